@@ -1,0 +1,1 @@
+"""What differs between two snapshots: files, hunks and line maps."""

@@ -1,0 +1,1 @@
+"""One module a kind of statement: documents and evidence in, findings out."""

@@ -1,0 +1,1 @@
+"""Declared claims: their files, their expression language and its functions."""

@@ -1,0 +1,48 @@
+"""Results go to standard output or a file; errors and progress go to standard error."""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+
+from forensics.files import write_atomically
+from forensics.render.terminal import Terminal, printable
+
+
+def terminal(color: str, output: Path | None) -> Terminal:
+    """How text will be shown. Away from a terminal the width is fixed, so that the same input gives the same bytes."""
+    interactive = output is None and sys.stdout.isatty()
+    width = shutil.get_terminal_size().columns if interactive else Terminal.width
+    if color != "auto":
+        return Terminal(color == "always", width)
+    if os.environ.get("NO_COLOR"):
+        return Terminal(False, width)
+    forced = bool(os.environ.get("FORCE_COLOR")) and output is None
+    return Terminal(forced or (interactive and os.environ.get("TERM") != "dumb"), width)
+
+
+def emit(text: str, output: Path | None) -> None:
+    content = text.encode(errors="backslashreplace")
+    if output is None:
+        _print(content)
+    elif output.exists() and not output.is_file():
+        output.write_bytes(content)
+    else:
+        write_atomically(output.resolve(), content)
+
+
+def _print(content: bytes) -> None:
+    try:
+        sys.stdout.buffer.write(content)
+        sys.stdout.buffer.flush()
+    except OSError as error:
+        # Python flushes once more at exit, and would complain again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            raise
+
+
+def show_error(message: str, hint: str | None = None) -> None:
+    print(f"error: {printable(message)}", file=sys.stderr)
+    if hint:
+        print(f"  hint: {printable(hint)}", file=sys.stderr)

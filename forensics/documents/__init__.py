@@ -1,0 +1,1 @@
+"""Markdown, and the statements in it. Knows no source code."""

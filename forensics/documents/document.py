@@ -1,0 +1,75 @@
+"""A Markdown document: its text, its structure, and the way from an offset to a place."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from forensics.documents.structure import Element, Kind, parse_structure
+from forensics.findings import Location
+
+_SENTENCE_END = re.compile(r"[.!?](?=\s+[A-Z`*\[(])|[。！？]")
+_SENTENCE_REACH = 300
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    """`text` has no byte order mark, and line feeds for line ends. Offsets count its characters."""
+
+    path: str
+    text: str
+    # False for text that is no file of the tree, such as a commit message: it has no history and cannot be fixed.
+    is_file: bool = True
+
+    @cached_property
+    def root(self) -> Element:
+        return parse_structure(self.text)
+
+    @cached_property
+    def line_starts(self) -> list[int]:
+        return [0, *(match.end() for match in re.finditer("\n", self.text))]
+
+    def location(self, offset: int) -> Location:
+        line = bisect_right(self.line_starts, offset)
+        return Location(self.path, line, offset - self.line_starts[line - 1] + 1)
+
+    def source(self, element: Element) -> str:
+        return self.text[element.start : element.end]
+
+    def elements(self, *kinds: Kind) -> Iterator[Element]:
+        """The elements of these kinds, in the order of the text."""
+        pending = [self.root]
+        while pending:
+            element = pending.pop()
+            if element.kind in kinds:
+                yield element
+            pending.extend(reversed(element.children))
+
+    def enclosing(self, offset: int) -> list[Element]:
+        """The elements that hold an offset, outermost first."""
+        chain = [self.root]
+        while index := bisect_right(chain[-1].children, offset, key=lambda child: child.start):
+            child = chain[-1].children[index - 1]
+            if offset >= child.end:
+                break
+            chain.append(child)
+        return chain
+
+    def sentence(self, offset: int) -> str:
+        """The sentence around an offset, on one line. In a table that is the row, and in code the line."""
+        chain = self.enclosing(offset)
+        block = next(element for element in reversed(chain) if element.kind in _SENTENCE_HOLDERS)
+        start, end = max(block.start, offset - _SENTENCE_REACH), min(block.end, offset + _SENTENCE_REACH)
+        if block.kind in (Kind.PARAGRAPH, Kind.ITEM):
+            start = max([start, *(match.end() for match in _SENTENCE_END.finditer(self.text, start, offset + 1))])
+            if stop := _SENTENCE_END.search(self.text, offset, end):
+                end = stop.end()
+        else:
+            start = max(start, self.text.rfind("\n", start, offset) + 1)
+            if (line_end := self.text.find("\n", offset, end)) >= 0:
+                end = line_end
+        return " ".join(self.text[start:end].split())
+
+
+_SENTENCE_HOLDERS = (Kind.DOCUMENT, Kind.PARAGRAPH, Kind.ITEM, Kind.ROW, Kind.HEADING, Kind.CODE_BLOCK)

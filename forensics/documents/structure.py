@@ -1,0 +1,129 @@
+"""Markdown's structure as a tree of ranges. Callers match on the text itself, which the parser would split."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Any
+
+import pyromark
+
+
+class Kind(Enum):
+    DOCUMENT = auto()
+    FRONT_MATTER = auto()
+    HEADING = auto()
+    PARAGRAPH = auto()
+    QUOTE = auto()
+    LIST = auto()
+    ITEM = auto()
+    TABLE = auto()
+    ROW = auto()
+    CELL = auto()
+    CODE_BLOCK = auto()
+    HTML = auto()
+    LINK = auto()
+    IMAGE = auto()
+    CODE = auto()
+    STRUCK = auto()
+
+
+@dataclass(eq=False, slots=True)
+class Element:
+    """A range of the text, `end` excluded. A table's first row is its header; a tight item holds no paragraph."""
+
+    kind: Kind
+    start: int
+    end: int
+    # A fence's info string, a link's target, or a heading's level.
+    info: str = ""
+    # The content of code, without its fence or backticks.
+    code: str = ""
+    children: list["Element"] = field(default_factory=list)
+
+
+_KINDS = {
+    "MetadataBlock": Kind.FRONT_MATTER,
+    "Heading": Kind.HEADING,
+    "Paragraph": Kind.PARAGRAPH,
+    "BlockQuote": Kind.QUOTE,
+    "List": Kind.LIST,
+    "Item": Kind.ITEM,
+    "Table": Kind.TABLE,
+    "TableHead": Kind.ROW,
+    "TableRow": Kind.ROW,
+    "TableCell": Kind.CELL,
+    "CodeBlock": Kind.CODE_BLOCK,
+    "HtmlBlock": Kind.HTML,
+    "Link": Kind.LINK,
+    "Image": Kind.IMAGE,
+    "Strikethrough": Kind.STRUCK,
+}
+_OPTIONS = (
+    pyromark.Options.ENABLE_TABLES
+    | pyromark.Options.ENABLE_STRIKETHROUGH
+    | pyromark.Options.ENABLE_YAML_STYLE_METADATA_BLOCKS
+)
+
+
+def parse_structure(text: str) -> Element:
+    to_offset = _character_offsets(text)
+    # Emphasis and the like repeat their parent here, so that they add no level to the tree.
+    stack = [Element(Kind.DOCUMENT, 0, len(text))]
+    code: list[str] = []
+    events: Any = pyromark.events_with_range(text, options=_OPTIONS)
+    for event, place in events:
+        if isinstance(event, str):
+            continue
+        ((name, value),) = event.items()
+        if name == "Text":
+            if stack[-1].kind is Kind.CODE_BLOCK:
+                code.append(value)
+        elif name == "End":
+            closed = stack.pop()
+            if code:
+                closed.code, code = "".join(code), []
+        elif element := _element(name, value, place, to_offset):
+            stack[-1].children.append(element)
+            if name == "Start":
+                stack.append(element)
+        elif name == "Start":
+            stack.append(stack[-1])
+    return stack[0]
+
+
+def _element(event: str, value: Any, place: dict[str, int], to_offset: Callable[[int], int]) -> Element | None:
+    if event == "Start":
+        tag, details = (value, None) if isinstance(value, str) else next(iter(value.items()))
+        if tag not in _KINDS:
+            return None
+        return Element(_KINDS[tag], to_offset(place["start"]), to_offset(place["end"]), _info(details))
+    if event == "Code":
+        return Element(Kind.CODE, to_offset(place["start"]), to_offset(place["end"]), code=value)
+    if event == "InlineHtml":
+        return Element(Kind.HTML, to_offset(place["start"]), to_offset(place["end"]))
+    return None
+
+
+def _info(details: Any) -> str:
+    if not isinstance(details, dict):
+        return ""
+    return str(details.get("Fenced") or details.get("dest_url") or details.get("level", "").removeprefix("H"))
+
+
+def _character_offsets(text: str) -> Callable[[int], int]:
+    """The parser counts bytes. Its offsets come nearly in order, so each is measured from the one before."""
+    if text.isascii():
+        return int
+    content = text.encode()
+    last_byte = last_character = 0
+
+    def convert(byte: int) -> int:
+        nonlocal last_byte, last_character
+        if byte >= last_byte:
+            last_character += len(content[last_byte:byte].decode())
+        else:
+            last_character -= len(content[byte:last_byte].decode())
+        last_byte = byte
+        return last_character
+
+    return convert

@@ -1,0 +1,27 @@
+"""What a check may consult."""
+
+from dataclasses import dataclass
+
+from forensics.changes.model import Change
+from forensics.snapshots.base import Snapshot
+from forensics.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Comparison:
+    old: Snapshot
+    new: Snapshot
+    change: Change
+
+
+@dataclass(frozen=True)
+class Evidence:
+    workspace: Workspace
+    # What a statement that names no snapshot is judged against.
+    tree: Snapshot
+    # The change under review, if there is one.
+    comparison: Comparison | None = None
+    # Whether the documents were given as descriptions of that change.
+    described: bool = False
+    # Whether to keep what only some outputs show: excerpts, reasoning and model evidence.
+    detailed: bool = True

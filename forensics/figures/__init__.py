@@ -1,0 +1,1 @@
+"""Figures that need no declaration: arithmetic, pasted output and descriptions of a change."""

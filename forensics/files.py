@@ -1,0 +1,58 @@
+"""Reading and writing the files that users name."""
+
+import os
+import shutil
+from pathlib import Path
+
+from forensics.errors import ForensicsError
+from forensics.limits import require_within
+
+
+def split_lines(text: str) -> list[str]:
+    """Lines as git counts them, at line feeds alone, without their ends."""
+    lines = text.replace("\r\n", "\n").split("\n")
+    if not lines[-1]:
+        lines.pop()
+    return lines
+
+
+def read_bytes(path: Path, limit: int, name: str | None = None) -> bytes:
+    """A file's content, refused unread if it is larger than `limit`."""
+    name = name or str(path)
+    try:
+        require_within(path.stat().st_size, limit, f"bytes in {name}")
+        with path.open("rb") as file:
+            content = file.read(limit + 1)
+    except OSError as error:
+        raise ForensicsError(f"cannot read {name}: {error.strerror}") from error
+    require_within(len(content), limit, f"bytes in {name}")
+    return content
+
+
+def decode(content: bytes, name: str, encoding: str = "utf-8") -> str:
+    """What a person wrote, without a byte order mark and with line feeds for line ends."""
+    try:
+        text = content.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise ForensicsError(
+            f"{name}:{line}: not valid {encoding}", "save it as UTF-8, or set `encoding` in forensics.yaml"
+        ) from error
+    return text.removeprefix("\ufeff").replace("\r\n", "\n")
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """Leave `path` either as it was or complete, whatever interrupts the write."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        with draft.open("xb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    except OSError as error:
+        raise ForensicsError(f"cannot write {path}: {error.strerror}") from error
+    finally:
+        draft.unlink(missing_ok=True)

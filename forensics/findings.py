@@ -1,0 +1,146 @@
+"""The words that every part shares. Lines and columns count from 1, and columns count characters."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from forensics.memory.evidence import ModelEvidence
+
+
+class Verdict(StrEnum):
+    HOLDS = "holds"
+    MOVED = "moved"
+    REFUTED = "refuted"
+    DEPENDS = "depends"
+    SECOND_HAND = "second-hand"
+    UNVERIFIED = "unverified"
+
+
+@dataclass(frozen=True, order=True, slots=True)
+class Location:
+    path: str
+    line: int
+    column: int = 1
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}:{self.column}"
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """Lines of a file, `end` included. `snapshot` is set when they are not in the tree under review."""
+
+    path: str
+    start: int
+    end: int
+    snapshot: str | None = None
+
+    @property
+    def lines(self) -> str:
+        return str(self.start) if self.start == self.end else f"{self.start}-{self.end}"
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.lines}"
+
+
+@dataclass(frozen=True, order=True, slots=True)
+class Edit:
+    """Replaces `old`, which begins at `at` and stays on that line, with `new`."""
+
+    at: Location
+    old: str
+    new: str
+
+
+@dataclass(frozen=True, slots=True)
+class Fix:
+    edits: tuple[Edit, ...]
+    safe: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Excerpt:
+    """Source shown as evidence: `lines` begin at `first_line`, and `span` is the part that matters."""
+
+    title: str
+    span: Span
+    first_line: int
+    lines: tuple[str, ...]
+
+
+def excerpt(title: str, span: Span, source: Sequence[str], margin: int = 2, longest: int = 24) -> Excerpt:
+    first = max(1, span.start - margin)
+    last = min(span.end + margin, first + longest - 1)
+    return Excerpt(title, span, first, tuple(source[first - 1 : last]))
+
+
+@dataclass(frozen=True, slots=True)
+class Related:
+    """Another place that bears on a finding, such as a line that made an alias."""
+
+    span: Span
+    note: str
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """One statement and its verdict. All text is plain; what we word ourselves comes from `messages.say`."""
+
+    rule: str
+    verdict: Verdict
+    at: Location
+    stated: str
+    observed: str
+    cited: Span | None = None
+    actual: Span | None = None
+    basis: tuple[str, ...] = ()
+    fix: Fix | None = None
+    id: str | None = None
+    # The sentence in which the statement stands.
+    context: str = ""
+    # How the cited path led to a file.
+    resolution: str = ""
+    # Lines shown under `observed`: operands, a counterexample, the difference from a quote.
+    notes: tuple[str, ...] = ()
+    # The steps behind the verdict, which only --explain shows.
+    reasoning: tuple[str, ...] = ()
+    related: tuple[Related, ...] = ()
+    excerpts: tuple[Excerpt, ...] = ()
+    models: tuple[ModelEvidence, ...] = ()
+    # The cited code is in place but was edited, so the prose may be out of date.
+    reread: bool = False
+    # Set by the gate: whether it fails the run, and whether a baseline or --since excuses it.
+    failing: bool = False
+    known: bool = False
+
+    @property
+    def is_discrepancy(self) -> bool:
+        """A declared claim that nothing decides counts, because its author asked for a decision."""
+        undecided_claim = self.verdict is Verdict.UNVERIFIED and self.rule == "claim"
+        return undecided_claim or self.verdict in (Verdict.MOVED, Verdict.REFUTED)
+
+
+@dataclass(frozen=True, slots=True)
+class Remark:
+    """Worth a reader's attention, but no verdict on a statement."""
+
+    rule: str
+    message: str
+    at: Location | None = None
+    items: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """A file that could not be checked. It fails the run, and the other files are still checked."""
+
+    path: str
+    message: str
+    hint: str | None = None
+
+
+Outcome = Finding | Remark | Problem

@@ -1,0 +1,1 @@
+"""AscendC source as memory operations: hazards and lifetimes."""

@@ -1,0 +1,28 @@
+"""Bounds on input, far above real use. The manual lists them."""
+
+from forensics.errors import LimitError
+
+MIB = 1 << 20
+
+DOCUMENT_BYTES = 8 * MIB
+SOURCE_BYTES = 64 * MIB
+PARSED_SOURCE_BYTES = 4 * MIB
+PATCH_BYTES = 256 * MIB
+ARCHIVE_BYTES = 2048 * MIB
+ARCHIVE_FILES = 200_000
+YAML_BYTES = 1 * MIB
+YAML_NODES = 100_000
+YAML_DEPTH = 50
+EXPRESSION_STEPS = 5_000_000
+VALUE_ITEMS = 1_000_000
+NUMBER_BITS = 4096
+SWEEP_POINTS = 200_000
+PATTERN_SECONDS = 2
+MODEL_BYTES = 64 * MIB
+MODEL_STEPS = 1_000_000
+
+
+def require_within(amount: int, limit: int, what: str) -> None:
+    """Refuse `amount` beyond `limit`; `what` names the thing counted, as in "bytes in notes.md"."""
+    if amount > limit:
+        raise LimitError(f"too many {what}: {amount:,}, and the limit is {limit:,}")

@@ -1,0 +1,1 @@
+"""The byte model: a simulator that tracks where each byte came from."""

@@ -1,0 +1,73 @@
+"""Everything that a run found, as the formats receive it."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from forensics.changes.model import Change
+from forensics.findings import Finding, Problem, Remark, Verdict
+
+
+@dataclass(frozen=True)
+class Hazards:
+    """What a change does to the hazards of the kernels that it touches."""
+
+    introduced: tuple[Finding, ...]
+    fixed: tuple[Finding, ...]
+    left: tuple[Finding, ...]
+    unverified: int
+
+
+@dataclass(frozen=True)
+class Source:
+    """A snapshot that the run read."""
+
+    name: str
+    identity: str
+
+
+@dataclass(frozen=True)
+class Forge:
+    """Where the files under review can be seen on the web."""
+
+    kind: str
+    url: str
+    revision: str
+
+
+@dataclass(frozen=True)
+class Provenance:
+    version: str
+    command: str
+    sources: tuple[Source, ...]
+    forge: Forge | None = None
+
+
+@dataclass(frozen=True)
+class Review:
+    # "check", "scan" or "report".
+    kind: str
+    # The documents that were checked, or the source files that were scanned.
+    paths: tuple[str, ...]
+    # Discrepancies first, then in order of place.
+    findings: tuple[Finding, ...]
+    provenance: Provenance
+    remarks: tuple[Remark, ...] = ()
+    problems: tuple[Problem, ...] = ()
+    # How many findings an ignore comment hid.
+    ignored: int = 0
+    change: Change | None = None
+    # None when the change touches no kernel. Those introduced are among `findings` too.
+    hazards: Hazards | None = None
+    # The findings whose cited code the change touched.
+    touched: tuple[Finding, ...] = ()
+
+    @property
+    def summary(self) -> dict[Verdict, int]:
+        counts = Counter(finding.verdict for finding in self.findings)
+        return {verdict: counts[verdict] for verdict in Verdict}
+
+    @property
+    def exit_code(self) -> int:
+        if self.problems:
+            return 2
+        return 1 if any(finding.failing for finding in self.findings) else 0

@@ -1,0 +1,133 @@
+"""The optional forensics.yaml."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from forensics import limits
+from forensics.errors import ForensicsError
+from forensics.files import decode, read_bytes
+from forensics.findings import Verdict
+from forensics.rules import RULES
+
+if TYPE_CHECKING:
+    from forensics.yamlfile import Node
+
+FILE_NAME = "forensics.yaml"
+FORGES = ("github", "gitlab", "gitcode")
+LEVELS = ("error", "warn", "off")
+FAIL_ON = ("never", *(verdict.value for verdict in Verdict if verdict is not Verdict.HOLDS))
+
+
+@dataclass(frozen=True)
+class PathSettings:
+    """What may differ from one document to another."""
+
+    encoding: str = "utf-8"
+    # A dated record is judged as of the commit that wrote each citation.
+    dated: bool = False
+    rules: Mapping[str, str] = field(default_factory=dict)
+    # The verdicts that fail a run; None leaves it to `Finding.is_discrepancy`.
+    fail_on: tuple[str, ...] | None = None
+
+    def level(self, rule: str) -> str:
+        return self.rules.get(rule, "error")
+
+
+@dataclass(frozen=True)
+class Settings:
+    include: tuple[str, ...] = ("*.md", "*.markdown", "*.mdx")
+    exclude: tuple[str, ...] = ()
+    snapshots: str = "snapshots"
+    baseline: str | None = None
+    chips: str | None = None
+    repository_url: str | None = None
+    forge: str | None = None
+    defaults: PathSettings = field(default_factory=PathSettings)
+    overrides: tuple[tuple[str, Mapping[str, Any]], ...] = ()
+
+    def for_path(self, path: str) -> PathSettings:
+        """The defaults, changed by each matching entry of `paths` in turn."""
+        settings = self.defaults
+        for pattern, changes in self.overrides:
+            if matches(path, pattern):
+                settings = replace(settings, **{**changes, "rules": {**settings.rules, **changes.get("rules", {})}})
+        return settings
+
+    def selects(self, path: str) -> bool:
+        return any(matches(path, pattern) for pattern in self.include) and not self.excludes(path)
+
+    def excludes(self, path: str) -> bool:
+        return any(matches(path, pattern) for pattern in self.exclude)
+
+
+def matches(path: str, pattern: str) -> bool:
+    """Whether a pattern names a path or a folder above it. `*` crosses folders, and `**/` may stand for none."""
+    pattern = pattern.replace("\\", "/").removeprefix("./").strip("/")
+    forms = {pattern, pattern.replace("**/", "")}
+    return any(fnmatchcase(path, form) or fnmatchcase(path, f"{form}/*") for form in forms)
+
+
+def load_settings(root: Path) -> Settings:
+    path = root / FILE_NAME
+    if not path.exists():
+        return Settings()
+    if not path.resolve().is_relative_to(root):
+        raise ForensicsError(f"{FILE_NAME} is a link that leads out of {root}")
+    from forensics import yamlfile
+
+    text = decode(read_bytes(path, limits.YAML_BYTES, FILE_NAME), FILE_NAME)
+    fields = yamlfile.parse(text, FILE_NAME).fields([*_PROJECT_KEYS, *_PATH_KEYS, "paths"])
+    paths = fields["paths"].fields() if "paths" in fields else {}
+    return Settings(
+        **_read(fields, _PROJECT_KEYS),
+        defaults=PathSettings(**_read(fields, _PATH_KEYS)),
+        overrides=tuple((pattern, _read(node.fields(_PATH_KEYS), _PATH_KEYS)) for pattern, node in paths.items()),
+    )
+
+
+def _read(fields: Mapping[str, Node], readers: Mapping[str, Any]) -> dict[str, Any]:
+    return {key.replace("-", "_"): readers[key](node) for key, node in fields.items() if key in readers}
+
+
+def _patterns(node: Node) -> tuple[str, ...]:
+    return tuple(item.text() for item in node.items())
+
+
+def _encoding(node: Node) -> str:
+    try:
+        "a".encode(node.text())
+    except (LookupError, ValueError):
+        raise node.error(f"unknown encoding {node.text()!r}", "use a name such as utf-8, gbk or cp1252") from None
+    return node.text()
+
+
+def _flag(node: Node) -> bool:
+    return replace(node, value=node.text().lower()).choice(("true", "yes", "false", "no")) in ("true", "yes")
+
+
+def _web_address(node: Node) -> str:
+    if not node.text().startswith(("https://", "http://")):
+        raise node.error("expected the repository's web address, which begins with https://")
+    return node.text().rstrip("/")
+
+
+_PROJECT_KEYS: Mapping[str, Any] = {
+    "include": _patterns,
+    "exclude": _patterns,
+    "snapshots": lambda node: node.text(),
+    "baseline": lambda node: node.text(),
+    "chips": lambda node: node.text(),
+    "repository-url": _web_address,
+    "forge": lambda node: node.choice(FORGES),
+}
+_PATH_KEYS: Mapping[str, Any] = {
+    "encoding": _encoding,
+    "dated": _flag,
+    "rules": lambda node: {rule: level.choice(LEVELS) for rule, level in node.fields(RULES).items()},
+    "fail-on": lambda node: tuple(item.choice(FAIL_ON) for item in node.items()),
+}

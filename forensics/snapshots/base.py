@@ -1,0 +1,64 @@
+"""What every kind of snapshot offers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from forensics.errors import ForensicsError
+from forensics.files import split_lines
+
+# Git's file modes.
+REGULAR = "100644"
+EXECUTABLE = "100755"
+SYMLINK = "120000"
+SUBMODULE = "160000"
+
+
+class Entry(NamedTuple):
+    mode: str
+    # Git's id of the content, where it is known without reading the file.
+    object_id: str | None = None
+
+    @property
+    def is_file(self) -> bool:
+        return self.mode not in (SYMLINK, SUBMODULE)
+
+
+class MissingFileError(ForensicsError):
+    """A path that a snapshot lacks, or whose content it cannot supply."""
+
+
+class Snapshot(ABC):
+    """The files at some point. Paths are relative and use `/`. Safe to share between threads."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self._lines: dict[str, Sequence[str]] = {}
+
+    @cached_property
+    def files(self) -> Mapping[str, Entry]:
+        return self._list()
+
+    @abstractmethod
+    def _list(self) -> dict[str, Entry]: ...
+
+    @abstractmethod
+    def read(self, path: str) -> bytes:
+        """A file's content. A symbolic link's content is its target, which is never followed."""
+
+    @abstractmethod
+    def identity(self) -> str:
+        """What a report records so that a reader can find the same files: a commit id or a hash."""
+
+    def lines(self, path: str) -> Sequence[str]:
+        """A source file's lines. Bytes that are not UTF-8 are replaced, so line numbers survive any encoding."""
+        if path not in self._lines:
+            self._lines[path] = split_lines(self.read(path).decode("utf-8-sig", errors="replace"))
+        return self._lines[path]
+
+    def entry(self, path: str) -> Entry:
+        try:
+            return self.files[path]
+        except KeyError:
+            raise MissingFileError(f"{self.name} has no file {path}") from None

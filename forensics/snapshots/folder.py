@@ -1,0 +1,92 @@
+"""Files on disk as a snapshot: a plain folder, or a repository's work tree."""
+
+import hashlib
+import os
+import stat
+from collections.abc import Iterator
+from pathlib import Path
+
+from forensics import limits
+from forensics.errors import ForensicsError
+from forensics.files import read_bytes
+from forensics.snapshots.base import EXECUTABLE, REGULAR, SUBMODULE, SYMLINK, Entry, Snapshot
+from forensics.snapshots.git import Repository
+
+WORKTREE = "WORKTREE"
+
+
+class Folder(Snapshot):
+    def __init__(self, root: Path, name: str) -> None:
+        super().__init__(name)
+        self.root = root
+
+    def _list(self) -> dict[str, Entry]:
+        try:
+            return dict(sorted(_walk(str(self.root), "")))
+        except OSError as error:
+            raise ForensicsError(f"cannot list {error.filename}: {error.strerror}") from error
+
+    def read(self, path: str) -> bytes:
+        # Only listed paths are read, and listing follows no link, so nothing leads out of the root.
+        if self.entry(path).mode == SYMLINK:
+            return os.fsencode(os.readlink(self.root / path))  # noqa: PTH115 (Path would normalise the target)
+        return read_bytes(self.root / path, limits.SOURCE_BYTES, f"{path} in {self.name}")
+
+    def identity(self) -> str:
+        digest = hashlib.sha256()
+        for path in sorted(self.files):
+            digest.update(os.fsencode(path) + b"\0" + hashlib.sha256(self.read(path)).digest())
+        return f"sha256:{digest.hexdigest()}"
+
+
+class WorkTree(Folder):
+    """The files that git tracks or would track, as they are on disk."""
+
+    def __init__(self, repository: Repository) -> None:
+        super().__init__(repository.folder, WORKTREE)
+        self.repository = repository
+
+    def _list(self) -> dict[str, Entry]:
+        listing = self.repository.run("ls-files", "-z", "--stage", "--cached", "--others", "--exclude-standard", "-t")
+        entries = {}
+        real_folders = {"": True}
+        for record in os.fsdecode(listing).split("\0")[:-1]:
+            details, path = ("", record[2:]) if record[0] == "?" else record[2:].split("\t", 1)
+            if details.startswith(SUBMODULE):
+                entries[path] = Entry(SUBMODULE, details.split()[1])
+            elif self._is_real(path.rpartition("/")[0], real_folders) and (entry := _entry(f"{self.root}/{path}")):
+                entries[path] = entry
+        return dict(sorted(entries.items()))
+
+    def _is_real(self, folder: str, known: dict[str, bool]) -> bool:
+        """A tracked folder may since have become a link to somewhere else."""
+        if folder not in known:
+            known[folder] = self._is_real(folder.rpartition("/")[0], known) and not (self.root / folder).is_symlink()
+        return known[folder]
+
+    def identity(self) -> str:
+        head = self.repository.commit_id("HEAD")
+        return f"{head}+worktree" if head else "worktree"
+
+
+def _entry(path: str) -> Entry | None:
+    try:
+        mode = os.lstat(path).st_mode
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    if stat.S_ISLNK(mode):
+        return Entry(SYMLINK)
+    if stat.S_ISREG(mode):
+        return Entry(EXECUTABLE if mode & stat.S_IXUSR else REGULAR)
+    return None
+
+
+def _walk(folder: str, prefix: str) -> Iterator[tuple[str, Entry]]:
+    with os.scandir(folder) as children:
+        for child in children:
+            if child.name == ".git":
+                continue
+            if child.is_dir(follow_symlinks=False):
+                yield from _walk(child.path, f"{prefix}{child.name}/")
+            elif entry := _entry(child.path):
+                yield prefix + child.name, entry

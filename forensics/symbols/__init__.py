@@ -1,0 +1,1 @@
+"""Definitions, spans and calls in source. Knows no documents."""

@@ -1,0 +1,1 @@
+"""The Jinja templates of the reports, installed as forensics.templates."""
