@@ -1,0 +1,61 @@
+"""A review as JSON. `schemas/review.schema.json` describes it, and a field once published stays."""
+
+from forensics.findings import Finding, Location, Remark, Span
+from forensics.messages import translate
+from forensics.render.json_text import dump_versioned
+from forensics.render.options import RenderOptions
+from forensics.results import Review
+
+
+def render(review: Review, options: RenderOptions) -> str:
+    language = options.language
+    data: dict[str, object] = {
+        "summary": review.summary,
+        "findings": [_finding(finding, language) for finding in review.findings],
+        "remarks": [_remark(remark, language) for remark in review.remarks],
+        "problems": [{"path": each.path, "message": each.message, "hint": each.hint} for each in review.problems],
+        "ignored": review.ignored,
+    }
+    if review.change:
+        from forensics.render.change_json import change_data
+
+        data["change"] = change_data(review.change)
+    return dump_versioned(data)
+
+
+def _finding(finding: Finding, language: str) -> dict[str, object]:
+    span = finding.actual or finding.cited
+    return {
+        "rule": finding.rule,
+        "id": finding.id,
+        "verdict": finding.verdict,
+        "at": _location(finding.at),
+        "stated": translate(finding.stated, language),
+        "observed": translate(finding.observed, language),
+        "cited": _span(finding.cited),
+        "actual": _span(finding.actual),
+        "snapshot": span.snapshot if span else None,
+        "basis": finding.basis,
+        "fix": finding.fix and ("safe" if finding.fix.safe else "unsafe"),
+        "notes": [translate(note, language) for note in finding.notes],
+        "reread": finding.reread,
+        "failing": finding.failing,
+        "known": finding.known,
+    }
+
+
+def _remark(remark: Remark, language: str) -> dict[str, object]:
+    return {
+        "rule": remark.rule,
+        "at": _location(remark.at),
+        "message": translate(remark.message, language),
+        "items": [translate(item, language) for item in remark.items],
+    }
+
+
+def _location(at: Location | None) -> dict[str, object] | None:
+    return None if at is None else {"path": at.path, "line": at.line, "column": at.column}
+
+
+def _span(span: Span | None) -> dict[str, object] | None:
+    return None if span is None else {"path": span.path, "start": span.start, "end": span.end}
