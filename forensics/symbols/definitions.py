@@ -1,0 +1,31 @@
+"""The definitions in a source file, with their spans."""
+
+from collections.abc import Iterable, Sequence
+
+from forensics.symbols.headings import heading_definitions
+from forensics.symbols.languages import language_of
+from forensics.symbols.model import Definition, Kind
+from forensics.symbols.neutral import neutral_definitions
+from forensics.symbols.outlines import OUTLINES
+from forensics.symbols.parsing import parse
+from forensics.symbols.walk import walk
+
+__all__ = ["Definition", "Kind", "definitions", "enclosing"]
+
+
+def definitions(path: str, lines: Sequence[str]) -> tuple[Definition, ...]:
+    """In the order of the file, each before those inside it. A function's variables are left out."""
+    language = language_of(path, lines[0] if lines else "")
+    if language == "markdown":
+        found = heading_definitions(lines)
+    elif parsed := parse(language, lines):
+        found = walk(parsed, OUTLINES[language])
+    else:
+        found = neutral_definitions(language, lines)
+    return tuple(sorted(found, key=lambda definition: (definition.start, -definition.end)))
+
+
+def enclosing(definitions: Iterable[Definition], line: int) -> Definition | None:
+    """The innermost definition that holds a line. Of several on one line, that is the first."""
+    holding = (definition for definition in definitions if definition.start <= line <= definition.end)
+    return min(holding, key=lambda definition: definition.end - definition.start, default=None)

@@ -1,0 +1,118 @@
+"""Telling code from comments and strings without parsing.
+
+Every pattern begins with a literal, which lets the search skip ahead, and also matches when its closer is
+missing, so that no text is scanned twice.
+"""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+
+class _Syntax(NamedTuple):
+    comments: tuple[str, ...] = ()
+    strings: tuple[str, ...] = ()
+
+
+def _between(opener: str, closer: str) -> str:
+    return rf"{opener}[\s\S]*?(?:{closer}|\Z)"
+
+
+def _nesting(opener: str, closer: str) -> str:
+    """A comment that may hold comments, one level deep."""
+    return rf"{opener}(?:{_between(opener, closer)}|(?!{closer})[\s\S])*+(?:{closer})?"
+
+
+_DOUBLE = r'"(?:[^"\\\n]++|\\[\s\S])*+"?'
+_SINGLE = r"'(?:[^'\\\n]++|\\[\s\S])*+'?"
+_LONG_DOUBLE = r'"(?:[^"\\]++|\\[\s\S])*+"?'
+_TRIPLE = (r'"""(?:[^"\\]++|\\[\s\S]|"(?!""))*+(?:""")?', r"'''(?:[^'\\]++|\\[\s\S]|'(?!''))*+(?:''')?")
+# A lone apostrophe is a lifetime, a prime or a digit separator.
+_CHARACTER = r"'(?:[^'\\\n]|\\[^\n][^'\n]{0,8})'"
+_TEMPLATE = r"`(?:[^`\\]++|\\[\s\S])*+`?"
+_REGEX = r"/(?:(?<=[(,=:!]/)|(?<=[,=:&|] /)|(?<=return /))(?:[^/\\\n\[]++|\\.|\[(?:[^\]\\\n]|\\.)*+\]?)++/?"
+_HEREDOC = r"<<(?<!<<<)-? ?['\"]?(?P<word>[A-Z_]{2,40})\b" + _between("", r"\n\t*(?P=word)\b")
+# In a shell or in YAML, a `#` or a quote inside a word is an ordinary character.
+_WORD_HASH = r"#(?<!\S#).*"
+_WORD_QUOTES = (r'"(?<!\w")(?:[^"\\\n]++|\\.)*+"?', r"'(?<!\w')[^'\n]*+'?")
+_SLASHES = ("//.*", _between(r"/\*", r"\*/"))
+_SCRIPT = _Syntax(_SLASHES, (_DOUBLE, _SINGLE, _TEMPLATE, _REGEX))
+_HASHES = _Syntax((_WORD_HASH,), _WORD_QUOTES)
+
+_SYNTAXES = {
+    "cpp": _Syntax(_SLASHES, (_between(r'"(?<=R")(?P<tag>\w{0,16})\(', r'\)(?P=tag)"'), _DOUBLE, _CHARACTER)),
+    "python": _Syntax(("#.*",), (*_TRIPLE, _DOUBLE, _SINGLE)),
+    "rust": _Syntax(
+        ("//.*", _nesting(r"/\*", r"\*/")),
+        (_between(r'r(?<![^\Wbc]r)(?P<tag>#{0,9})"', '"(?P=tag)'), _LONG_DOUBLE, _CHARACTER),
+    ),
+    "go": _Syntax(_SLASHES, (_DOUBLE, _CHARACTER, "`[^`]*+`?")),
+    "javascript": _SCRIPT,
+    "typescript": _SCRIPT,
+    "tsx": _SCRIPT,
+    "java": _Syntax(_SLASHES, (_TRIPLE[0], _DOUBLE, _CHARACTER)),
+    "csharp": _Syntax(_SLASHES, ('@"(?:[^"]++|"")*+"?', _between('"""', '"""'), _DOUBLE, _CHARACTER)),
+    "slashes": _Syntax(_SLASHES, (_TRIPLE[0], _DOUBLE, _SINGLE)),
+    "json": _Syntax(_SLASHES, (_DOUBLE,)),
+    "css": _Syntax(_SLASHES[1:], (_DOUBLE, _SINGLE)),
+    "lean": _Syntax((_nesting("/-", "-/"), "--.*"), (_LONG_DOUBLE, _CHARACTER)),
+    "haskell": _Syntax((_nesting(r"\{-(?!#)", r"-\}"), "--.*"), (_DOUBLE, _CHARACTER)),
+    "lua": _Syntax(
+        (_between(r"--\[(?P<level>={0,9})\[", r"\](?P=level)\]"), "--.*"),
+        (_between(r"\[(?P<tag>={0,9})\[", r"\](?P=tag)\]"), _DOUBLE, _SINGLE),
+    ),
+    "sql": _Syntax(("--.*", _SLASHES[1]), (_SINGLE,)),
+    "tex": _Syntax(("%.*",), (r"\\[\\%{}]",)),
+    "erlang": _Syntax(("%.*",), (_DOUBLE, r"\$.")),
+    "markup": _Syntax((_between("<!--", "-->"),)),
+    "markdown": _Syntax((_between("<!--", "-->"),), (_between("```", "```"), r"`[^`\n]*+`?")),
+    "shell": _Syntax((_WORD_HASH,), (_HEREDOC, *_WORD_QUOTES)),
+    "powershell": _Syntax((_between("<#", "#>"), _WORD_HASH), _WORD_QUOTES),
+    "toml": _Syntax((_WORD_HASH, r";(?<![^\n];).*"), (*_TRIPLE, *_WORD_QUOTES)),
+    "cmake": _Syntax((_between(r"#\[\[", r"\]\]"), "#.*"), (_LONG_DOUBLE,)),
+    "yaml": _HASHES,
+    "make": _HASHES,
+    "hashes": _HASHES,
+}
+# Stands for a line that lies inside a string. It is indented so deeply that it ends no block.
+INSIDE_STRING = " " * 200 + '""'
+
+
+def code_lines(language: str, lines: Sequence[str]) -> list[str]:
+    """The lines without their comments, and without the content of strings that span lines."""
+    if language not in _SYNTAXES or not lines:
+        return list(lines)
+    text = "\n".join(lines)
+
+    def strip(match: re.Match[str]) -> str:
+        token = match[0]
+        breaks = token.count("\n")
+        if (match.lastgroup or "").startswith("comment") or (language == "python" and _is_docstring(match)):
+            return "\n" * breaks
+        return '""' + f"\n{INSIDE_STRING}" * breaks if breaks else token
+
+    return _lexer(language).sub(strip, text).split("\n")
+
+
+def without_strings(language: str, code: str) -> str:
+    """Code from `code_lines`, with its remaining strings emptied too."""
+    return _lexer(language).sub('""', code) if language in _SYNTAXES else code
+
+
+@cache
+def _lexer(language: str) -> re.Pattern[str]:
+    """A group around the comments would hide their first characters from the search, so an empty one marks them."""
+    syntax = _SYNTAXES[language]
+    comments = [f"{pattern}(?P<comment{index}>)" for index, pattern in enumerate(syntax.comments)]
+    return re.compile("|".join([*comments, *syntax.strings]))
+
+
+_DOCSTRING_PLACE = re.compile(r"(?:\A|(?:\A|\n)#.*\n|:(?:  #.*)?\n)\s*\Z")
+
+
+def _is_docstring(string: re.Match[str]) -> bool:
+    """A triple-quoted string that opens a file or a block is documentation."""
+    if not string[0].startswith(('"""', "'''")):
+        return False
+    return bool(_DOCSTRING_PLACE.search(string.string, max(0, string.start() - 160), string.start()))
