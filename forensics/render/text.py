@@ -1,16 +1,27 @@
 """A review for the terminal."""
 
+from forensics.messages import say
 from forensics.render.options import RenderOptions
+from forensics.render.standing import ATTENTION, Standing, having
+from forensics.render.text_findings import finding_lines, remark_lines, show
+from forensics.render.wording import coverage, headline, mendable
 from forensics.results import Review
 
 
 def render(review: Review, options: RenderOptions) -> str:
-    paint = options.terminal.paint
-    lines = []
-    for finding in review.findings:
-        if finding.is_discrepancy or options.verbose:
-            lines.append(paint(f"{finding.at}  {finding.verdict}  {finding.stated}"))
-            lines += ["  " + paint(line) for line in (finding.observed, *finding.notes)]
-    lines += [paint(remark.message) for remark in review.remarks]
-    lines.append(", ".join(f"{count} {verdict}" for verdict, count in review.summary.items()))
-    return "\n".join(lines) + "\n"
+    blocks = _blocks(review, options)
+    return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
+
+
+def _blocks(review: Review, options: RenderOptions) -> list[list[str]]:
+    quiet = having(review, Standing.UNVERIFIED, Standing.HOLDS)
+    blocks = [finding_lines(finding, options) for finding in having(review, *ATTENTION)]
+    blocks += [finding_lines(finding, options, say("re-read")) for finding in quiet if finding.reread]
+    if options.verbose:
+        rest = [*having(review, Standing.KNOWN), *(finding for finding in quiet if not finding.reread)]
+        blocks += [finding_lines(finding, options) for finding in rest]
+    blocks += [remark_lines(remark, options) for remark in review.remarks]
+    outcome = show(
+        say("{headline}.", headline=headline(review)), options, "bold", "red" if review.exit_code else "green"
+    )
+    return [*blocks, [f"{outcome} {show(mendable(review), options)}".rstrip(), show(coverage(review), options)]]

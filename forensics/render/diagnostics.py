@@ -1,0 +1,74 @@
+"""What the formats for CI platforms share: one neutral entry for each thing that a reviewer should see."""
+
+from dataclasses import dataclass
+
+from forensics.findings import Finding, Location, Problem, Remark
+from forensics.messages import say, translate
+from forensics.render.options import RenderOptions
+from forensics.render.standing import FLAGGED, standing
+from forensics.render.terminal import printable
+from forensics.render.wording import clip, correction, verdict_label
+from forensics.results import Review
+
+PROBLEM_RULE = "not-checked"
+
+
+@dataclass(frozen=True)
+class Diagnostic:
+    # "error", "warning" or "note".
+    level: str
+    rule: str
+    at: Location | None
+    title: str
+    details: tuple[str, ...]
+    finding: Finding | None = None
+    # The column after the statement, where its end is known.
+    end_column: int | None = None
+
+    @property
+    def message(self) -> str:
+        return "\n".join((self.title, *self.details))
+
+
+def diagnostics(review: Review, options: RenderOptions) -> list[Diagnostic]:
+    """Problems, errors, warnings and remarks, in that order. What is known or in order is left out."""
+    flagged = [finding for finding in review.findings if standing(finding) in FLAGGED]
+    flagged.sort(key=lambda finding: not finding.failing)
+    return [
+        *(of_problem(problem) for problem in review.problems),
+        *(of_finding(finding, options) for finding in flagged),
+        *(of_remark(remark, options.language) for remark in review.remarks),
+    ]
+
+
+def of_finding(finding: Finding, options: RenderOptions) -> Diagnostic:
+    title = say("{verdict}: {stated}", verdict=verdict_label(finding.verdict), stated=finding.stated)
+    head, *details = _lines(options.language, title, finding.observed, *finding.notes)
+    if target := correction(finding):
+        head += f" -> {printable(target)}"
+    at = finding.at
+    is_verbatim = finding.stated and options.line_text(at.path, at.line).startswith(finding.stated, at.column - 1)
+    end_column = at.column + len(finding.stated) if is_verbatim else None
+    level = "error" if finding.failing else "warning"
+    return Diagnostic(level, finding.rule, at, head, tuple(details), finding, end_column)
+
+
+def of_problem(problem: Problem) -> Diagnostic:
+    title, *details = _lines("en", problem.message, *([problem.hint] if problem.hint else []))
+    return Diagnostic("error", PROBLEM_RULE, Location(problem.path, 1), title, tuple(details))
+
+
+def of_remark(remark: Remark, language: str) -> Diagnostic:
+    title, *details = _lines(language, remark.message, *remark.items)
+    return Diagnostic("note", remark.rule, remark.at, title, tuple(details))
+
+
+def fingerprint_of(review: Review) -> dict[int, str]:
+    """Each finding's fingerprint by its `id()`. All are taken together, so that excusing one renames no other."""
+    from forensics.fingerprints import fingerprints
+
+    return dict(zip(map(id, review.findings), fingerprints(review.findings), strict=True))
+
+
+def _lines(language: str, *texts: str) -> list[str]:
+    return [printable(clip(translate(text, language))) for text in texts]

@@ -1,0 +1,48 @@
+"""Where a finding stands in a report. It follows from what the checks and the gate decided."""
+
+from enum import StrEnum
+
+from forensics.findings import Finding, Verdict
+from forensics.results import Review
+
+
+class Standing(StrEnum):
+    """In the order in which reports list them."""
+
+    ERROR = "error"
+    WARNING = "warning"
+    # It depends on an assumption, or is second-hand.
+    QUALIFIED = "qualified"
+    # A baseline or --since excuses it.
+    KNOWN = "known"
+    UNVERIFIED = "unverified"
+    HOLDS = "holds"
+
+
+FLAGGED = (Standing.ERROR, Standing.WARNING)
+ATTENTION = (*FLAGGED, Standing.QUALIFIED)
+
+
+def standing(finding: Finding) -> Standing:
+    if finding.failing:
+        return Standing.ERROR
+    if finding.known:
+        return Standing.KNOWN
+    if finding.is_discrepancy:
+        return Standing.WARNING
+    if finding.verdict in (Verdict.DEPENDS, Verdict.SECOND_HAND):
+        return Standing.QUALIFIED
+    return Standing.HOLDS if finding.verdict is Verdict.HOLDS else Standing.UNVERIFIED
+
+
+def having(review: Review, *standings: Standing) -> list[Finding]:
+    """The findings of each of these standings in turn."""
+    groups: dict[Standing, list[Finding]] = {each: [] for each in Standing}
+    for finding in review.findings:
+        groups[standing(finding)].append(finding)
+    return [finding for each in standings for finding in groups[each]]
+
+
+def numbered(review: Review) -> list[tuple[int, Finding]]:
+    """Every finding with its row number, which is the same in each format that has a table."""
+    return list(enumerate(having(review, *Standing), 1))
