@@ -1,1 +1,39 @@
-"""The byte model: a simulator that tracks where each byte came from."""
+"""The byte model: where each byte came from, under stated assumptions. Pure: it reads no files.
+
+`offered` lists what claims may use, and `describe.describe` turns a result into evidence for display.
+"""
+
+from forensics.memory.buffers import Buffer, View, buffer, view
+from forensics.memory.chip import Chip
+from forensics.memory.instructions import Instruction
+from forensics.memory.operations import cast, copy, elementwise, fill, gather, read, slot, store
+from forensics.memory.questions import conflicts, damaged, footprint, hazard, misaligned, overlapping, padding
+from forensics.memory.replay import values
+from forensics.memory.simulator import Result, run
+
+__all__ = [
+    "Buffer",
+    "Chip",
+    "Instruction",
+    "Result",
+    "View",
+    "buffer",
+    "cast",
+    "conflicts",
+    "copy",
+    "damaged",
+    "elementwise",
+    "fill",
+    "footprint",
+    "gather",
+    "hazard",
+    "misaligned",
+    "overlapping",
+    "padding",
+    "read",
+    "run",
+    "slot",
+    "store",
+    "values",
+    "view",
+]

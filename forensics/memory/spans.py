@@ -1,0 +1,36 @@
+"""Half-open ranges of bytes or of elements."""
+
+from collections.abc import Iterable, Sequence
+
+from forensics import limits
+
+Span = tuple[int, int]
+
+
+def merged(spans: Iterable[Span]) -> list[Span]:
+    """The same numbers as sorted spans that neither touch nor are empty."""
+    result: list[Span] = []
+    for start, end in sorted(spans):
+        if start >= end:
+            continue
+        if result and start <= result[-1][1]:
+            result[-1] = (result[-1][0], max(end, result[-1][1]))
+        else:
+            result.append((start, end))
+    return result
+
+
+def clipped(spans: Iterable[Span], start: int, end: int) -> list[Span]:
+    return [(max(first, start), min(last, end)) for first, last in spans if first < end and last > start]
+
+
+def total(spans: Iterable[Span]) -> int:
+    return sum(end - start for start, end in spans)
+
+
+def listed(spans: Sequence[Span], what: str) -> list[int]:
+    limits.require_within(total(spans), limits.VALUE_ITEMS, what)
+    numbers: list[int] = []
+    for start, end in spans:
+        numbers += range(start, end)
+    return numbers
