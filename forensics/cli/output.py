@@ -5,6 +5,7 @@ import shutil
 import sys
 from pathlib import Path
 
+from forensics import limits
 from forensics.files import write_atomically
 from forensics.render.terminal import Terminal, printable
 
@@ -40,6 +41,11 @@ def _print(content: bytes) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if not isinstance(error, BrokenPipeError):
             raise
+
+
+def read_stdin(arguments: tuple[str, ...]) -> bytes:
+    """Standard input, if an argument asks for it: one byte more than a document may have, so that it is refused."""
+    return sys.stdin.buffer.read(limits.DOCUMENT_BYTES + 1) if "-" in arguments else b""
 
 
 def show_error(message: str, hint: str | None = None) -> None:

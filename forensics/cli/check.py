@@ -1,0 +1,67 @@
+import click
+
+from forensics.cli.output import read_stdin
+from forensics.cli.progress import progress_line
+from forensics.cli.reviews import Delivery, deliver, review_options
+from forensics.review.checking import Request, check
+from forensics.review.gating import Policy
+from forensics.workspace import Workspace
+
+
+@click.command("check")
+@click.argument("documents", nargs=-1, metavar="[DOC]...", type=click.Path(allow_dash=True))
+@click.option("--fix", is_flag=True, help="Apply the safe fixes.")
+@click.option("--unsafe-fixes", "unsafe", is_flag=True, help="Apply every fix, those that rest on one signal too.")
+@click.option("--diff", "dry_run", is_flag=True, help="Show the fixes as a patch, and write nothing.")
+@click.option("--retarget", nargs=2, metavar="A B", help="Move the anchors that are pinned to A over to B.")
+@click.option("--explain", metavar="DOC:LINE", help="Show the reasoning behind the verdicts on a line.")
+@click.option("--at", metavar="REV", help="Judge against this snapshot, not the work tree.")
+@click.option("--base", metavar="A", help="Read each DOC as describing the change from A, or the range A...B.")
+@click.option("--head", metavar="B", help="Where that change ends.  [default: the work tree]")
+@click.option("--commit-messages", is_flag=True, help="Check the message of each commit in that change.")
+@review_options
+def command(
+    workspace: Workspace,
+    policy: Policy,
+    delivery: Delivery,
+    documents: tuple[str, ...],
+    fix: bool,
+    unsafe: bool,
+    dry_run: bool,
+    retarget: tuple[str, str] | None,
+    explain: str | None,
+    at: str | None,
+    base: str | None,
+    head: str | None,
+    commit_messages: bool,
+) -> None:
+    """Check the anchors, quotes, figures and claims in Markdown.
+
+    A DOC is a file, a folder, or - for standard input. With none, every document in the repository is checked.
+
+    \b
+    Examples:
+      forensics check
+      forensics check --fix docs
+      forensics check --since origin/main --format github
+      forensics check --base main...HEAD - < description.md
+    """
+    mending = fix or unsafe or dry_run or retarget
+    if (head or commit_messages) and not base:
+        raise click.UsageError("--head and --commit-messages need --base")
+    if at and base:
+        raise click.UsageError("give --at or --base, not both; --head says what a change is judged against")
+    if explain and (mending or documents or policy.update):
+        raise click.UsageError("--explain takes no other document, and writes nothing")
+    request = Request(documents, read_stdin(documents), at, base, head, commit_messages, delivery.detailed)
+    if explain:
+        from forensics.cli.explain import show_reasoning
+
+        show_reasoning(workspace, request, policy, delivery, explain)
+    if mending:
+        from forensics.cli.mend import Mending, mend
+
+        mend(workspace, request, policy, delivery, Mending(unsafe, dry_run, retarget))
+    with progress_line() as progress:
+        review = check(workspace, request, policy, progress)
+    deliver(review, delivery, workspace)

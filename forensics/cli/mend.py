@@ -1,0 +1,62 @@
+"""check --fix, --unsafe-fixes, --diff and --retarget."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NoReturn
+
+import click
+
+from forensics.cli.output import emit, show_error, terminal
+from forensics.cli.progress import progress_line
+from forensics.cli.reviews import Delivery, deliver
+from forensics.render.fix_preview import fix_preview
+from forensics.results import Review
+from forensics.review.checking import Request, check
+from forensics.review.gating import Policy
+from forensics.review.repair import Repair, plan_repairs, write_repairs
+from forensics.review.retargeting import retarget
+from forensics.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Mending:
+    unsafe: bool
+    dry_run: bool
+    retarget: tuple[str, str] | None
+
+
+def mend(workspace: Workspace, request: Request, policy: Policy, delivery: Delivery, how: Mending) -> NoReturn:
+    """Write the fixes, then deliver what is still amiss."""
+
+    def survey(place: Workspace, update: str | None) -> Review:
+        with progress_line() as progress:
+            if how.retarget:
+                return retarget(place, request, policy, *how.retarget)
+            return check(place, request, replace(policy, update=update), progress)
+
+    review = survey(workspace, None)
+    repairs = plan_repairs(workspace, review.findings, how.unsafe)
+    if how.dry_run:
+        _preview(review, repairs, delivery)
+    write_repairs(workspace, repairs)
+    click.echo(f"Fixed {_tally(repairs)}.", err=True)
+    if repairs or policy.update:
+        # A new workspace, because the old one remembers the files as they were.
+        workspace = Workspace(workspace.start, workspace.store)
+        review = survey(workspace, policy.update or "prune")
+    deliver(review, delivery, workspace)
+
+
+def _preview(review: Review, repairs: Sequence[Repair], delivery: Delivery) -> NoReturn:
+    file = delivery.targets[-1].file
+    screen = terminal(delivery.color, file)
+    emit("".join(fix_preview(repair.path, repair.before, repair.after, screen) for repair in repairs), file)
+    click.echo(f"Would fix {_tally(repairs)}.", err=True)
+    for problem in review.problems:
+        show_error(problem.message, problem.hint)
+    click.get_current_context().exit(max(review.exit_code, bool(repairs)))
+
+
+def _tally(repairs: Sequence[Repair]) -> str:
+    fixes = sum(repair.fixes for repair in repairs)
+    return f"{fixes:,} anchor{'s' * (fixes != 1)} in {len(repairs):,} document{'s' * (len(repairs) != 1)}"

@@ -1,0 +1,39 @@
+import click
+
+from forensics.cli.output import read_stdin
+from forensics.cli.progress import progress_line
+from forensics.cli.reviews import Delivery, deliver, review_options
+from forensics.review.checking import Request, is_range
+from forensics.review.gating import Policy
+from forensics.review.reporting import report
+from forensics.workspace import Workspace
+
+
+@click.command("report")
+@click.argument("base", metavar="A")
+@click.argument("rest", nargs=-1, metavar="B [DOC]...", type=click.Path(allow_dash=True))
+@click.option("--commit-messages", is_flag=True, help="Check the message of each commit in the change too.")
+@review_options
+def command(
+    workspace: Workspace, policy: Policy, delivery: Delivery, base: str, rest: tuple[str, ...], commit_messages: bool
+) -> None:
+    """Review the change from A to B: its size, its hazards and what is said of it.
+
+    Each DOC is read as describing the change. With none, the documents of B are checked against B. The range A...B
+    may stand for A B, and starts from their merge base.
+
+    \b
+    Examples:
+      forensics report d0906c3e 88d8b965 notes/fix.md
+      forensics report main...HEAD --since main --format html -o review.html
+    """
+    if is_range(workspace, base):
+        head, documents = None, rest
+    elif rest:
+        head, documents = rest[0], rest[1:]
+    else:
+        raise click.UsageError(f"Missing argument 'B'. For one commit, give {base}^ {base}.")
+    request = Request(documents, read_stdin(documents), None, base, head, commit_messages, detailed=True)
+    with progress_line() as progress:
+        review = report(workspace, request, policy, progress)
+    deliver(review, delivery, workspace)

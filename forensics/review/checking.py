@@ -1,0 +1,120 @@
+"""`check`: documents against a tree, or against a change."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from forensics.documents.document import Document
+from forensics.errors import ForensicsError
+from forensics.evidence import Comparison, Evidence
+from forensics.findings import Finding
+from forensics.results import Review
+from forensics.review.documents import STDIN, Reading, discover, from_tree, gather, read_named
+from forensics.review.gating import Policy, Run, conclude
+from forensics.review.outcomes import Outcomes, Progress, run_checks, silent
+from forensics.review.provenance import lasting_name, provenance
+from forensics.snapshots.base import Snapshot
+from forensics.snapshots.commit import Commit
+from forensics.snapshots.folder import WORKTREE
+from forensics.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Request:
+    # As typed. With none, every document that the settings select.
+    documents: tuple[str, ...] = ()
+    stdin: bytes = b""
+    at: str | None = None
+    base: str | None = None
+    head: str | None = None
+    commit_messages: bool = False
+    detailed: bool = False
+
+
+def check(workspace: Workspace, request: Request, policy: Policy, progress: Progress = silent) -> Review:
+    evidence = evidence_for(workspace, request)
+    reading = read_documents(request, evidence, workspace.tree)
+    if not (reading.documents or reading.problems or request.commit_messages):
+        raise ForensicsError(
+            f"no documents found in {workspace.root}", "name one, or see `include` and `exclude` in forensics.yaml"
+        )
+    return conclude(workspace, examine("check", request, evidence, reading, policy, progress), policy)
+
+
+def evidence_for(workspace: Workspace, request: Request) -> Evidence:
+    if not request.base:
+        tree = workspace.open(request.at) if request.at else workspace.tree
+        return Evidence(workspace, tree, detailed=request.detailed)
+    from forensics.changes.sides import open_sides
+
+    head = request.head or (None if is_range(workspace, request.base) else WORKTREE)
+    old, new = open_sides(workspace, request.base, head)
+    return _of_change(workspace, old, new, bool(request.documents), request.detailed)
+
+
+def is_range(workspace: Workspace, name: str) -> bool:
+    return ".." in name and not (workspace.start / name).exists()
+
+
+def _of_change(workspace: Workspace, old: Snapshot, new: Snapshot, described: bool, detailed: bool) -> Evidence:
+    from forensics.changes.compare import compare
+
+    return Evidence(workspace, new, Comparison(old, new, compare(old, new)), described, detailed)
+
+
+def read_documents(request: Request, evidence: Evidence, default_tree: Snapshot) -> Reading:
+    workspace = evidence.workspace
+    if request.documents:
+        return gather(read_named(workspace, request.documents, evidence.tree, request.stdin))
+    return gather(() if request.commit_messages else discover(workspace, default_tree))
+
+
+def examine(
+    kind: str, request: Request, evidence: Evidence, reading: Reading, policy: Policy, progress: Progress
+) -> Run:
+    outcomes = run_checks(reading.documents, evidence, progress)
+    outcomes.add(reading.problems)
+    if request.commit_messages:
+        for each in _check_commit_messages(evidence, progress):
+            outcomes.merge(each)
+    workspace, comparison = evidence.workspace, evidence.comparison
+    snapshots = [comparison.old, comparison.new] if comparison else [evidence.tree]
+    origin = provenance(workspace, _words(kind, request, evidence, policy), snapshots, request.detailed)
+    return Run(kind, outcomes, evidence.tree, partial(_replay, workspace), origin)
+
+
+def _replay(workspace: Workspace, earlier: Snapshot, paths: Sequence[str]) -> list[Finding]:
+    reading = gather(from_tree(workspace, earlier, path) for path in paths)
+    return run_checks(reading.documents, Evidence(workspace, earlier, detailed=False)).findings
+
+
+def _check_commit_messages(evidence: Evidence, progress: Progress) -> Iterator[Outcomes]:
+    """Each message is a description of its own commit."""
+    from forensics.changes.sides import open_sides
+
+    workspace, comparison = evidence.workspace, evidence.comparison
+    if not (comparison and isinstance(comparison.old, Commit)):
+        raise ForensicsError("--commit-messages needs a range of commits", "give it --base REV")
+    last = comparison.new.id if isinstance(comparison.new, Commit) else "HEAD"
+    log = comparison.old.repository.run(
+        "log", "-z", "--reverse", "--format=%H%n%B", f"{comparison.old.id}..{last}", "--"
+    )
+    records = log.decode(errors="replace").split("\0")[:-1]
+    for number, record in enumerate(records, 1):
+        progress(f"checking commit message {number:,} of {len(records):,}")
+        commit_id, _, message = record.partition("\n")
+        document = Document(f"<commit {commit_id[:9]}>", message.replace("\r\n", "\n"), is_file=False)
+        yield run_checks([document], _of_change(workspace, *open_sides(workspace, commit_id), True, evidence.detailed))
+
+
+def _words(kind: str, request: Request, evidence: Evidence, policy: Policy) -> list[str]:
+    """The arguments that repeat this run from the root."""
+    workspace, comparison = evidence.workspace, evidence.comparison
+    words = [kind]
+    if comparison:
+        old, new = lasting_name(workspace, comparison.old), lasting_name(workspace, comparison.new)
+        words += [old, new] if kind == "report" else ["--base", old, "--head", new]
+    elif request.at:
+        words += ["--at", lasting_name(workspace, evidence.tree)]
+    words += [name if name == STDIN else workspace.relative(name) or "." for name in request.documents]
+    return words + ["--commit-messages"] * request.commit_messages + policy.words(workspace)

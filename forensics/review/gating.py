@@ -1,0 +1,120 @@
+"""From raw outcomes to a review: grades the findings, and excuses old debt."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+
+from forensics.findings import Finding, Remark, Verdict
+from forensics.gate.baseline import read_baseline, write_baseline
+from forensics.gate.debt import Debt, debt_of, excuse
+from forensics.gate.levels import grade
+from forensics.messages import say
+from forensics.results import Provenance, Review
+from forensics.review.outcomes import Outcomes
+from forensics.review.since import Replay, findings_since
+from forensics.snapshots.base import Snapshot
+from forensics.workspace import Workspace
+
+DEFAULT_BASELINE = "forensics-baseline.json"
+
+_ORDER = (Verdict.REFUTED, Verdict.MOVED, Verdict.DEPENDS, Verdict.SECOND_HAND, Verdict.UNVERIFIED, Verdict.HOLDS)
+
+
+@dataclass(frozen=True)
+class Policy:
+    fail_on: tuple[str, ...] | None = None
+    since: str | None = None
+    baseline: Path | None = None
+    # "write" records every failing finding in the baseline; "prune" only drops what has been fixed.
+    update: str | None = None
+
+    def words(self, workspace: Workspace) -> list[str]:
+        """The options that repeat this policy from the root."""
+        options = {
+            "--snapshots": workspace.store != workspace.root / workspace.settings.snapshots
+            and workspace.relative(workspace.store),
+            "--since": self.since,
+            "--baseline": self.baseline and workspace.relative(self.baseline),
+            "--fail-on": self.fail_on and ",".join(self.fail_on),
+        }
+        return [word for option, value in options.items() if value for word in (option, value)]
+
+
+@dataclass(frozen=True)
+class Run:
+    """What one command found, and how to find what it would have found earlier."""
+
+    kind: str
+    outcomes: Outcomes
+    tree: Snapshot
+    replay: Replay
+    provenance: Provenance
+
+
+def conclude(workspace: Workspace, run: Run, policy: Policy) -> Review:
+    outcomes = run.outcomes
+    findings = sorted(grade(outcomes.findings, workspace.settings, policy.fail_on), key=lambda finding: finding.at)
+    findings, remarks = _apply_baseline(workspace, run, findings, policy)
+    if policy.since:
+        suspects = {finding.at.path for finding in findings if finding.failing or finding.is_discrepancy}
+        earlier = findings_since(workspace, policy.since, run.tree, suspects, run.replay)
+        graded = grade(earlier, workspace.settings, policy.fail_on)
+        findings, _ = excuse(findings, (debt_of(old) for old in graded if old.failing or old.is_discrepancy))
+    remarks += [remark for remark in outcomes.remarks if not _is_off(workspace, remark)]
+    return Review(
+        kind=run.kind,
+        paths=tuple(outcomes.paths),
+        findings=tuple(sorted(findings, key=_rank)),
+        provenance=run.provenance,
+        remarks=tuple(remarks),
+        problems=tuple(outcomes.problems),
+        ignored=outcomes.ignored,
+    )
+
+
+def _rank(finding: Finding) -> tuple[bool, int]:
+    """Discrepancies come first, new before known, and keep the order of the text. The rest go by verdict."""
+    if finding.is_discrepancy:
+        return False, finding.known
+    return True, _ORDER.index(finding.verdict)
+
+
+def _is_off(workspace: Workspace, remark: Remark) -> bool:
+    return workspace.settings.for_path(remark.at.path if remark.at else "").level(remark.rule) == "off"
+
+
+def baseline_path(workspace: Workspace, policy: Policy) -> Path:
+    if policy.baseline:
+        return workspace.start / policy.baseline
+    return workspace.inside(workspace.settings.baseline or DEFAULT_BASELINE)
+
+
+def _apply_baseline(
+    workspace: Workspace, run: Run, findings: list[Finding], policy: Policy
+) -> tuple[list[Finding], list[Remark]]:
+    path = baseline_path(workspace, policy)
+    required = bool(policy.baseline or workspace.settings.baseline) and policy.update != "write"
+    debts = read_baseline(path) if required or path.exists() else []
+    checked = set(run.outcomes.paths) - {problem.path for problem in run.outcomes.problems}
+    elsewhere = [debt for debt in debts if _is_out_of_view(debt, checked, workspace.tree)]
+    if policy.update == "write":
+        debts = [*elsewhere, *(debt_of(finding) for finding in findings if finding.failing)]
+        write_baseline(path, debts)
+    findings, unclaimed = excuse(findings, debts)
+    fixed = len(unclaimed) - len(elsewhere)
+    if fixed <= 0:
+        return findings, []
+    if policy.update == "prune":
+        write_baseline(path, [*elsewhere, *(debt_of(finding) for finding in findings if finding.known)])
+        return findings, []
+    message = say(
+        "{count:entry|entries} of {name} no longer needed; --write-baseline drops what is fixed",
+        count=fixed,
+        name=path.name,
+    )
+    return findings, [Remark("baseline", message)]
+
+
+def _is_out_of_view(debt: Debt, checked: Collection[str], tree: Snapshot) -> bool:
+    """A run says nothing of a file that it did not check, unless the file is gone."""
+    return debt.identity.path not in checked and debt.identity.path in tree.files

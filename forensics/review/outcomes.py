@@ -1,0 +1,56 @@
+"""Runs every check over some documents, and sorts what comes back."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from importlib import import_module
+from importlib.util import find_spec
+
+from forensics.documents.document import Document
+from forensics.evidence import Evidence
+from forensics.findings import Finding, Outcome, Problem, Remark
+from forensics.gate.ignores import apply_ignores
+
+Progress = Callable[[str], None]
+
+_CHECKS = ("anchors", "claims", "arithmetic", "totals", "pasted", "description")
+
+
+def silent(_: str) -> None:
+    """Progress that nobody watches."""
+
+
+@dataclass
+class Outcomes:
+    paths: list[str] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    remarks: list[Remark] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    ignored: int = 0
+
+    def add(self, outcomes: Iterable[Outcome]) -> None:
+        for outcome in outcomes:
+            if isinstance(outcome, Finding):
+                self.findings.append(outcome)
+            elif isinstance(outcome, Remark):
+                self.remarks.append(outcome)
+            else:
+                self.problems.append(outcome)
+
+    def merge(self, other: "Outcomes") -> None:
+        self.paths += other.paths
+        self.ignored += other.ignored
+        self.add([*other.findings, *other.remarks, *other.problems])
+
+
+def run_checks(documents: Sequence[Document], evidence: Evidence, progress: Progress = silent) -> Outcomes:
+    outcomes = Outcomes([document.path for document in documents])
+    if not documents:
+        return outcomes
+    for name in _CHECKS:
+        if find_spec(f"forensics.checks.{name}"):
+            progress(f"checking {name} in {len(documents):,} documents")
+            outcomes.add(import_module(f"forensics.checks.{name}").check(documents, evidence))
+    sifted = apply_ignores(documents, outcomes.findings)
+    outcomes.findings, outcomes.ignored = sifted.findings, sifted.ignored
+    outcomes.add(sifted.notices)
+    return outcomes

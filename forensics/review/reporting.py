@@ -1,0 +1,55 @@
+"""`report`: a check of a change, with the change itself, its hazards and the paragraphs that it touches."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from forensics.changes.model import Change, Hunk
+from forensics.evidence import Comparison
+from forensics.findings import Finding, Span
+from forensics.results import Hazards, Review
+from forensics.review.checking import Request, evidence_for, examine, read_documents
+from forensics.review.gating import Policy, conclude
+from forensics.review.outcomes import Progress, silent
+from forensics.workspace import Workspace
+
+
+def report(workspace: Workspace, request: Request, policy: Policy, progress: Progress = silent) -> Review:
+    progress("comparing")
+    evidence = evidence_for(workspace, request)
+    comparison = evidence.comparison
+    assert comparison
+    run = examine("report", request, evidence, read_documents(request, evidence, comparison.new), policy, progress)
+    progress("looking for kernel hazards")
+    hazards = _hazards(workspace, comparison)
+    if hazards:
+        run.outcomes.add(hazards.introduced)
+    review = conclude(workspace, run, policy)
+    return replace(review, change=comparison.change, hazards=hazards, touched=_touched(review.findings, comparison))
+
+
+def _hazards(workspace: Workspace, comparison: Comparison) -> Hazards | None:
+    return None
+
+
+def _touched(findings: Iterable[Finding], comparison: Comparison) -> tuple[Finding, ...]:
+    """The anchors that point at lines which the change wrote or cut into, in order of place."""
+    hunks = _hunks_by_path(comparison.change)
+    touched = (
+        finding
+        for finding in findings
+        if (span := finding.actual)
+        and finding.rule == "anchor"
+        and span.snapshot in (None, comparison.new.name)
+        and any(_cuts_into(hunk, span) for hunk in hunks.get(span.path, ()))
+    )
+    return tuple(sorted(touched, key=lambda finding: finding.at))
+
+
+def _hunks_by_path(change: Change) -> dict[str, tuple[Hunk, ...]]:
+    return {file.path: file.hunks for file in change.files}
+
+
+def _cuts_into(hunk: Hunk, span: Span) -> bool:
+    if hunk.new_count == 0:
+        return span.start <= hunk.new_start < span.end
+    return hunk.new_start <= span.end and span.start < hunk.new_start + hunk.new_count

@@ -1,0 +1,25 @@
+"""`check --retarget`: the anchors pinned to one snapshot, as findings whose fixes pin them to another."""
+
+from dataclasses import replace
+
+from forensics.gate.ignores import apply_ignores
+from forensics.results import Review
+from forensics.review.checking import Request, evidence_for, read_documents
+from forensics.review.gating import Policy, Run, conclude
+from forensics.review.outcomes import Outcomes
+from forensics.review.provenance import provenance
+from forensics.workspace import Workspace
+
+
+def retarget(workspace: Workspace, request: Request, policy: Policy, old_name: str, new_name: str) -> Review:
+    from forensics.anchors import retarget as anchors
+
+    old, new = workspace.open(old_name), workspace.open(new_name)
+    evidence = evidence_for(workspace, request)
+    reading = read_documents(request, evidence, workspace.tree)
+    sifted = apply_ignores(reading.documents, anchors.retarget(reading.documents, evidence, old, new))
+    outcomes = Outcomes([document.path for document in reading.documents], sifted.findings, ignored=sifted.ignored)
+    outcomes.add(reading.problems)
+    origin = provenance(workspace, ["check", "--retarget", old_name, new_name], [old, new], request.detailed)
+    review = conclude(workspace, Run("check", outcomes, new, lambda *_: (), origin), Policy(policy.fail_on))
+    return replace(review, remarks=())
