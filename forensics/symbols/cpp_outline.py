@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -88,7 +89,10 @@ def _declaration(node: Node) -> Iterator[Named]:
         body = None
     for declarator in node.children_by_field_name("declarator"):
         name, owners, is_function = _declared(declarator)
-        if name and (result or not text_of(name).isupper()):
+        value = declarator.child_by_field_name("value")
+        if name and value and value.type == "lambda_expression":
+            yield Named(name, Kind.FUNCTION, value.child_by_field_name("body"), owners)
+        elif name and (result or not text_of(name).isupper()):
             yield Named(name, Kind.PROTOTYPE if is_function and kind is not Kind.TYPE else kind, body, owners)
             body = None
 
@@ -119,5 +123,6 @@ CPP = Outline(
         {*_CONDITIONALS, *_LISTS, *_RECORDS, "namespace_definition", "field_declaration", "labeled_statement"}
     ),
     wrappers=frozenset({"template_declaration", "linkage_specification", "friend_declaration"}),
+    nested=re.compile(rb"struct \w+ [{:]|class \w+ [{:]|= \[[&=\]t]|#define "),
     separator="::",
 )

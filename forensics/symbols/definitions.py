@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from forensics.symbols.headings import heading_definitions
 from forensics.symbols.languages import language_of
+from forensics.symbols.mending import mended
 from forensics.symbols.model import Definition, Kind
 from forensics.symbols.neutral import neutral_definitions
 from forensics.symbols.outlines import OUTLINES
@@ -20,6 +21,8 @@ def definitions(path: str, lines: Sequence[str]) -> tuple[Definition, ...]:
         found = heading_definitions(lines)
     elif parsed := parse(language, lines):
         found = walk(parsed, OUTLINES[language])
+        if language == "cpp" and parsed.root.has_error:
+            found = mended(list(found), lines)
     else:
         found = neutral_definitions(language, lines)
     return tuple(sorted(found, key=lambda definition: (definition.start, -definition.end)))

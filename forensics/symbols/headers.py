@@ -23,7 +23,9 @@ _MODIFIERS = (
     r"(?:(?:pub(?:\([\w ]+\))?|public|private|protected|internal|export|default|static|final|abstract|open|override"
     r"|async|unsafe|extern|inline|local|sealed|data|case|suspend|partial|const|@\w+) +)*"
 )
-_NOT_CONTROL = r"(?!(?:if|else|elif|for|foreach|while|switch|match|when|catch|return|throw|new|do|try|await)\b)"
+_NOT_CONTROL = (
+    r"(?!(?:if|else|elif|for|foreach|while|switch|match|when|catch|return|throw|raise|lambda|new|do|try|await)\b)"
+)
 _GENERAL = (
     Header(
         Kind.FUNCTION, _MODIFIERS + r"(?:function|func|fun|fn|defp?|defmacro|sub|proc|rpc) +(?:\([^()]*\) *)?" + _NAME
@@ -40,7 +42,11 @@ _GENERAL = (
     Header(Kind.FIELD, r"(?:[\w.<>,]+ +){0,3}(\w+) *= *\d+ *[;\[]", (Kind.TYPE,)),
     Header(Kind.VALUE, r"([A-Z][A-Z\d_]+) *=(?!=)", _TOP),
     # A result type, a name and parameters, as in C.
-    Header(Kind.FUNCTION, _NOT_CONTROL + r"(?:[\w:<>,\[\]?]++[ *&]++){1,8}([\w:~]++)\([^;]*$", (*_TOP, Kind.TYPE)),
+    Header(
+        Kind.FUNCTION,
+        _NOT_CONTROL + r"(?:[\w:<>,\[\]?]++(?<!:)[ *&]++){1,8}(?:[A-Z_]+\(\w+\)(?: \w+){1,3} )?([\w:~]++)\([^;]*$",
+        (*_TOP, Kind.TYPE),
+    ),
 )
 
 _LEAN_START = r"(?:@\[[^\]]*\] *)?(?:(?:private|protected|noncomputable|partial|unsafe|nonrec|scoped|local|public) +)*"
@@ -61,7 +67,9 @@ _HEADERS = {
         Header(Kind.FIELD, _LEAN_NAME + r" +:(?!=)", (Kind.TYPE,)),
         # A project can add commands of its own. One that ends like a definition is taken for one.
         Header(
-            Kind.FUNCTION, rf"(?!open|variable|example|set_option)[a-z_]+ +{_LEAN_NAME}(?: +[(:{{\[]|.* where$)", _TOP
+            Kind.FUNCTION,
+            rf"(?!(?:open|variable|example|set_option|let|have|fun|match|exact|apply) )[a-z_]+ +{_LEAN_NAME}(?: +[(:{{\[]|.* where$)",
+            _TOP,
         ),
     ),
     "lua": (

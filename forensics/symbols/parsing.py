@@ -23,6 +23,9 @@ _GRAMMARS = {
     "java": ("tree_sitter_java", "language"),
     "csharp": ("tree_sitter_c_sharp", "language"),
 }
+# Past these a file is minified or is not source, and a parser's recovery from errors can take quadratic time.
+_LONGEST_LINE = 20_000
+_MOST_UNCLOSED = 1000
 
 
 class Parsed(NamedTuple):
@@ -31,11 +34,12 @@ class Parsed(NamedTuple):
 
 
 def parse(language: str, lines: Sequence[str]) -> Parsed | None:
-    """None where there is no grammar, or the file is too large."""
-    if language not in _GRAMMARS:
+    """None where there is no grammar, or the file is too large or too unlike source."""
+    if language not in _GRAMMARS or max(map(len, lines), default=0) > _LONGEST_LINE:
         return None
     source = "\n".join([*lines, ""]).encode(errors="replace")
-    return _parse(language, source) if len(source) <= PARSED_SOURCE_BYTES else None
+    unclosed = sum(abs(source.count(opener) - source.count(closer)) for opener, closer in (b"()", b"[]", b"{}"))
+    return _parse(language, source) if len(source) <= PARSED_SOURCE_BYTES and unclosed <= _MOST_UNCLOSED else None
 
 
 # A tree is some thirty times the size of its source, so only the latest are kept.

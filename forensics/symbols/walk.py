@@ -70,6 +70,8 @@ class _Place(NamedTuple):
     scope: tuple[str, ...] = ()
     # Inside a function, where variables are not definitions.
     local: bool = False
+    # Inside a type, where a variable is a field.
+    member: bool = False
     # The start that a wrapper gives to what it holds.
     start: int | None = None
 
@@ -81,9 +83,11 @@ def walk(parsed: Parsed, outline: Outline) -> Iterator[Definition]:
         index = bisect_left(hints, node.start_byte)
         return index < len(hints) and hints[index] < node.end_byte
 
+    passable = outline.containers | outline.wrappers | {"ERROR"}
     pending = [_Place(parsed.root)]
     while pending:
-        parent, scope, local, wrapper_start = pending.pop()
+        place = pending.pop()
+        parent, scope, local, member, wrapper_start = place
         children = parent.named_children
         for index, node in enumerate(children):
             node_type = node.type
@@ -96,15 +100,21 @@ def walk(parsed: Parsed, outline: Outline) -> Iterator[Definition]:
                 start = wrapper_start or _start(children, index)
                 if path[-1]:
                     qualified = outline.separator.join(filter(None, path))
-                    yield Definition(path[-1], qualified, item.kind, start, first_line(item.name), last_line(node))
+                    kind = Kind.FIELD if member and item.kind is Kind.VALUE else item.kind
+                    yield Definition(path[-1], qualified, kind, start, first_line(item.name), last_line(node))
                 if item.body and (item.kind is not Kind.FUNCTION or is_hinted(item.body)):
-                    pending.append(_Place(item.body, path, item.kind is Kind.FUNCTION))
-            if node_type in outline.wrappers:
-                pending.append(_Place(node, scope, local, wrapper_start or _start(children, index)))
-            elif not found and (node_type in outline.containers or node_type == "ERROR"):
-                pending.append(_Place(node, scope, local))
+                    pending.append(_Place(item.body, path, item.kind is Kind.FUNCTION, item.kind is Kind.TYPE))
+            if node_type in outline.wrappers and not _is_group(node):
+                pending.append(place._replace(node=node, start=wrapper_start or _start(children, index)))
+            elif not found and node_type in passable:
+                pending.append(_Place(node, scope, local, member))
             elif not found and is_hinted(node):
                 pending.append(_Place(node, scope, True))
+
+
+def _is_group(wrapper: Node) -> bool:
+    """In Go's `const ( ... )`, each name has a start of its own."""
+    return (second := wrapper.child(1) if wrapper.child_count > 1 else None) is not None and second.type == "("
 
 
 def _spelling(name: Node) -> str:

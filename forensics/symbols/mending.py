@@ -1,0 +1,30 @@
+"""A second opinion on C++ that did not parse.
+
+A macro that takes a statement, or that opens a scope, can end a function early for the parser or hide it altogether.
+Braces and indentation are not misled, so where they agree with each other they decide.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from forensics.symbols.blocks import indentation
+from forensics.symbols.model import Definition, Kind
+from forensics.symbols.neutral import neutral_definitions
+
+
+def mended(parsed: Sequence[Definition], lines: Sequence[str]) -> Iterator[Definition]:
+    functions = {found.line: found for found in parsed if found.kind is Kind.FUNCTION}
+    ends = {found.end for found in functions.values()}
+    misread: set[int] = set()
+    for plain in neutral_definitions("cpp", lines):
+        known = functions.get(plain.line)
+        if _is_braced_function(plain, lines) and plain.end not in ends:
+            yield replace(known, end=plain.end) if known else plain
+            # What the parser found in there are the function's own variables.
+            misread.update(range(plain.line, plain.end + 1))
+    yield from (found for found in parsed if found.line not in misread)
+
+
+def _is_braced_function(found: Definition, lines: Sequence[str]) -> bool:
+    first, last = lines[found.line - 1], lines[found.end - 1]
+    return found.kind is Kind.FUNCTION and last.strip() == "}" and indentation(first) == indentation(last)
