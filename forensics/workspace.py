@@ -6,10 +6,12 @@ from pathlib import Path
 
 from forensics.errors import ForensicsError
 from forensics.settings import FILE_NAME, load_settings
-from forensics.snapshots.base import Snapshot
+from forensics.snapshots.base import Nothing, Snapshot
 from forensics.snapshots.commit import Commit
 from forensics.snapshots.folder import WORKTREE, Folder, WorkTree
 from forensics.snapshots.git import find_repository
+
+_NAMES_SHOWN = 8
 
 
 class UnknownSnapshotError(ForensicsError):
@@ -33,7 +35,9 @@ class Workspace:
         """The files as they are now. A bare repository has only its HEAD."""
         if self.repository is None:
             return Folder(self.root, WORKTREE)
-        return WorkTree(self.repository) if self.repository.work_tree else self.open("HEAD")
+        if self.repository.work_tree:
+            return WorkTree(self.repository)
+        return self.revision("HEAD") or Nothing()
 
     def inside(self, path: str) -> Path:
         """A path from the root that a file in the root names, and which therefore may not lead out of it."""
@@ -56,36 +60,91 @@ class Workspace:
 
     def open(self, name: str) -> Snapshot:
         """The snapshot that a command-line argument names. A folder may lie anywhere."""
-        if snapshot := self._lookup(name, self.start / name):
-            return snapshot
-        raise self._unknown(name)
+        snapshot = self._lookup(name, self.start / name)
+        if snapshot is None:
+            raise self._unknown(name)
+        if isinstance(snapshot, Commit) and _is_folder(self.start / name) and snapshot is not self.tree:
+            raise UnknownSnapshotError(
+                f"{name} is both a git revision and a folder",
+                f"write {name}~0 for the revision, or ./{name} for the folder",
+            )
+        return snapshot
 
     def find(self, name: str) -> Snapshot | None:
         """The snapshot that a document or claim names, if any. A folder is taken from the root, and stays in it."""
         if name not in self._found:
-            folder = (self.root / name).resolve() if "\0" not in name else None
+            folder = Path(os.path.realpath(self.root / name)) if "\0" not in name else None
             self._found[name] = self._lookup(name, folder if folder and folder.is_relative_to(self.root) else None)
         return self._found[name]
+
+    def revision(self, name: str) -> Commit | None:
+        """The commit that `name` stands for, where only a commit will do."""
+        if self.repository and name != WORKTREE and (commit_id := self.repository.commit_id(name)):
+            return Commit(self.repository, commit_id, commit_id[:8] if name == commit_id else name)
+        return None
+
+    def stored_name(self, prefix: str) -> str | None:
+        """The stored snapshot that has this name, or is alone in beginning so."""
+        candidates = [prefix] if prefix in self.stored_names else self._stored_beginning(prefix)
+        if len(candidates) > 1:
+            raise _ambiguous(prefix, candidates)
+        return candidates[0] if candidates else None
+
+    def _stored_beginning(self, prefix: str) -> list[str]:
+        return [stored for stored in self.stored_names if stored.startswith(prefix)]
 
     def _lookup(self, name: str, folder: Path | None) -> Snapshot | None:
         """An exact stored name comes first, then a revision, a folder, and a stored name's prefix."""
         if not name:
             return None
-        if name == WORKTREE or (folder and folder.resolve() == self.root):
-            return self.tree
         if name in self.stored_names:
             return Folder(self.store / name, name)
-        if self.repository and (commit_id := self.repository.commit_id(name)):
-            return Commit(self.repository, commit_id, commit_id[:8] if name == commit_id else name)
-        if folder and os.path.isdir(folder):  # noqa: PTH112 (Path raises on an overlong name)
-            return Folder(folder.resolve(), name.rstrip("/"))
-        candidates = [stored for stored in self.stored_names if stored.startswith(name)]
-        if len(candidates) > 1:
-            raise UnknownSnapshotError(f"{name} is ambiguous", "it could be " + ", ".join(candidates))
-        return Folder(self.store / candidates[0], candidates[0]) if candidates else None
+        folder = folder.resolve() if folder and _is_folder(folder) else None
+        if name == WORKTREE or folder == self.root:
+            return self.tree
+        if commit := self.revision(name):
+            # A short id is only a prefix too, so it has no better claim than a stored name.
+            rivals = [stored for stored in self._stored_beginning(name) if not commit.id.startswith(stored)]
+            if rivals and commit.id.startswith(name):
+                raise _ambiguous(name, [*rivals, f"the commit {commit.id[:12]}"])
+            return commit
+        if folder:
+            return Folder(folder, name.rstrip("/") or name)
+        stored = self.stored_name(name)
+        return Folder(self.store / stored, stored) if stored else None
 
     def _unknown(self, name: str) -> UnknownSnapshotError:
-        stored = ", ".join(self.stored_names) or "none"
-        return UnknownSnapshotError(
-            f"{name} is not a stored snapshot, a git revision or a folder", f"stored snapshots: {stored}"
-        )
+        message = f"{name} is not a stored snapshot, a git revision or a folder"
+        if os.path.isfile(self.start / name):  # noqa: PTH113 (Path raises on an overlong name)
+            hint = "store an archive with `snapshot add`, read a patch with `diff --patch`, and put paths after --"
+            return UnknownSnapshotError(f"{name} is a file, not a snapshot", hint)
+        hints = ["stored snapshots: " + _some(name, self.stored_names)]
+        if self.repository is None:
+            return UnknownSnapshotError(message, f"{hints[0]}; this folder is in no git repository")
+        if len(commits := self.repository.commits_beginning(name)) > 1:
+            return _ambiguous(name, [f"the commit {commit_id[:12]}" for commit_id in commits])
+        references = self.repository.text("for-each-ref", "--format=%(refname:short)").split()
+        if not references and not self.revision("HEAD"):
+            return UnknownSnapshotError(message, f"{hints[0]}; the repository has no commits yet")
+        hints.append("branches and tags: " + _some(name, references))
+        if self.repository.is_shallow:
+            hints.append("this clone is shallow, and git fetch --unshallow brings the rest")
+        return UnknownSnapshotError(message, "; ".join(hints))
+
+
+def _is_folder(path: Path) -> bool:
+    return os.path.isdir(path)  # noqa: PTH112 (Path raises on an overlong name)
+
+
+def _ambiguous(name: str, candidates: list[str]) -> UnknownSnapshotError:
+    return UnknownSnapshotError(f"{name} is ambiguous", "it could be " + ", ".join(candidates))
+
+
+def _some(typed: str, names: list[str]) -> str:
+    """All the names or, of many, those most like what was typed."""
+    from difflib import get_close_matches
+
+    if len(names) <= _NAMES_SHOWN:
+        return ", ".join(names) or "none"
+    closest = get_close_matches(typed[:100], names, n=_NAMES_SHOWN, cutoff=0)
+    return f"{', '.join(closest)} and {len(names) - _NAMES_SHOWN} more"

@@ -1,5 +1,6 @@
 """A comparison's result, as plain data."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -10,6 +11,12 @@ class Status(StrEnum):
     DELETED = "deleted"
     RENAMED = "renamed"
     MODE = "mode"
+
+
+class Ending(StrEnum):
+    LF = "LF"
+    CRLF = "CRLF"
+    NONE = "none"
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +30,51 @@ class Hunk:
     symbol: str | None = None
     # Each begins with "-", "+" or " ", and has no line end.
     lines: tuple[str, ...] = ()
+    # How the removed and the added lines end, since `lines` cannot show a change in that.
+    old_ending: Ending = Ending.LF
+    new_ending: Ending = Ending.LF
+
+    @property
+    def old_first(self) -> int:
+        """The first old line in the hunk or, if it has none, after it."""
+        return self.old_start + (self.old_count == 0)
+
+    @property
+    def new_first(self) -> int:
+        return self.new_start + (self.new_count == 0)
+
+    def numbered(self) -> Iterator[tuple[int, int, str]]:
+        """Each line with its old and new number. On the side that lacks it, the number is the next line's."""
+        old, new = self.old_first, self.new_first
+        for line in self.lines:
+            yield old, new, line
+            old += line[0] != "+"
+            new += line[0] != "-"
+
+
+class Fate(StrEnum):
+    UNCHANGED = "unchanged"
+    SHIFTED = "shifted"
+    REPLACED = "replaced"
+    REMOVED = "removed"
+    INSERTED = "inserted"
+
+
+@dataclass(frozen=True, slots=True)
+class Stretch:
+    """Lines that share one fate. A side that has none is an empty range, which starts at the line after the gap."""
+
+    fate: Fate
+    old: range
+    new: range
+
+    @property
+    def shift(self) -> int:
+        return self.new.start - self.old.start
+
+    @property
+    def is_kept(self) -> bool:
+        return self.fate in (Fate.UNCHANGED, Fate.SHIFTED)
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +94,8 @@ class FileChange:
     old_lines: int | None = None
     new_lines: int | None = None
     hunks: tuple[Hunk, ...] = ()
+    # Filled only on request, and only for a text file that both sides have.
+    line_map: tuple[Stretch, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +114,8 @@ class Change:
     files: tuple[FileChange, ...]
     # The paths that are byte-identical.
     unchanged: tuple[str, ...] = ()
+    # How many commits a saved patch holds; 0 where snapshots were compared. A patch is silent on other files.
+    patches: int = 0
 
     @property
     def totals(self) -> Totals:

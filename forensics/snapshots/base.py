@@ -1,7 +1,8 @@
 """What every kind of snapshot offers."""
 
+import hashlib
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -47,6 +48,16 @@ class Snapshot(ABC):
     def read(self, path: str) -> bytes:
         """A file's content. A symbolic link's content is its target, which is never followed."""
 
+    def chunks(self, path: str) -> Iterator[bytes]:
+        """A file's content in pieces, however large it is."""
+        yield self.read(path)
+
+    def sha256(self, path: str) -> bytes:
+        digest = hashlib.sha256()
+        for chunk in self.chunks(path):
+            digest.update(chunk)
+        return digest.digest()
+
     @abstractmethod
     def identity(self) -> str:
         """What a report records so that a reader can find the same files: a commit id or a hash."""
@@ -62,3 +73,19 @@ class Snapshot(ABC):
             return self.files[path]
         except KeyError:
             raise MissingFileError(f"{self.name} has no file {path}") from None
+
+
+class Nothing(Snapshot):
+    """What came before a root commit."""
+
+    def __init__(self) -> None:
+        super().__init__("nothing")
+
+    def _list(self) -> dict[str, Entry]:
+        return {}
+
+    def read(self, path: str) -> bytes:
+        raise MissingFileError(f"there is no file {path} before the first commit")
+
+    def identity(self) -> str:
+        return self.name

@@ -1,8 +1,10 @@
 """A git commit as a snapshot."""
 
 import os
+from collections.abc import Iterator
 
-from forensics.snapshots.base import Entry, Snapshot
+from forensics.errors import LimitError
+from forensics.snapshots.base import SUBMODULE, Entry, Snapshot
 from forensics.snapshots.git import Repository
 
 
@@ -14,7 +16,7 @@ class Commit(Snapshot):
 
     def _list(self) -> dict[str, Entry]:
         entries = {}
-        for record in os.fsdecode(self.repository.run("ls-tree", "-r", "-z", self.id)).split("\0")[:-1]:
+        for record in os.fsdecode(self.repository.run("ls-tree", "-r", "-z", "--full-tree", self.id)).split("\0")[:-1]:
             details, path = record.split("\t", 1)
             mode, _, object_id = details.split()
             entries[path] = Entry(mode, object_id)
@@ -23,7 +25,20 @@ class Commit(Snapshot):
     def read(self, path: str) -> bytes:
         entry = self.entry(path)
         assert entry.object_id
+        if entry.mode == SUBMODULE:
+            return entry.object_id.encode()
         return self.repository.read_object(entry.object_id, f"{path} in {self.name}")
+
+    def chunks(self, path: str) -> Iterator[bytes]:
+        try:
+            yield self.read(path)
+        except LimitError:
+            yield from self.repository.stream("cat-file", "blob", str(self.entry(path).object_id))
+
+    def parent_id(self) -> str | None:
+        """The first parent as the commit records it, which a shallow clone would deny."""
+        second_line = self.repository.read_object(self.id, self.name).split(b"\n", 2)[1].decode(errors="replace")
+        return second_line.removeprefix("parent ") if second_line.startswith("parent ") else None
 
     def identity(self) -> str:
         return self.id

@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from forensics import limits
-from forensics.errors import ForensicsError
+from forensics.errors import ForensicsError, LimitError
 from forensics.files import read_bytes
 from forensics.snapshots.base import EXECUTABLE, REGULAR, SUBMODULE, SYMLINK, Entry, Snapshot
 from forensics.snapshots.git import Repository
 
 WORKTREE = "WORKTREE"
+_NOT_CHECKED_OUT = "S"
 
 
 class Folder(Snapshot):
@@ -32,15 +33,23 @@ class Folder(Snapshot):
             return os.fsencode(os.readlink(self.root / path))  # noqa: PTH115 (Path would normalise the target)
         return read_bytes(self.root / path, limits.SOURCE_BYTES, f"{path} in {self.name}")
 
+    def chunks(self, path: str) -> Iterator[bytes]:
+        try:
+            yield self.read(path)
+        except LimitError:
+            with (self.root / path).open("rb") as file:
+                while chunk := file.read(limits.MIB):
+                    yield chunk
+
     def identity(self) -> str:
         digest = hashlib.sha256()
         for path in sorted(self.files):
-            digest.update(os.fsencode(path) + b"\0" + hashlib.sha256(self.read(path)).digest())
+            digest.update(os.fsencode(path) + b"\0" + self.sha256(path))
         return f"sha256:{digest.hexdigest()}"
 
 
 class WorkTree(Folder):
-    """The files that git tracks or would track, as they are on disk."""
+    """The files that git tracks or would track, as they are on disk. What a sparse checkout omits is still there."""
 
     def __init__(self, repository: Repository) -> None:
         super().__init__(repository.folder, WORKTREE)
@@ -56,7 +65,15 @@ class WorkTree(Folder):
                 entries[path] = Entry(SUBMODULE, details.split()[1])
             elif self._is_real(path.rpartition("/")[0], real_folders) and (entry := _entry(f"{self.root}/{path}")):
                 entries[path] = entry
+            elif record[0] == _NOT_CHECKED_OUT:
+                entries[path] = Entry(*details.split()[:2])
         return dict(sorted(entries.items()))
+
+    def read(self, path: str) -> bytes:
+        mode, object_id = self.entry(path)
+        if object_id is None:
+            return super().read(path)
+        return object_id.encode() if mode == SUBMODULE else self.repository.read_object(object_id, path)
 
     def _is_real(self, folder: str, known: dict[str, bool]) -> bool:
         """A tracked folder may since have become a link to somewhere else."""

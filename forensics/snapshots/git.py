@@ -1,11 +1,13 @@
 """Runs git so that neither the user's environment nor a repository's config changes the answer or starts a program."""
 
 import os
+import re
+import shlex
 import subprocess
 import threading
 import weakref
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any, cast
@@ -33,6 +35,8 @@ _ENVIRONMENT = {
 }
 # Hooks export variables that point git at one repository or index. Only these are harmless to inherit.
 _INHERITED = ("GIT_CONFIG_", "GIT_PYTHON_", "GIT_EXEC_PATH", "GIT_CEILING_DIRECTORIES")
+_MISSING_OBJECT = ("unable to read", "bad object", "bad tree", "not a tree object", "could not fetch")
+_LONGEST_REVISION = 1024
 _SPAWNING = threading.Lock()
 
 Process = subprocess.Popen[bytes]
@@ -55,15 +59,20 @@ def _without_git_variables() -> Iterator[None]:
 
 
 def _start(folder: Path, arguments: tuple[str, ...], environment: Mapping[str, str]) -> Process:
-    try:
-        from git.cmd import Git
-    except ImportError as error:
-        raise GitError("git is not installed, or is not on PATH", "folders and stored snapshots need it too") from error
+    missing = GitError("git is not installed, or is not on PATH", "install it; comparing folders needs it too")
     command = ["git", *(part for key, value in _CONFIG.items() for part in ("-c", f"{key}={value}")), *arguments]
     with _without_git_variables():
-        handle = cast(Any, Git(folder)).execute(
-            command, istream=subprocess.PIPE, as_process=True, env={**_ENVIRONMENT, **environment}
-        )
+        try:
+            from git.cmd import Git
+            from git.exc import GitCommandNotFound
+        except ImportError as error:
+            raise missing from error
+        try:
+            handle = cast(Any, Git(folder)).execute(
+                command, istream=subprocess.PIPE, as_process=True, env={**_ENVIRONMENT, **environment}
+            )
+        except GitCommandNotFound as error:
+            raise missing from error
     # The handle kills its process when it is collected, so take the process from it.
     process, handle.proc = handle.proc, None
     return cast(Process, process)
@@ -74,9 +83,42 @@ def run_git(folder: Path, *arguments: str, stdin: bytes = b"", environment: Mapp
     with _start(folder, arguments, environment or {}) as process:
         output, complaint = process.communicate(stdin)
     if process.returncode != 0:
-        reason = complaint.decode(errors="replace").strip().removeprefix("fatal: ")
-        raise GitError(f"git failed: {reason or f'exit code {process.returncode}'}")
+        raise _failure(folder, complaint, process.returncode)
     return output
+
+
+def stream_git(folder: Path, *arguments: str, environment: Mapping[str, str] | None = None) -> Iterator[bytes]:
+    """What a git command prints, in pieces. Git is stopped if the caller stops reading."""
+    with _start(folder, arguments, environment or {}) as process:
+        output, errors = process.stdout, process.stderr
+        assert output and errors
+        # Git would wait for ever if its warnings filled their pipe.
+        complaints: list[bytes] = []
+        listener = threading.Thread(target=lambda: complaints.append(errors.read()))
+        listener.start()
+        try:
+            while piece := output.read(limits.MIB):
+                yield piece
+            process.wait()
+        finally:
+            process.kill()
+            listener.join()
+    if process.returncode != 0:
+        raise _failure(folder, complaints[0], process.returncode)
+
+
+def _failure(folder: Path, complaint: bytes, code: int) -> GitError:
+    lines = complaint.decode(errors="replace").strip().splitlines()
+    if any("dubious ownership" in line for line in lines):
+        return GitError(
+            f"git refuses the repository at {folder}, which another user owns (dubious ownership)",
+            f"if you trust it, run: git config --global --add safe.directory {shlex.quote(str(folder))}",
+        )
+    fatal = [line.removeprefix("fatal: ") for line in lines if line.startswith("fatal: ")]
+    reason = "; ".join(fatal or lines[-3:]) or f"exit code {code}"
+    if any(sign in reason for sign in _MISSING_OBJECT):
+        return GitError(f"the repository lacks an object: {reason}", "fetch it, or run git fsck")
+    return GitError(f"git failed: {reason}")
 
 
 def _stop(process: Process) -> None:
@@ -91,9 +133,13 @@ class Repository:
         self.folder = folder
         self.work_tree = work_tree
         self._reading = threading.Lock()
+        self._is_usable = False
 
     def run(self, *arguments: str, stdin: bytes = b"") -> bytes:
         return run_git(self.folder, *arguments, stdin=stdin)
+
+    def stream(self, *arguments: str) -> Iterator[bytes]:
+        return stream_git(self.folder, *arguments)
 
     def text(self, *arguments: str) -> str:
         """A command's output as text, without the last line feed."""
@@ -101,13 +147,31 @@ class Repository:
 
     def commit_id(self, revision: str) -> str | None:
         """The commit that a revision names, if it names one."""
-        if "\0" in revision:
+        if "\0" in revision or revision.startswith("-") or len(revision) > _LONGEST_REVISION:
             return None
         try:
             found = self.text("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
         except GitError:
+            self.require_usable()
             return None
         return found if found.isalnum() else None
+
+    def require_usable(self) -> None:
+        """Raise if git is missing or refuses the repository, which must not pass for "no such revision"."""
+        if not self._is_usable:
+            self.run("rev-parse", "--git-dir")
+            self._is_usable = True
+
+    def commits_beginning(self, prefix: str) -> list[str]:
+        """The ids of the commits that a short id could mean."""
+        if not re.fullmatch(r"[0-9a-fA-F]{4,64}", prefix):
+            return []
+        objects = self.text("rev-parse", f"--disambiguate={prefix}").split()
+        return [object_id for object_id in objects if self.commit_id(object_id) == object_id]
+
+    def setting(self, key: str) -> str | None:
+        """A config value, in which every spelling of a boolean is "true" or "false"."""
+        return self.text("config", "--type=bool-or-str", "--default=", "--get", key) or None
 
     @cached_property
     def is_shallow(self) -> bool:
@@ -118,17 +182,24 @@ class Repository:
         with self._reading:
             requests, answers = self._cat_file.stdin, self._cat_file.stdout
             assert requests and answers
-            requests.write(f"{object_id}\n".encode())
-            requests.flush()
+            with suppress(BrokenPipeError):
+                os.write(requests.fileno(), f"{object_id}\n".encode())
             header = answers.readline().split()
             if len(header) != 3:
-                self._restart_reader()
-                raise MissingFileError(f"the repository lacks the content of {name}", "fetch it, or run git fsck")
+                raise self._lacks(name)
             size = int(header[2])
             if size > limits.SOURCE_BYTES:
                 self._restart_reader()
                 limits.require_within(size, limits.SOURCE_BYTES, f"bytes in {name}")
-            return answers.read(size + 1)[:-1]
+            content = answers.read(size)
+            if answers.read(1) != b"\n":
+                raise self._lacks(name)
+            return content
+
+    def _lacks(self, name: str) -> MissingFileError:
+        self._restart_reader()
+        self.require_usable()
+        return MissingFileError(f"the repository lacks the content of {name}", "fetch it, or run git fsck")
 
     @cached_property
     def _cat_file(self) -> Process:
@@ -144,7 +215,7 @@ class Repository:
 def find_repository(start: Path) -> Repository | None:
     """The repository that holds `start`. Looking for it ourselves spares a run without one from loading git."""
     for folder in (start, *start.parents):
-        if (folder / ".git").exists():
+        if (folder / ".git").is_file() or (folder / ".git" / "HEAD").exists():
             return Repository(folder, work_tree=folder)
         if (folder / "HEAD").is_file() and (folder / "objects").is_dir() and (folder / "refs").is_dir():
             return Repository(folder, work_tree=None)

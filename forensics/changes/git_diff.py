@@ -1,0 +1,113 @@
+"""Asks git how two trees differ, with every option that config could change pinned."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from forensics import limits
+from forensics.snapshots.git import stream_git
+
+# For every git command that prints a diff. The algorithm is left to the two constants below.
+DIFF_OPTIONS = (
+    "--no-ext-diff",
+    "--no-textconv",
+    "--no-color",
+    "--no-relative",
+    "-M",
+    "-l0",
+    "--indent-heuristic",
+    "--inter-hunk-context=0",
+    "--submodule=short",
+    "--ignore-submodules=none",
+    f"-O{os.devnull}",
+    "--src-prefix=a/",
+    "--dst-prefix=b/",
+)
+# Figures use git's default, since that is what people see and quote.
+FOR_METRICS = ("--diff-algorithm=myers",)
+# The default gives up on a heavily changed file, where histogram still finds the lines that were kept.
+FOR_MAPPING = ("--diff-algorithm=histogram", "--ignore-cr-at-eol", "--text")
+
+_ENVIRONMENT = {
+    # With no index, git cannot take a file in the work tree for a blob.
+    "GIT_INDEX_FILE": "",
+    "GIT_LITERAL_PATHSPECS": "0",
+}
+_NO_MODE = "000000"
+
+
+class Record(NamedTuple):
+    """One changed file, as `--raw` lists it. A side that lacks the file has no mode."""
+
+    old_path: str
+    path: str
+    old_mode: str | None
+    new_mode: str | None
+    same_content: bool
+
+
+@dataclass(frozen=True)
+class Trees:
+    """Two trees in one repository, or the part of them that `paths` selects."""
+
+    folder: Path
+    old: str
+    new: str
+    paths: Sequence[str] = ()
+    environment: Mapping[str, str] = field(default_factory=dict)
+
+    def records(self) -> list[Record]:
+        return list(_records(iter(os.fsdecode(self._diff("--raw", "-z")).split("\0")[:-1])))
+
+    def counts(self) -> dict[str, tuple[int, int] | None]:
+        """Lines added and removed, or None for a binary file.
+
+        They are not counted from the hunks: with no context git first trims the files' common tail, and can then
+        align the rest otherwise than `--numstat` does.
+        """
+        counts: dict[str, tuple[int, int] | None] = {}
+        fields = iter(os.fsdecode(self._diff(*FOR_METRICS, "--numstat", "-z")).split("\0")[:-1])
+        for record in fields:
+            added, removed, path = record.split("\t", 2)
+            if not path:
+                _, path = next(fields), next(fields)
+            counts[path] = None if added == "-" else (int(added), int(removed))
+        return counts
+
+    def patches(self, *options: str) -> list[tuple[Record, str]]:
+        """Each changed file with the text of its hunks."""
+        listing, _, patch = self._diff(*options, "--raw", "-z", "--patch").partition(b"\0\0")
+        records = _records(iter(os.fsdecode(listing).split("\0"))) if listing else ()
+        # No line of a hunk can begin so, as each has a sign or a space in front.
+        sections = iter(patch.decode(errors="replace").removesuffix("\n").split("\ndiff --git "))
+        return [(record, "".join(_hunks_in(next(sections)) for _ in range(_sections(record)))) for record in records]
+
+    def _diff(self, *options: str) -> bytes:
+        paths = [] if "" in self.paths else [f":(top){path}" for path in self.paths]
+        arguments = ("diff-tree", "-r", *DIFF_OPTIONS, *options, self.old, self.new, "--", *paths)
+        output = bytearray()
+        for piece in stream_git(self.folder, *arguments, environment={**_ENVIRONMENT, **self.environment}):
+            output += piece
+            limits.require_within(len(output), limits.PATCH_BYTES, "bytes in the diff")
+        return bytes(output)
+
+
+def _records(fields: Iterator[str]) -> Iterator[Record]:
+    for details in fields:
+        old_mode, new_mode, old_id, new_id, letter = details[1:].split()
+        old_path = next(fields)
+        path = next(fields) if letter.startswith("R") else old_path
+        old, new = (None if mode == _NO_MODE else mode for mode in (old_mode, new_mode))
+        yield Record(old_path, path, old, new, old_id == new_id)
+
+
+def _sections(record: Record) -> int:
+    """Git prints a change of kind, such as a file that became a link, as a deletion and then an addition."""
+    return 2 if record.old_mode and record.new_mode and record.old_mode[:2] != record.new_mode[:2] else 1
+
+
+def _hunks_in(section: str) -> str:
+    start = section.find("\n@@ ")
+    return section[start + 1 :] + "\n" if start >= 0 else ""
