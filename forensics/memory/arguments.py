@@ -13,10 +13,12 @@ Number = int | float | Fraction
 
 def shown(value: object) -> str:
     """A wrong argument in a few words."""
-    if isinstance(value, Number) and not isinstance(value, bool) and abs(value) > 1 << 64:
+    if isinstance(value, Number) and (value > 1e20 or value < -1e20):
         return "a huge number"
     if isinstance(value, Number | None):
         return str(value)[:40]
+    if isinstance(value, list | tuple | range):
+        return "a list"
     if isinstance(value, str):
         return repr(value[:40])
     return str(getattr(value, "noun", f"a {type(value).__name__}"))

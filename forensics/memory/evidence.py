@@ -1,5 +1,6 @@
 """A run of the model as plain, bounded data for display. Ranges are half-open, and count from 0."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -157,7 +158,7 @@ class ModelEvidence:
 _RANKS = {mark: rank for rank, mark in enumerate(Mark)}
 
 
-def cells(segments: tuple[Segment, ...], start: int, width: int, count: int) -> list[Mark | None]:
+def cells(segments: Iterable[Segment], start: int, width: int, count: int) -> list[Mark | None]:
     """`count` cells of `width` bytes from `start` on. The worst mark wins, so one bad byte is never lost from sight."""
     marks: list[Mark | None] = [None] * count
     for segment in sorted(segments, key=lambda segment: _RANKS[segment.mark]):

@@ -27,7 +27,7 @@ class Kind(StrEnum):
 class Hazard(NamedTuple):
     kind: Kind
     # The instruction's place in the list, from 0. Capacity belongs to no one instruction.
-    index: int | None
+    culprit: int | None
     buffer: Buffer | None
     # Bytes of the buffer; but elements for an overlap, and the two slots for a slot overlap.
     spans: Sequence[Span]

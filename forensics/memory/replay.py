@@ -19,9 +19,9 @@ Value = int | float | None
 Content = list[int | None]
 
 _OF_ONE: dict[str, Callable[[Number], Number]] = {
-    "cast": operator.pos,
-    "abs": operator.abs,
-    "neg": operator.neg,
+    "cast": lambda value: value,
+    "abs": lambda value: -value if value < 0 else value,
+    "neg": lambda value: -value,
     "relu": lambda value: max(value, 0),
 }
 _OF_SEVERAL: dict[str, Callable[[Number, Number], Number]] = {
@@ -61,7 +61,12 @@ class Replay:
 
     def values(self, view: View, count: int) -> list[Value]:
         limits.require_within(count * view.dtype.size, limits.MODEL_STEPS, "bytes to read as real values")
-        return [self._value(view, index) for index in range(count)]
+        return [self.value(view, index) for index in range(count)]
+
+    def value(self, view: View, index: int) -> Value:
+        content = self._content(view.buffer, view.address(index), view.address(index + 1))
+        known = bytes(byte for byte in content if byte is not None)
+        return view.dtype.decode(known) if len(known) == len(content) else None
 
     def _execute(self, op: Writer, schedule: Schedule) -> None:
         target = self._bytes.setdefault(op.dst.buffer, {})
@@ -95,18 +100,13 @@ class Replay:
     def _element(self, op: Compute, index: int) -> Number | None:
         if not op.sources:
             return op.numbers[index % len(op.numbers)]
-        inputs: list[Number] = [value for source in op.sources if (value := self._value(source, index)) is not None]
+        inputs: list[Number] = [value for source in op.sources if (value := self.value(source, index)) is not None]
         if len(inputs) < len(op.sources):
             return None
         name = op.name.lower()
         if len(inputs) == 1:
             return _OF_ONE[name](inputs[0]) if name in _OF_ONE else None
         return reduce(_OF_SEVERAL[name], inputs) if name in _OF_SEVERAL else None
-
-    def _value(self, view: View, index: int) -> Value:
-        content = self._content(view.buffer, view.address(index), view.address(index + 1))
-        known = bytes(byte for byte in content if byte is not None)
-        return view.dtype.decode(known) if len(known) == len(content) else None
 
     def _content(self, buffer: Buffer, start: int, end: int) -> Content:
         return list(map(self._bytes.get(buffer, {}).get, range(start, end)))

@@ -87,7 +87,7 @@ class Result:
         """How many bytes were written past the end of a buffer. One that is written twice counts once."""
         outside: dict[Buffer | None, list[Span]] = {}
         for hazard in self.of_kind(Kind.OVERRUN):
-            if hazard.index is not None and not isinstance(self.ops[hazard.index], Slot):
+            if hazard.culprit is not None and not isinstance(self.ops[hazard.culprit], Slot):
                 outside.setdefault(hazard.buffer, []).extend(hazard.spans)
         return sum(total(merged(spans)) for spans in outside.values())
 
@@ -146,7 +146,7 @@ def _bounds(chip: Chip | None, block: int | None, capacity: int | None, line: in
 
 
 class _Machine:
-    """An item that its instruction did not overwrite is read as it was beforehand, so no state is kept between steps."""
+    """An item that is not overwritten is read as it was before its instruction, so no state is kept between steps."""
 
     def __init__(self, schedule: Schedule, buffers: Iterable[Buffer]) -> None:
         self.schedule = schedule

@@ -1,5 +1,6 @@
 """Half-open ranges of bytes or of elements."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 
 from forensics import limits
@@ -22,6 +23,17 @@ def merged(spans: Iterable[Span]) -> list[Span]:
 
 def clipped(spans: Iterable[Span], start: int, end: int) -> list[Span]:
     return [(max(first, start), min(last, end)) for first, last in spans if first < end and last > start]
+
+
+def without(spans: Iterable[Span], holes: Sequence[Span]) -> list[Span]:
+    """What is left of `spans` outside `holes`. Both are merged."""
+    left = []
+    for start, end in spans:
+        for hole_start, hole_end in holes[max(bisect_left(holes, (start,)) - 1, 0) : bisect_left(holes, (end,))]:
+            left.append((start, hole_start))
+            start = max(start, hole_end)
+        left.append((start, end))
+    return merged(left)
 
 
 def total(spans: Iterable[Span]) -> int:

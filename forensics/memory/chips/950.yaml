@@ -1,0 +1,9 @@
+title: Ascend 950
+aliases: [ascend950]
+ub: 253952  # 248 KiB
+usable: 253952  # the library's scratch space lies above it
+block: 32
+repeat: 256
+sources:
+  - "github.com/cannmirror/asc-devkit at 0da921b9, impl/basic_api/utils/kernel_utils_constants.h:
+    TOTAL_UB_SIZE and TMP_UB_OFFSET for architecture 3510, ONE_BLK_SIZE and ONE_REPEAT_BYTE_SIZE"
