@@ -26,6 +26,7 @@ _MODIFIERS = (
 _NOT_CONTROL = (
     r"(?!(?:if|else|elif|for|foreach|while|switch|match|when|catch|return|throw|raise|lambda|new|do|try|await)\b)"
 )
+_RESULT_TYPE = r"(?:[\w:<>,\[\]?]++(?<!:)[ *&]++){1,8}(?:[A-Z_]+\(\w+\)(?: \w+){1,3} )?"
 _GENERAL = (
     Header(
         Kind.FUNCTION, _MODIFIERS + r"(?:function|func|fun|fn|defp?|defmacro|sub|proc|rpc) +(?:\([^()]*\) *)?" + _NAME
@@ -33,7 +34,7 @@ _GENERAL = (
     Header(
         Kind.TYPE,
         _MODIFIERS + r"(?:enum class|class|struct|enum|union|interface|trait|protocol|object|message|service|type) +"
-        rf"{_NAME} *(?:$|[{{(<:=]|(?:struct|interface|extends|implements|where)\b)",
+        rf"{_NAME} *(?:$|[{{(<:=\[]|(?:struct|interface|extends|implements|where)\b)",
     ),
     Header(Kind.MODULE, _MODIFIERS + rf"(?:module|defmodule|namespace|mod) +{_NAME} *(?:$|{{|do\b)"),
     Header(Kind.MACRO, r"# *define +(\w+)"),
@@ -44,7 +45,7 @@ _GENERAL = (
     # A result type, a name and parameters, as in C.
     Header(
         Kind.FUNCTION,
-        _NOT_CONTROL + r"(?:[\w:<>,\[\]?]++(?<!:)[ *&]++){1,8}(?:[A-Z_]+\(\w+\)(?: \w+){1,3} )?([\w:~]++)\([^;]*$",
+        _NOT_CONTROL + _RESULT_TYPE + r"([\w:~]++)\([^;]*$",
         (*_TOP, Kind.TYPE),
     ),
 )
