@@ -58,9 +58,9 @@ class Workspace:
         folders = (child for child in self.store.iterdir() if child.is_dir() and not child.is_symlink())
         return sorted(folder.name for folder in folders if not folder.name.startswith("."))
 
-    def open(self, name: str) -> Snapshot:
+    def open(self, name: str, prefer_stored: bool = True) -> Snapshot:
         """The snapshot that a command-line argument names. A folder may lie anywhere."""
-        snapshot = self._lookup(name, self.start / name)
+        snapshot = self._lookup(name, self.start / name, prefer_stored)
         if snapshot is None:
             raise self._unknown(name)
         if isinstance(snapshot, Commit) and _is_folder(self.start / name) and snapshot is not self.tree:
@@ -93,11 +93,11 @@ class Workspace:
     def _stored_beginning(self, prefix: str) -> list[str]:
         return [stored for stored in self.stored_names if stored.startswith(prefix)]
 
-    def _lookup(self, name: str, folder: Path | None) -> Snapshot | None:
+    def _lookup(self, name: str, folder: Path | None, prefer_stored: bool = True) -> Snapshot | None:
         """An exact stored name comes first, then a revision, a folder, and a stored name's prefix."""
         if not name:
             return None
-        if name in self.stored_names:
+        if prefer_stored and name in self.stored_names:
             return Folder(self.store / name, name)
         folder = folder.resolve() if folder and _is_folder(folder) else None
         if name == WORKTREE or folder == self.root:
@@ -105,7 +105,7 @@ class Workspace:
         if commit := self.revision(name):
             # A short id is only a prefix too, so it has no better claim than a stored name.
             rivals = [stored for stored in self._stored_beginning(name) if not commit.id.startswith(stored)]
-            if rivals and commit.id.startswith(name):
+            if prefer_stored and rivals and commit.id.startswith(name):
                 raise _ambiguous(name, [*rivals, f"the commit {commit.id[:12]}"])
             return commit
         if folder:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby, pairwise
 
-from unidiff import PatchSet
+from unidiff.patch import PatchSet
 
 from forensics.changes.model import Ending, Hunk
 

@@ -7,7 +7,7 @@ from forensics.changes.model import Change, FileChange, Hunk, Stretch
 
 
 def change_data(change: Change, list_unchanged: bool = False) -> dict[str, Any]:
-    data = {
+    data: dict[str, Any] = {
         "old": change.old_name,
         "new": change.new_name,
         "totals": asdict(change.totals),
@@ -29,7 +29,7 @@ def _range_data(lines: range) -> dict[str, int] | None:
 
 
 def _file_data(file: FileChange) -> dict[str, Any]:
-    data = {
+    data: dict[str, Any] = {
         "path": file.path,
         "old_path": file.old_path,
         "status": file.status.value,
