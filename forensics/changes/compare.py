@@ -53,7 +53,7 @@ def _file(record: Record, text: str, counts: tuple[int, int] | None, new: Snapsh
     new_lines = _new_length(record, added, new) if is_text else None
     return FileChange(
         path=record.path,
-        status=_status(record),
+        status=Status.of(record.old_mode, record.new_mode, record.old_path != record.path, record.same_content),
         old_path=record.old_path if record.old_path != record.path else None,
         binary=counts is None,
         old_mode=record.old_mode,
@@ -64,16 +64,6 @@ def _file(record: Record, text: str, counts: tuple[int, int] | None, new: Snapsh
         new_lines=new_lines,
         hunks=as_one(read_hunks(text)) if counts else (),
     )
-
-
-def _status(record: Record) -> Status:
-    if record.old_mode is None:
-        return Status.ADDED
-    if record.new_mode is None:
-        return Status.DELETED
-    if record.old_path != record.path:
-        return Status.RENAMED
-    return Status.MODE if record.same_content and record.old_mode[:2] == record.new_mode[:2] else Status.MODIFIED
 
 
 def _new_length(record: Record, added: int, new: Snapshot) -> int | None:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from forensics import limits
+from forensics.changes.model import is_same_kind
 from forensics.snapshots.git import stream_git
 
 # For every git command that prints a diff. The algorithm is left to the two constants below.
@@ -105,7 +106,7 @@ def _records(fields: Iterator[str]) -> Iterator[Record]:
 
 def _sections(record: Record) -> int:
     """Git prints a change of kind, such as a file that became a link, as a deletion and then an addition."""
-    return 2 if record.old_mode and record.new_mode and record.old_mode[:2] != record.new_mode[:2] else 1
+    return 2 if record.old_mode and record.new_mode and not is_same_kind(record.old_mode, record.new_mode) else 1
 
 
 def _hunks_in(section: str) -> str:

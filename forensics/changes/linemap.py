@@ -3,10 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 
-from forensics.changes.model import Fate, Hunk, Stretch
-
-# Stands for the length of a file whose end nobody knows.
-ENDLESS = 1 << 62
+from forensics.changes.model import ENDLESS, Fate, Hunk, Stretch
 
 
 class LineMap:

@@ -12,6 +12,22 @@ class Status(StrEnum):
     RENAMED = "renamed"
     MODE = "mode"
 
+    @classmethod
+    def of(cls, old_mode: str | None, new_mode: str | None, renamed: bool, same_content: bool) -> "Status":
+        """A side that lacks the file has no mode."""
+        if new_mode is None:
+            return cls.DELETED
+        if old_mode is None:
+            return cls.ADDED
+        if renamed:
+            return cls.RENAMED
+        return cls.MODE if same_content and is_same_kind(old_mode, new_mode) else cls.MODIFIED
+
+
+def is_same_kind(old_mode: str, new_mode: str) -> bool:
+    """Both are files, both links or both submodules."""
+    return old_mode[:2] == new_mode[:2]
+
 
 class Ending(StrEnum):
     LF = "LF"
@@ -52,6 +68,10 @@ class Hunk:
             new += line[0] != "-"
 
 
+# Stands for the length of a file whose end nobody knows.
+ENDLESS = 1 << 62
+
+
 class Fate(StrEnum):
     UNCHANGED = "unchanged"
     SHIFTED = "shifted"
@@ -71,6 +91,10 @@ class Stretch:
     @property
     def shift(self) -> int:
         return self.new.start - self.old.start
+
+    @property
+    def is_endless(self) -> bool:
+        return self.old.stop > ENDLESS
 
     @property
     def is_kept(self) -> bool:

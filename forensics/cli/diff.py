@@ -55,16 +55,17 @@ def command(
       forensics diff main...HEAD --stat -- src
       forensics diff --patch fix.patch --format json
     """
+    line_maps = line_map or (format_name == "text" and not summary)
     if patch is not None:
         if a is not None:
             raise click.UsageError("give either snapshots or --patch, not both")
         from forensics.changes.patch import load_patch
 
-        change = load_patch(patch, paths, context)
+        change = load_patch(patch, paths, context, line_maps)
     elif a is None:
         raise click.UsageError("name two snapshots, one revision, A...B, or --patch FILE")
     else:
-        change = _compare(a, b, paths, context, store, line_map or (format_name == "text" and not summary))
+        change = _compare(a, b, paths, context, store, line_maps)
     if format_name == "json":
         from forensics.render.change_json import change_data
         from forensics.render.json_text import dump_versioned

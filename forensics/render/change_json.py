@@ -21,11 +21,11 @@ def change_data(change: Change, list_unchanged: bool = False) -> dict[str, Any]:
 
 
 def stretch_data(stretch: Stretch) -> dict[str, Any]:
-    return {"fate": stretch.fate.value, "old": _range_data(stretch.old), "new": _range_data(stretch.new)}
-
-
-def _range_data(lines: range) -> dict[str, int] | None:
-    return {"start": lines.start, "end": lines.stop - 1} if lines else None
+    old, new = (
+        {"start": lines.start, "end": None if stretch.is_endless else lines.stop - 1} if lines else None
+        for lines in (stretch.old, stretch.new)
+    )
+    return {"fate": stretch.fate.value, "old": old, "new": new}
 
 
 def _file_data(file: FileChange) -> dict[str, Any]:

@@ -22,7 +22,7 @@ def change_summary(change: Change, terminal: Terminal, language: str = "en") -> 
         lines += _file_heading(file, terminal, language)
         if file.status not in (Status.ADDED, Status.DELETED):
             lines += ["  " + _hunk_heading(hunk, terminal) for hunk in file.hunks]
-        lines += _line_map(file.line_map, terminal, language)
+        lines += line_map_rows(file.line_map, terminal, language)
     return "\n".join(lines) + "\n"
 
 
@@ -30,7 +30,7 @@ def change_patch(change: Change, terminal: Terminal, language: str = "en") -> st
     """The summary with each hunk's lines, numbered, and the changed words marked."""
     lines = _heading(change, terminal, language)
     for file in change.files:
-        lines += ["", *_file_heading(file, terminal, language), *_line_map(file.line_map, terminal, language)]
+        lines += ["", *_file_heading(file, terminal, language), *line_map_rows(file.line_map, terminal, language)]
         ends = (max(hunk.old_start + hunk.old_count, hunk.new_start + hunk.new_count) for hunk in file.hunks)
         digits = len(str(max(ends, default=0)))
         for hunk in file.hunks:
@@ -83,7 +83,7 @@ def _hunk_heading(hunk: Hunk, terminal: Terminal) -> str:
     return f"{ranges} {terminal.paint(hunk.symbol, 'bold')}" if hunk.symbol else ranges
 
 
-def _line_map(stretches: Sequence[Stretch], terminal: Terminal, language: str) -> list[str]:
+def line_map_rows(stretches: Sequence[Stretch], terminal: Terminal, language: str) -> list[str]:
     """Wrapped between ranges, never inside one."""
     rows: list[str] = []
     for stretch in stretches:

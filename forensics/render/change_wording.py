@@ -72,6 +72,8 @@ def ending_phrase(hunk: Hunk) -> str | None:
 
 def stretch_phrase(stretch: Stretch) -> str:
     old, new = line_range(stretch.old), line_range(stretch.new)
+    if stretch.is_endless:
+        old = say("{line} onwards", line=stretch.old.start)
     match stretch.fate:
         case Fate.UNCHANGED:
             return say("{old} unchanged", old=old)

@@ -1,0 +1,1 @@
+"""Speed, measured side by side. Run one with `python -m benchmarks.NAME`."""

@@ -1,0 +1,158 @@
+"""A saved .diff or .patch as a change: from git diff, show, log -p or format-patch, or from diff -ruN."""
+
+import posixpath
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+
+from forensics import limits
+from forensics.changes.hunks import as_one, without_context
+from forensics.changes.linemap import LineMap
+from forensics.changes.model import Change, FileChange, Status
+from forensics.changes.patch_files import CUT_SHORT, PatchLines
+from forensics.errors import ForensicsError
+from forensics.files import read_bytes
+from forensics.snapshots.selection import require_matches, select
+from forensics.symbols.comments import comment_lines
+
+_COLOR = re.compile(r"\x1b\[[0-9;]{0,40}[mK]")
+_COLORED_HEADER = re.compile(rf"^{_COLOR.pattern}(?:diff |--- |@@ )", re.MULTILINE)
+_COMMIT = re.compile(r"From [0-9a-f]{40,64} Mon Sep 17 |commit [0-9a-f]{40,64}(?: \(|\r?$)")
+_DIFFSTAT = re.compile(
+    r" (\d{1,9}) files? changed(?:, (\d{1,9}) insertions?\(\+\))?(?:, (\d{1,9}) deletions?\(-\))?\r?"
+)
+_AFTER_DIFFSTAT = (" create ", " delete ", " rename ", " copy ", " mode change ", " rewrite ")
+
+
+def load_patch(name: str, paths: Sequence[str] = (), context: int = 0, line_maps: bool = False) -> Change:
+    """`-` names standard input."""
+    if name != "-":
+        return read_patch(read_bytes(Path(name), limits.PATCH_BYTES, name), name, paths, context, line_maps)
+    content = sys.stdin.buffer.read(limits.PATCH_BYTES + 1)
+    limits.require_within(len(content), limits.PATCH_BYTES, "bytes of standard input")
+    return read_patch(content, "standard input", paths, context, line_maps)
+
+
+def read_patch(
+    content: bytes, name: str, paths: Sequence[str] = (), context: int = 0, line_maps: bool = False
+) -> Change:
+    """With any `context`, hunks stay as they were saved. A patch holds source, which may be in any encoding."""
+    text = content.decode("utf-8-sig", errors="surrogateescape")
+    if _COLORED_HEADER.search(text):
+        text = _COLOR.sub("", text)
+    commits = [files for files in _commits(name, text.removesuffix("\n").split("\n")) if files]
+    if not commits:
+        what = "is empty" if not text.strip() else "holds no unified diff"
+        raise ForensicsError(f"{name} {what}", "a patch comes from git diff or diff -ruN, and is saved as UTF-8")
+    files = _summed([_measured(file, context, line_maps) for files in commits for file in files])
+    patterns = [posixpath.normpath(path.replace("\\", "/")) for path in paths]
+    if patterns and "." not in patterns:
+        require_matches([path for file in files for path in _paths(file)], patterns, name)
+        files = [file for file in files if select(_paths(file), patterns)]
+    return Change("", name, tuple(files), patches=len(commits))
+
+
+def _paths(file: FileChange) -> list[str]:
+    return [file.path, file.old_path or file.path]
+
+
+def _commits(name: str, lines: list[str]) -> Iterator[list[FileChange]]:
+    """The files of each commit, oldest first."""
+    starts = [index for index, line in enumerate(lines) if _COMMIT.match(line)]
+    is_mail = any(lines[index].startswith("From ") for index in starts)
+    if is_mail:
+        # A message may well name a commit on a line of its own.
+        starts = [index for index in starts if lines[index].startswith("From ")]
+    spans = list(pairwise([0, *starts, len(lines)]))
+    for start, stop in spans if is_mail else reversed(spans):
+        if start < stop and is_mail and _COMMIT.match(lines[start]):
+            yield _mail_files(name, lines, start, stop)
+        else:
+            yield [file for file, _ in PatchLines(name, lines, start, stop).files()]
+
+
+def _mail_files(name: str, lines: list[str], start: int, stop: int) -> list[FileChange]:
+    """A mail's message can quote a diff. Its own is the one after its diffstat or, if it has none, the last."""
+    diffstat = next((at for at in reversed(range(start, stop)) if _is_diffstat(lines, at, stop)), None)
+    files: list[FileChange] = []
+    for file, after_text in PatchLines(name, lines, start if diffstat is None else diffstat, stop).files():
+        if after_text and diffstat is None:
+            files.clear()
+        files.append(file)
+    is_cover_letter = any(re.match(r"Subject: \[[^\]]* 0+/\d", line) for line in lines[start : start + 10])
+    is_signed = any(line.rstrip() == "--" for line in lines[max(start, stop - 5) : stop])
+    if not (is_cover_letter or is_signed):
+        _require_whole(files, lines, diffstat, f"{name}:{start + 1}")
+    return files
+
+
+def _is_diffstat(lines: list[str], at: int, stop: int) -> bool:
+    """The same words as context in a hunk have no empty line after them."""
+    if not _DIFFSTAT.fullmatch(lines[at]):
+        return False
+    following = (lines[index] for index in range(at + 1, stop) if not lines[index].startswith(_AFTER_DIFFSTAT))
+    return next(following, "") in ("", "\r") and next(following, "diff -").startswith("diff -")
+
+
+def _require_whole(files: list[FileChange], lines: list[str], diffstat: int | None, place: str) -> None:
+    """A mail that was cut between two hunks looks whole, except to its diffstat."""
+    if not files:
+        raise ForensicsError(f"{place}: this commit has no diff", CUT_SHORT)
+    if diffstat is not None and (match := _DIFFSTAT.fullmatch(lines[diffstat])):
+        stated = [int(number or 0) for number in match.groups()]
+        found = [len(files), sum(file.added for file in files), sum(file.removed for file in files)]
+        if any(count < promised for count, promised in zip(found, stated, strict=True)):
+            raise ForensicsError(f"{place}: this commit has less than its diffstat says: {match[0].strip()}", CUT_SHORT)
+
+
+def _measured(file: FileChange, context: int, line_maps: bool) -> FileChange:
+    bare = tuple(without_context(file.hunks))
+    return replace(
+        file,
+        added_comments=_comments(file, "+"),
+        removed_comments=_comments(file, "-"),
+        hunks=file.hunks if context else bare,
+        line_map=LineMap(bare).stretches if line_maps and bare and file.old_mode and file.new_mode else (),
+    )
+
+
+def _comments(file: FileChange, sign: str) -> int:
+    """Judged from each hunk alone, so a block comment that opens above its hunk is missed."""
+    count = 0
+    for hunk in file.hunks:
+        side = [line for line in hunk.lines if line[0] in (" ", sign)]
+        count += sum(side[number - 1][0] == sign for number in comment_lines(file.path, [line[1:] for line in side]))
+    return count
+
+
+def _summed(files: Sequence[FileChange]) -> list[FileChange]:
+    """One entry for a file that several commits change, under its last name."""
+    by_path: dict[str, FileChange] = {}
+    for file in files:
+        for path in dict.fromkeys(_paths(file)):
+            if earlier := by_path.pop(path, None):
+                file = _then(earlier, file)
+        by_path[file.path] = file
+    return list(by_path.values())
+
+
+def _then(first: FileChange, second: FileChange) -> FileChange:
+    origin = first.old_path or first.path
+    old_path = origin if first.old_mode and origin != second.path else None
+    same_content = first.status is second.status is Status.MODE
+    return FileChange(
+        path=second.path,
+        status=Status.of(first.old_mode, second.new_mode, old_path is not None, same_content),
+        old_path=old_path,
+        binary=first.binary or second.binary,
+        old_mode=first.old_mode,
+        new_mode=second.new_mode,
+        added=first.added + second.added,
+        removed=first.removed + second.removed,
+        added_comments=first.added_comments + second.added_comments,
+        removed_comments=first.removed_comments + second.removed_comments,
+        hunks=as_one(first.hunks + second.hunks),
+    )
