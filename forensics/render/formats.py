@@ -1,7 +1,9 @@
 """The formats of a review. Each is `render` in the module of its name, which is imported on demand."""
 
 from importlib import import_module
+from pathlib import Path
 
+from forensics.errors import ForensicsError
 from forensics.render.options import RenderOptions
 from forensics.results import Review
 
@@ -11,5 +13,21 @@ FORMATS = ("text", "json", "markdown", "html", "sarif", "github", "gitlab", "jun
 
 
 def render(review: Review, format_name: str, options: RenderOptions) -> str:
+    if options.template:
+        return _with_template(review, format_name, options, options.template)
     text: str = import_module(f"forensics.render.{format_name}").render(review, options)
     return text
+
+
+def _with_template(review: Review, format_name: str, options: RenderOptions, template: Path) -> str:
+    from forensics.render.sandbox import render_template
+
+    if format_name == "text":
+        format_name = "html" if {".html", ".htm"} & set(template.suffixes) else "markdown"
+    if format_name not in ("markdown", "html"):
+        raise ForensicsError(
+            f"--template writes markdown or html, not {format_name}",
+            f"to get both, give --format {format_name}=FILE",
+        )
+    context = import_module(f"forensics.render.{format_name}").context(review, options)
+    return render_template(template, format_name, context)

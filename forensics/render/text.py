@@ -9,7 +9,12 @@ from forensics.results import Review
 
 
 def render(review: Review, options: RenderOptions) -> str:
-    blocks = _blocks(review, options)
+    if review.kind == "report" and review.change:
+        from forensics.render.text_report import report_blocks
+
+        blocks = list(report_blocks(review, review.change, options))
+    else:
+        blocks = _blocks(review, options)
     return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
 
 

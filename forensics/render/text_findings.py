@@ -45,6 +45,6 @@ def remark_lines(remark: Remark, options: RenderOptions) -> list[str]:
     where = f"{show(str(remark.at), options, 'bold')}  " if remark.at else ""
     items = list(remark.items if options.verbose else remark.items[:_REMARK_ITEMS])
     if hidden := len(remark.items) - len(items):
-        items.append(say("and {n:,} more, which --verbose lists", n=hidden))
+        items.append(say("… and {n:,} more, which --verbose lists", n=hidden))
     head = f"{where}{show(say('note'), options, 'bold', 'blue')}  {show(remark.message, options)}"
     return [head, *(f"  {show(item, options)}" for item in items)]

@@ -32,6 +32,10 @@ def verdict_label(verdict: Verdict) -> str:
     return _VERDICTS[verdict]
 
 
+def basis_label(name: str) -> str:
+    return name
+
+
 def qualifier(finding: Finding) -> str:
     """What a verdict alone does not tell: that the run fails or passes against the usual rule."""
     match standing(finding):

@@ -45,6 +45,66 @@ No documents were checked.: 未核查任何文档。
 "Kernel hazards: {introduced:,} introduced, {fixed:,} fixed, {left:,} left as before, {open:,} undecided.": "Kernel 隐患：新引入 {introduced:,} 处，已修复 {fixed:,} 处，遗留 {left:,} 处，未能判定 {open:,} 处。"
 
 # Limits
-"and {n:,} more, which --verbose lists": "另有 {n:,} 项，可用 --verbose 列出"
+"… and {n:,} more, which --verbose lists": "另有 {n:,} 项，可用 --verbose 列出"
 "GitHub shows {shown} annotations of each level. The log and the job summary have {unseen:,} more.": "GitHub 每个级别只显示 {shown} 条注解，其余 {unseen:,} 条见日志和作业摘要。"
 "{cut:,} more results are left out, because GitHub accepts {limit:,} in a run.": "GitHub 每次运行最多接受 {limit:,} 条结果，另有 {cut:,} 条未列出。"
+"{n} more left out for size.": "限于篇幅，另有 {n} 项未列出。"
+"{n} more lines left out for size. forensics diff shows them all.": "限于篇幅，另有 {n} 行未列出，可用 forensics diff 查看全部。"
+The source is left out for size. forensics check --explain shows it.: 限于篇幅，此处未附源码，可用 forensics check --explain 查看。
+"Parts of this report are left out to fit {limit} characters. --format html and --format json have them.": "为了不超过 {limit} 个字符，本报告有所删节。完整内容见 --format html 或 --format json。"
+
+# Sections
+Fact check: 事实核查
+Kernel scan: Kernel 扫描
+Review of the change: 改动评审
+"{title} {old} → {new}": "{title} {old} → {new}"
+Not checked: 未能核查
+Discrepancy table: 差异表
+Remarks: 备注
+The change: 改动内容
+Kernel hazards: Kernel 隐患
+Model evidence: 模型证据
+Paragraphs whose code changed: 所引代码有改动的段落
+Provenance: 来源与复现
+
+# The table
+What was stated, and where: 既有说法（出处）
+What was found: 实查结果
+Verdict: 判定
+Known before: 此前已知
+Left unverified: 未能证实
+Confirmed: 已证实
+The document says: 文档原文
+Path: 路径
+Source: 源码
+Evidence: 依据
+Rule: 规则
+Fix: 修正
+See also: 另见
+"Row {n}": "第 {n} 条"
+Needs attention: 需关注
+All: 全部
+All documents: 全部文档
+Document: 文档
+Search the rows: 搜索条目
+Open all: 全部展开
+Close all: 全部收起
+Show more: 显示更多
+"Showing {shown} of {total}.": "共 {total} 条，显示 {shown} 条。"
+
+# The later sections
+File: 文件
+Status: 状态
+Figures: 统计
+Changed lines: 改动的行
+Line map: 行号映射
+Identical files: 完全相同的文件
+Introduced by this change: 本次改动引入
+Fixed by this change: 本次改动修复
+Left as before: 改动前已存在
+"Run {n}": "推演 {n}"
+These results come from a model of memory under the stated assumptions. None is a measurement.: 以下结果由内存模型在所列假设下推演得出，均非实测。
+The code that these cite was edited, so see that their words still fit it.: 这些段落引用的代码已被修改，请确认文字仍与代码相符。
+Version: 版本
+Model assumptions: 模型假设
+To reproduce: 复现命令

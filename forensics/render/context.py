@@ -1,0 +1,143 @@
+"""A review as plain data in the reader's language, for our templates and for users' own.
+
+docs/reports.md lists every field. Users' templates depend on them, so a field once listed stays.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from markupsafe import Markup
+
+from forensics.findings import Excerpt, Finding, Location, Remark, Span
+from forensics.memory.evidence import ModelEvidence
+from forensics.messages import translate
+from forensics.render import wording
+from forensics.render.context_change import change_context
+from forensics.render.labels import LABELS, TITLES
+from forensics.render.links import span_url
+from forensics.render.model_markdown import model_markdown
+from forensics.render.model_svg import model_svg
+from forensics.render.sections import Exhibit, assumptions, exhibits, hazard_groups, paragraphs_to_reread
+from forensics.render.standing import ATTENTION, numbered, standing
+from forensics.results import Review
+
+Data = dict[str, Any]
+
+# How many runs of the model a report draws.
+MODELS = 40
+_STATUSES = ("passed", "failed", "incomplete")
+
+
+def build_context(review: Review, language: str, format_name: str) -> Data:
+    """`format_name` is "markdown" or "html": the one in which the models are drawn."""
+    runs = exhibits(review)
+    writer = _Writer(
+        review,
+        language,
+        numbers={id(finding): number for number, finding in numbered(review)},
+        runs={exhibit.model: number for number, exhibit in enumerate(runs[:MODELS], 1)},
+    )
+    text = writer.text
+    documents = Counter(finding.at.path for finding in review.findings)
+    return {
+        "language": language,
+        "kind": review.kind,
+        "labels": {name: text(label) for name, label in LABELS.items()},
+        "title": text(TITLES[review.kind]),
+        "status": _STATUSES[review.exit_code],
+        "headline": text(wording.headline(review)),
+        "conclusions": [text(sentence) for sentence in wording.conclusions(review)],
+        "summary": {verdict.value: count for verdict, count in review.summary.items()},
+        "verdicts": {verdict.value: text(wording.verdict_label(verdict)) for verdict in review.summary},
+        "documents": dict(sorted(documents.items())),
+        "findings": [writer.finding(finding) for _, finding in numbered(review)],
+        "remarks": [writer.remark(remark) for remark in review.remarks],
+        "problems": [{"path": each.path, "message": each.message, "hint": each.hint} for each in review.problems],
+        "change": review.change and change_context(review.change, review.provenance.forge, language),
+        "hazards": {name: writer.findings(findings) for name, findings in hazard_groups(review).items()},
+        "models": [writer.exhibit(exhibit, format_name) for exhibit in runs[:MODELS]],
+        "models_left_out": len(runs[MODELS:]),
+        "touched": [
+            {"at": writer.location(each[0].at), "sentence": text(each[0].context), "findings": writer.findings(each)}
+            for each in paragraphs_to_reread(review)
+        ],
+        "provenance": {
+            "version": review.provenance.version,
+            "command": review.provenance.command,
+            "sources": [{"name": each.name, "identity": each.identity} for each in review.provenance.sources],
+            "assumptions": assumptions(review),
+        },
+    }
+
+
+@dataclass(frozen=True)
+class _Writer:
+    review: Review
+    language: str
+    # Row numbers, by each finding's `id()`.
+    numbers: dict[int, int]
+    runs: dict[ModelEvidence, int]
+
+    def text(self, text: str) -> str:
+        return wording.clip(translate(text, self.language))
+
+    def findings(self, findings: Sequence[Finding]) -> list[Data]:
+        return [self.finding(finding) for finding in findings]
+
+    def finding(self, finding: Finding) -> Data:
+        text = self.text
+        return {
+            "number": self.numbers.get(id(finding)),
+            "rule": finding.rule,
+            "id": finding.id,
+            "verdict": finding.verdict.value,
+            "standing": standing(finding).value,
+            "attention": standing(finding) in ATTENTION,
+            "qualifier": text(wording.qualifier(finding)),
+            "at": self.location(finding.at),
+            "stated": text(finding.stated),
+            "sentence": text(finding.context),
+            "observed": text(finding.observed),
+            "notes": [text(note) for note in finding.notes],
+            "correction": wording.correction(finding),
+            "actual": finding.actual and self.span(finding.actual),
+            "resolution": text(finding.resolution),
+            "basis": [text(wording.basis_label(name)) for name in finding.basis],
+            "fix": text(wording.describe_fix(finding)),
+            "related": [{"at": self.span(each.span), "note": text(each.note)} for each in finding.related],
+            "excerpts": [self.excerpt(excerpt) for excerpt in finding.excerpts],
+            "models": [self.runs[model] for model in finding.models if model in self.runs],
+        }
+
+    def excerpt(self, excerpt: Excerpt) -> Data:
+        return {
+            "title": self.text(excerpt.title),
+            "at": self.span(excerpt.span),
+            "first_line": excerpt.first_line,
+            "lines": [wording.clip(line) for line in excerpt.lines],
+        }
+
+    def remark(self, remark: Remark) -> Data:
+        return {
+            "rule": remark.rule,
+            "at": remark.at and self.location(remark.at),
+            "message": self.text(remark.message),
+            "lines": [self.text(item) for item in remark.items],
+        }
+
+    def exhibit(self, exhibit: Exhibit, format_name: str) -> Data:
+        draw = model_svg if format_name == "html" else model_markdown
+        return {
+            "number": self.runs[exhibit.model],
+            "findings": self.findings(exhibit.findings),
+            "body": Markup(draw(exhibit.model, self.language)),
+        }
+
+    def location(self, at: Location) -> Data:
+        return self.span(Span(at.path, at.line, at.line))
+
+    def span(self, span: Span) -> Data:
+        url = span_url(self.review.provenance.forge, span)
+        return {"path": span.path, "start": span.start, "end": span.end, "text": wording.place(span), "url": url}

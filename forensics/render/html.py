@@ -1,0 +1,80 @@
+"""A review as one page that fetches nothing."""
+
+from base64 import b64encode
+from dataclasses import dataclass
+from hashlib import sha256
+from importlib.resources import files
+
+from markupsafe import Markup
+
+from forensics.render.context import Data, build_context
+from forensics.render.html_source import excerpt_html, hunk_html
+from forensics.render.options import RenderOptions
+from forensics.render.sections import SHORT_TABLE
+from forensics.render.templating import environment
+from forensics.results import Review
+
+# How many lines of source a page holds, and how many of the first are highlighted, which is the slow part.
+EXCERPT_LINES = 40_000
+PATCH_LINES = 20_000
+PATCH_LINES_OF_A_FILE = 1_000
+HIGHLIGHTED_LINES = 5_000
+
+
+@dataclass
+class _Allowance:
+    lines: int
+    used: int = 0
+
+    @property
+    def left(self) -> int:
+        return self.lines - self.used
+
+    @property
+    def highlights(self) -> bool:
+        return self.used < HIGHLIGHTED_LINES
+
+
+def render(review: Review, options: RenderOptions) -> str:
+    return environment("html").get_template("report.html.j2").render(context(review, options))
+
+
+def context(review: Review, options: RenderOptions) -> Data:
+    """The shared context, with `html` on each excerpt and file, and the page's style and script."""
+    data = build_context(review, options.language, "html")
+    hazards = [finding for group in data["hazards"].values() for finding in group]
+    _add_excerpts([*hazards, *data["findings"]])
+    if data["change"]:
+        allowance = _Allowance(PATCH_LINES)
+        for file in data["change"]["files"]:
+            _add_patch(file, allowance)
+    style, script = (files("forensics.templates").joinpath(f"report.{end}").read_text("utf-8") for end in ("css", "js"))
+    script_hash = b64encode(sha256(script.encode()).digest()).decode()
+    page = {"style": Markup(style), "script": Markup(script), "script_hash": script_hash, "short_table": SHORT_TABLE}
+    return data | {"page": page}
+
+
+def _add_excerpts(findings: list[Data]) -> None:
+    allowance = _Allowance(EXCERPT_LINES)
+    for finding in findings:
+        fits = allowance.left > 0
+        for excerpt in finding["excerpts"]:
+            at, lines = excerpt["at"], excerpt["lines"] if fits else []
+            cited = range(at["start"], at["end"] + 1)
+            excerpt["html"] = Markup(
+                excerpt_html(at["path"], lines, excerpt["first_line"], cited, allowance.highlights)
+            )
+            allowance.used += len(lines)
+
+
+def _add_patch(file: Data, allowance: _Allowance) -> None:
+    room = min(allowance.left, PATCH_LINES_OF_A_FILE)
+    file["lines_left_out"] = 0
+    for hunk in file["hunks"]:
+        lines = hunk["lines"][:room]
+        hunk["html"] = Markup(
+            hunk_html(file["path"], lines, hunk["old_start"], hunk["new_start"], allowance.highlights)
+        )
+        file["lines_left_out"] += len(hunk["lines"]) - len(lines)
+        room -= len(lines)
+        allowance.used += len(lines)

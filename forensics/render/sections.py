@@ -1,0 +1,64 @@
+"""What goes into the later sections of a report, in every format that has them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from forensics.findings import Finding
+from forensics.render.standing import Standing, having
+from forensics.results import Review
+
+if TYPE_CHECKING:
+    from forensics.memory.evidence import ModelEvidence
+
+
+# A table of up to this many rows is shown whole. A longer one starts with only those that need attention.
+SHORT_TABLE = 30
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    """One run of the model, and the findings that rest on it."""
+
+    model: ModelEvidence
+    findings: list[Finding]
+
+
+def hazard_groups(review: Review) -> dict[str, list[Finding]]:
+    """Those of "introduced", "fixed" and "left" that are not empty."""
+    if review.hazards is None:
+        return {}
+    # The copies among the findings have been through the gate, and have a row.
+    graded = {(finding.rule, finding.at, finding.stated): finding for finding in review.findings}
+    introduced = [graded.get((each.rule, each.at, each.stated), each) for each in review.hazards.introduced]
+    groups = {"introduced": introduced, "fixed": list(review.hazards.fixed), "left": list(review.hazards.left)}
+    return {name: findings for name, findings in groups.items() if findings}
+
+
+def exhibits(review: Review) -> list[Exhibit]:
+    """Each distinct run once, those behind discrepancies first."""
+    hazards = (*review.hazards.fixed, *review.hazards.left) if review.hazards else ()
+    users: dict[ModelEvidence, list[Finding]] = {}
+    for finding in (*having(review, *Standing), *hazards):
+        for model in dict.fromkeys(finding.models):
+            users.setdefault(model, []).append(finding)
+    return [Exhibit(model, findings) for model, findings in users.items()]
+
+
+def assumptions(review: Review) -> list[str]:
+    """Each set that a model ran under, spelt as the arguments of `run`."""
+    distinct = dict.fromkeys(exhibit.model.assumptions for exhibit in exhibits(review))
+    return [
+        f"step={each.step} B, ahead={each.ahead}, order={each.order}" + (f", chip={each.chip}" if each.chip else "")
+        for each in distinct
+    ]
+
+
+def paragraphs_to_reread(review: Review) -> list[list[Finding]]:
+    """The findings whose cited code was edited, by sentence. For a change, only those that it touched."""
+    findings = review.touched if review.change else [finding for finding in review.findings if finding.reread]
+    sentences: dict[tuple[str, str | int], list[Finding]] = {}
+    for finding in sorted(findings, key=lambda finding: finding.at):
+        sentences.setdefault((finding.at.path, finding.context or finding.at.line), []).append(finding)
+    return list(sentences.values())
