@@ -53,7 +53,7 @@ def of_instruction(index: int, op: Instruction, bounds: Bounds) -> Iterator[Haza
         if buffer.space == "ub" and start % bounds.block:
             yield Hazard(Kind.MISALIGNED, index, buffer, [(start, start + 1)])
     if isinstance(op, Copy):
-        if dropped := merged((end, start + op.asked) for start, end in op.writes()):
+        if dropped := op.dropped():
             yield Hazard(Kind.TRUNCATED, index, op.dst.buffer, dropped)
         if is_short(op, bounds.line or 0):
             yield Hazard(Kind.SHORT_TRANSFER, index, op.dst.buffer, op.writes()[:1])

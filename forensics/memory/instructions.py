@@ -9,7 +9,7 @@ from typing import ClassVar, NamedTuple
 from forensics.errors import ForensicsError
 from forensics.memory.arguments import Number
 from forensics.memory.buffers import Buffer, View
-from forensics.memory.spans import Span
+from forensics.memory.spans import Span, merged
 
 
 class Read(NamedTuple):
@@ -135,6 +135,10 @@ class Copy:
 
     def writes(self) -> list[Span]:
         return [(at, at + self.moved) for at in map(self.target, range(self.bursts))]
+
+    def dropped(self) -> list[Span]:
+        """The bytes of the destination that rounding down leaves out."""
+        return merged((end, start + self.asked) for start, end in self.writes()) if self.moved < self.asked else []
 
     def _read(self, burst: int, start: int, end: int) -> Read:
         at = self.src.at + burst * self.src_stride

@@ -82,7 +82,9 @@ def slot(view: View, bytes: int) -> Slot:
 
 
 def as_instructions(ops: object) -> tuple[Instruction, ...]:
-    return (ops,) if isinstance(ops, Instruction) else tuple(map(_as_instruction, items(ops, "ops")))
+    listed = (ops,) if isinstance(ops, Instruction) else items(ops, "ops")
+    limits.require_within(len(listed), limits.MODEL_OPERATIONS, "operations in one run of the model")
+    return tuple(map(_as_instruction, listed))
 
 
 def _as_instruction(op: object) -> Instruction:

@@ -64,7 +64,7 @@ def _solve(read: Read, write: Span, each: int, width: int, schedule: Schedule, w
     for k in (*range(touched.start, inside.start), *range(inside.stop, touched.stop)) if inside else touched:
         start = read.start + k * stride
         lost.append(read.items_in(max(start, low + k * low_rate), min(start + stride, high + k * high_rate)))
-    return clipped(lost, *read.items_in(read.start, read.end))
+    return clipped(merged(lost), *read.items_in(read.start, read.end))
 
 
 def _positive(steps: range, slope: int, offset: int) -> range:

@@ -11,6 +11,8 @@ from forensics.memory.spans import Span, clipped, merged, without
 from forensics.memory.wording import LONGEST_NAME, Names
 from forensics.messages import say
 
+Row = tuple[str, list[Segment]]
+
 _BUFFERS = 3
 _SEGMENTS = 128
 # How many steps a close-up shows before the first that loses something.
@@ -57,16 +59,16 @@ def _overview(result: Result, buffer: Buffer, shown: Sequence[int], names: Names
     return Picture(title, start, end, buffer.bytes, tuple(_strip(*row, start, end) for row in rows))
 
 
-def _rows(op: Instruction, index: int, buffer: Buffer, result: Result) -> Iterator[tuple[str, list[Segment]]]:
+def _rows(op: Instruction, index: int, buffer: Buffer, result: Result) -> Iterator[Row]:
     number, name = index + 1, op.name[:LONGEST_NAME]
     if isinstance(op, Slot):
         if op.place.buffer is buffer:
             yield say("{number}. slot", number=number), _marked([op.span], Mark.SLOT)
         return
-    reads = [read for read in op.reads() if read.buffer is buffer]
-    yield say("{number}. {name} reads", number=number, name=name), _read_marks(reads, result.lost.get(index, ()))
+    reads, lost = [read for read in op.reads() if read.buffer is buffer], result.lost.get(index, ())
+    yield say("{number}. {name} reads", number=number, name=name), _read_marks(reads, lost)
     if isinstance(op, Writer) and op.dst.buffer is buffer:
-        yield say("{number}. {name} writes", number=number, name=name), _write_marks(op)
+        yield say("{number}. {name} writes", number=number, name=name), _write_marks(op, lost)
 
 
 def _read_marks(reads: Sequence[Read], lost: Sequence[Span]) -> list[Segment]:
@@ -78,10 +80,11 @@ def _read_marks(reads: Sequence[Read], lost: Sequence[Span]) -> list[Segment]:
     return _marked([(read.start, read.end) for read in reads], Mark.READ) + _marked(clobbered, Mark.CLOBBERED)
 
 
-def _write_marks(op: Writer) -> list[Segment]:
+def _write_marks(op: Writer, lost: Sequence[Span]) -> list[Segment]:
     writes = op.writes()
     if not isinstance(op, Copy):
-        return _marked(writes, Mark.DATA)
+        ruined = [(op.dst.address(first), op.dst.address(last)) for first, last in lost]
+        return _marked(writes, Mark.DATA) + _marked(ruined, Mark.DAMAGED)
     payloads = [(start, start + op.payload) for start, _ in writes]
     excess = without(
         merged((start + op.payload, start + max(op.asked, op.moved)) for start, _ in writes), merged(payloads)
@@ -95,24 +98,36 @@ def _close_up(result: Result, index: int, op: Writer, names: Names) -> Picture:
     lost, buffer = result.lost[index], op.dst.buffer
     steps = result.schedule.in_order(op.step_count(size))
     first_loss = steps.index(op.step_of(lost[0][0] if order == "up" else lost[-1][1] - 1, size))
-    events = []
-    for position in range(max(first_loss - min(ahead + 1, _LEAD), 0), min(first_loss + 2, len(steps))):
+    shown = range(max(first_loss - min(ahead + 1, _LEAD), 0), min(first_loss + 2, len(steps)))
+    # Each is keyed by its moment: a read at twice its place in the order, and its write `ahead` reads later.
+    events: dict[int, Row] = {}
+    for position in shown:
         step = op.step(steps[position], size)
         reads = _read_marks([read for read in step.reads if read.buffer is buffer], lost)
-        events.append((2 * position, say("step {k} reads", k=steps[position]), reads))
+        events[2 * position] = say("step {k} reads", k=steps[position]), reads
         writes = [Segment(*step.write, Mark.DAMAGED if clipped(lost, *step.items) else Mark.DATA)]
-        events.append((2 * (position + ahead) + 1, say("step {k} writes", k=steps[position]), writes))
-    rows = [(label, segments) for _, label, segments in sorted(events) if segments]
-    start, end = _extent(rows)
+        events[2 * (position + ahead) + 1] = say("step {k} writes", k=steps[position]), writes
+    start, end = _extent(events.values())
+    if earlier := steps[: min(shown.start, first_loss - ahead)]:
+        written = _marked(clipped(_written_by(op, earlier, size), start, end), Mark.DATA)
+        events[2 * (len(earlier) + ahead) - 1] = say("earlier steps write"), written
+    strips = tuple(_strip(*events[moment], start, end) for moment in sorted(events) if events[moment][1])
     title = say("{name}, where operation {number} begins to overwrite its source", name=names[buffer], number=index + 1)
-    return Picture(title, start, end, buffer.bytes, tuple(_strip(*row, start, end) for row in rows))
+    return Picture(title, start, end, buffer.bytes, strips)
+
+
+def _written_by(op: Writer, steps: range, size: int) -> list[Span]:
+    if isinstance(op, Copy) and op.bursts > 1:
+        return merged(op.step(step, size).write for step in steps)
+    ends = [*op.step(steps[0], size).write, *op.step(steps[-1], size).write]
+    return [(min(ends), max(ends))]
 
 
 def _marked(spans: Iterable[Span], mark: Mark) -> list[Segment]:
     return [Segment(start, end, mark) for start, end in merged(spans)]
 
 
-def _extent(rows: Sequence[tuple[str, Sequence[Segment]]]) -> Span:
+def _extent(rows: Iterable[Row]) -> Span:
     segments = [segment for _, row in rows for segment in row]
     return min(segment.start for segment in segments), max(segment.end for segment in segments)
 

@@ -32,7 +32,7 @@ class State(Enum):
     POLLUTED = auto()
     # Made from bytes that were not the data.
     DAMAGED = auto()
-    # Left as it was by a copy that should have replaced it.
+    # Old data that a copy should have replaced.
     STALE = auto()
 
 
@@ -188,11 +188,13 @@ class _Machine:
         for first, last in self._overwritten(index, op, op.src.dtype.size):
             items.put(first, last, State.DAMAGED)
         target = self.memory[op.dst.buffer]
+        for start, end in op.dropped():
+            for first, last, old in target.between(start, end):
+                target.put(first, last, Origin(State.STALE, index) if old.state in SOUND else old)
         for burst in self.schedule.in_order(op.bursts):
             at, first = op.target(burst), burst * op.asked
             for start, end, state in items.between(first, first + op.payload):
                 target.put(at + start - first, at + end - first, Origin(state, index))
-            target.put(at + op.moved, at + op.asked, Origin(State.STALE, index))
             for start, end, old in target.between(at + op.asked, at + op.moved):
                 target.put(start, end, Origin(State.PADDING if old.state in _VACANT else moved_padding, index))
 

@@ -21,17 +21,19 @@ def merged(spans: Iterable[Span]) -> list[Span]:
     return result
 
 
-def clipped(spans: Iterable[Span], start: int, end: int) -> list[Span]:
-    return [(max(first, start), min(last, end)) for first, last in spans if first < end and last > start]
+def clipped(spans: Sequence[Span], start: int, end: int) -> list[Span]:
+    """The parts of merged spans that lie between `start` and `end`."""
+    near = spans[max(bisect_left(spans, (start,)) - 1, 0) : bisect_left(spans, (end,))]
+    return [(max(first, start), min(last, end)) for first, last in near if min(last, end) > start]
 
 
 def without(spans: Iterable[Span], holes: Sequence[Span]) -> list[Span]:
     """What is left of `spans` outside `holes`. Both are merged."""
     left = []
     for start, end in spans:
-        for hole_start, hole_end in holes[max(bisect_left(holes, (start,)) - 1, 0) : bisect_left(holes, (end,))]:
+        for hole_start, hole_end in clipped(holes, start, end):
             left.append((start, hole_start))
-            start = max(start, hole_end)
+            start = hole_end
         left.append((start, end))
     return merged(left)
 

@@ -18,7 +18,8 @@ WIDTH = 880
 _MARGIN = 24
 _BAR, _ROW, _LINE = 16, 22, 19
 # A generous width for one column of 13 px text, since the reader's font is unknown.
-_COLUMN = 6.9
+_COLUMN = 7.2
+_BROAD_LETTERS = "mwMW"
 _HATCH_GAP = 8
 _TICKS = 8
 
@@ -26,7 +27,7 @@ _TICKS = 8
 class _Look(NamedTuple):
     # Fill and outline on a light screen, then on a dark one.
     colours: tuple[str, str, str, str]
-    # Any of "/", "\\", "|" and "-".
+    # Any of "/", "\\" and "|".
     hatching: str = ""
 
 
@@ -34,7 +35,7 @@ _LOOKS = {
     Mark.EMPTY: _Look(("#ffffff", "#afb8c1", "#0d1117", "#484f58")),
     Mark.INPUT: _Look(("#e3e7ec", "#afb8c1", "#30363d", "#565e68")),
     Mark.SLOT: _Look(("#d5f2f4", "#1b7c83", "#113a3f", "#56c2cc")),
-    Mark.READ: _Look(("#ddefff", "#0969da", "#12304f", "#58a6ff"), "-"),
+    Mark.READ: _Look(("#ddefff", "#0969da", "#12304f", "#58a6ff")),
     Mark.DATA: _Look(("#2f9e55", "#1a7f37", "#2ea043", "#56d364")),
     Mark.PADDING: _Look(("#fff1b8", "#9a6700", "#43340c", "#e3b341"), "/"),
     Mark.STALE: _Look(("#f3e8ff", "#8250df", "#33214f", "#bc8cff"), "|"),
@@ -132,7 +133,7 @@ class _Canvas:
         """A table whose first column is faint and whose last one wraps."""
         lefts = [float(_MARGIN)]
         for column in list(zip(*rows, strict=True))[:-1]:
-            lefts.append(lefts[-1] + max(_width(self.words(cell)) for cell in column) + 16)
+            lefts.append(lefts[-1] + max(_width(self.words(cell)) for cell in column) + 20)
         for row in rows:
             for left, cell in zip(lefts, row[:-1], strict=False):
                 self._text(left, self.y + _LINE, self.words(cell), "faint" if left == _MARGIN else "ink")
@@ -192,14 +193,12 @@ class _Canvas:
                 self.advance(_ROW)
             self._bar(x, self.y - _BAR, 24, mark)
             self._text(x + 30, self.y - 4, name, "faint")
-            x += 46 + _width(name)
+            x += 50 + _width(name)
 
 
 def _hatch(kind: str, x: float, y: float, width: float) -> Iterator[str]:
     """Lines cut to the bar by arithmetic, because a pattern or a clip path would need an id."""
-    if kind == "-":
-        yield f"M{x:.5g} {y + _BAR / 2:g}h{width:.5g}"
-    elif kind == "|":
+    if kind == "|":
         yield from (f"M{x + at:.5g} {y}v{_BAR}" for at in range(_HATCH_GAP // 2, int(width), _HATCH_GAP // 2))
     else:
         for at in range(_HATCH_GAP - _BAR, int(width), _HATCH_GAP):
@@ -214,7 +213,7 @@ def _frame(x: float, y: float, width: float, height: float) -> str:
 
 
 def _width(text: str) -> float:
-    return _COLUMN * words.columns_of(text)
+    return _COLUMN * (words.columns_of(text) + sum(map(text.count, _BROAD_LETTERS)) / 2)
 
 
 def _wrapped(text: str, room: float) -> list[str]:

@@ -55,6 +55,7 @@
 "{number}. {name} writes": "{number}. {name} 写"
 "step {k} reads": "第 {k} 步读"
 "step {k} writes": "第 {k} 步写"
+"earlier steps write": "此前各步写"
 "at the end": "最终"
 "byte": "字节"
 "end of the buffer": "缓冲区末尾"
