@@ -1,5 +1,6 @@
 """Markdown's structure as a tree of ranges. Callers match on the text itself, which the parser would split."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -42,7 +43,6 @@ class Element:
 
 
 _KINDS = {
-    "MetadataBlock": Kind.FRONT_MATTER,
     "Heading": Kind.HEADING,
     "Paragraph": Kind.PARAGRAPH,
     "BlockQuote": Kind.QUOTE,
@@ -58,17 +58,18 @@ _KINDS = {
     "Image": Kind.IMAGE,
     "Strikethrough": Kind.STRUCK,
 }
-_OPTIONS = (
-    pyromark.Options.ENABLE_TABLES
-    | pyromark.Options.ENABLE_STRIKETHROUGH
-    | pyromark.Options.ENABLE_YAML_STYLE_METADATA_BLOCKS
-)
+_OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH
+# Found here, because the parser would take the text between any two rules for front matter.
+_FRONT_MATTER = re.compile(r"---[ \t]*+\n(?![ \t]*+\n).*?^(?:---|\.\.\.)[ \t]*+$", re.DOTALL | re.MULTILINE)
 
 
 def parse_structure(text: str) -> Element:
-    to_offset = _character_offsets(text)
     # Emphasis and the like repeat their parent here, so that they add no level to the tree.
     stack = [Element(Kind.DOCUMENT, 0, len(text))]
+    if front := _FRONT_MATTER.match(text):
+        stack[0].children.append(Element(Kind.FRONT_MATTER, 0, front.end()))
+        text = "\n" * front.end() + text[front.end() :]
+    to_offset = _character_offsets(text)
     code: list[str] = []
     events: Any = pyromark.events_with_range(text, options=_OPTIONS)
     for event, place in events:
