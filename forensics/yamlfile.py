@@ -76,7 +76,7 @@ def parse(text: str, path: str, first_line: int = 1) -> Node:
         raise _too_deep(path) from None
     if root is None:
         return Node("", path, first_line)
-    return _Converter(path, first_line).convert(root, root, 0)
+    return _Converter(text, path, first_line).convert(root, root, 0)
 
 
 def _too_deep(path: str) -> LimitError:
@@ -85,6 +85,7 @@ def _too_deep(path: str) -> LimitError:
 
 @dataclass
 class _Converter:
+    text: str
     path: str
     first_line: int
     # Counts an alias each time that it is used, which is what bounds expansion.
@@ -96,6 +97,9 @@ class _Converter:
         if depth > limits.YAML_DEPTH:
             raise _too_deep(self.path)
         line = self.first_line + place.start_mark.line
+        if self.text.startswith("!", node.start_mark.index):
+            hint = "put the value in quotes; in a claim, write `not`"
+            raise Node("", self.path, line).error("YAML would drop the ! that begins this value", hint)
         if isinstance(node, yaml.ScalarNode):
             return Node(node.value, self.path, line, quoted=node.style in ("'", '"'))
         if isinstance(node, yaml.SequenceNode):
