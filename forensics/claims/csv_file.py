@@ -1,0 +1,127 @@
+"""CSV as people and spreadsheets save it. What could be read in two ways is refused, with the way to settle it."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from forensics.claims.cells import MARKS, decimal_marks, read_number
+from forensics.errors import ForensicsError
+
+# On a tie the first wins, because a comma is the likeliest to be part of a cell.
+DELIMITERS = ("\t", ";", "|", ",")
+_SAMPLE_ROWS = 200
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
+_NAME_THE_HEADER = (
+    'mend the row, or give the header\'s line and the delimiter, as in csv(path, header=3, delimiter=";")'
+)
+
+
+@dataclass(frozen=True)
+class Line:
+    number: int
+    # Without the empty cells at the end.
+    cells: tuple[str, ...]
+    width: int
+
+
+@dataclass(frozen=True)
+class Sheet:
+    header: tuple[str, ...]
+    # Each row's place, and as many cells as the header has.
+    body: Sequence[tuple[str, Sequence[str]]]
+    # The marks that may be the decimal point.
+    points: tuple[str, ...]
+
+
+def read_sheet(text: str, path: str, delimiter: str | None = None, header: int | None = None) -> Sheet:
+    if hint := _EXCEL_HINT.match(text):
+        text, delimiter = "\n" + text[hint.end() :], delimiter or hint[1]
+    delimiter = delimiter or max(DELIMITERS, key=lambda candidate: _regularity(text, candidate))
+    lines = [line for line in _lines(text, path, delimiter) if line.number >= (header or 1)]
+    if not lines or header not in (None, lines[0].number):
+        raise ForensicsError(f"{path} has no header" + (f" on line {header}" if header else ": it is empty"))
+    first, *rest = lines if header else _without_title(lines, path)
+    body = [(f"{path}:{line.number}", _fitted(line, first, path)) for line in rest]
+    return Sheet(first.cells, body, _points(rest, delimiter))
+
+
+def _reader(text: str, delimiter: str, strict: bool) -> Any:
+    return csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=strict)
+
+
+def _regularity(text: str, delimiter: str) -> tuple[int, bool]:
+    """How many rows the delimiter splits into the usual number of cells. If none splits any, it is the comma."""
+    try:
+        widths = Counter(len(row) for row in islice(_reader(text, delimiter, False), _SAMPLE_ROWS) if len(row) > 1)
+    except csv.Error:
+        widths = Counter()
+    agreeing = max(widths.values(), default=0)
+    return agreeing, delimiter == "," and agreeing == 0
+
+
+def _lines(text: str, path: str, delimiter: str) -> list[Line]:
+    reader, lines, number = _reader(text, delimiter, True), [], 1
+    try:
+        for row in reader:
+            cells = [cell.strip() for cell in row]
+            while cells and not cells[-1]:
+                cells.pop()
+            if cells:
+                lines.append(Line(number, tuple(cells), len(row)))
+            number = reader.line_num + 1
+    except csv.Error as error:
+        raise ForensicsError(
+            f"{path}:{number}: not valid CSV: {error}", "look for a quote that is not closed"
+        ) from None
+    return lines
+
+
+def _without_title(lines: list[Line], path: str) -> list[Line]:
+    usual = Counter(len(line.cells) for line in lines[::-1]).most_common(1)[0][0]
+    if usual == 1 and len(lines[0].cells) == 1 and (wider := [line for line in lines if len(line.cells) > 1]):
+        usual = len(wider[0].cells)
+    skipped = next(
+        index for index, line in enumerate(lines) if not _is_title(line, lines[index + 1 : index + 2], usual)
+    )
+    header = lines[skipped]
+    is_data = skipped > 0 and any(read_number(cell, ".") is not None for cell in header.cells)
+    may_be_title = usual == 1 and len(lines) > 2 and lines[1].number > header.number + 1
+    if is_data or may_be_title:
+        raise ForensicsError(f"{path}:{header.number}: cannot tell which line is the header", _NAME_THE_HEADER)
+    return lines[skipped:]
+
+
+def _is_title(line: Line, following: Sequence[Line], usual: int) -> bool:
+    """A line above the header is much shorter than the rows, or is shorter and set apart by an empty line."""
+    set_apart = any(below.number > line.number + 1 for below in following)
+    return (
+        len(line.cells) * 2 <= usual
+        or (len(line.cells) < usual and set_apart)
+        or (line.cells[0].startswith("# ") and len(line.cells) < usual)
+    )
+
+
+def _fitted(line: Line, header: Line, path: str) -> tuple[str, ...]:
+    """A row may lack its last cells, but a line with no delimiter at all is a note, which must not count as a row."""
+    width = len(header.cells)
+    if len(line.cells) > width or line.width == 1 < width:
+        message = (
+            f"{path}:{line.number}: the header on line {header.number} has {width} cells, and this row {line.width}"
+        )
+        raise ForensicsError(message, _NAME_THE_HEADER)
+    if line.cells == header.cells and width > 1:
+        raise ForensicsError(f"{path}:{line.number}: the header is repeated here", "remove this line")
+    return line.cells + ("",) * (width - len(line.cells))
+
+
+def _points(lines: Sequence[Line], delimiter: str) -> tuple[str, ...]:
+    """Among commas, "8,16" may be a shape as well as a decimal. Among semicolons, "1.234" may be a thousand."""
+    marks = decimal_marks(cell for line in lines for cell in line.cells)
+    if delimiter == ",":
+        return MARKS if marks == {","} else (".",)
+    return tuple(marks) if len(marks) == 1 else MARKS

@@ -1,0 +1,39 @@
+"""The byte model's functions, which `memory.offered` lists. Here they gain the project's chips and a budget."""
+
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+from forensics.chips import finder
+from forensics.claims.context import Context
+from forensics.memory import Chip, Result, offered
+from forensics.memory.instructions import Compute
+
+FIELDS = offered.FIELDS
+# The model names a wrong argument itself.
+CHECKS_ARGUMENTS = True
+
+
+def _bound(context: Context) -> dict[str, Callable[..., object]]:
+    workspace = context.evidence.workspace
+    return context.remember("memory", lambda: offered.functions(finder(workspace.root, workspace.settings.chips)))
+
+
+def _with_context(name: str, function: Callable[..., object]) -> Callable[..., object]:
+    def call(context: Context, /, *arguments: Any, **keywords: Any) -> object:
+        result = _bound(context)[name](*arguments, **keywords)
+        if isinstance(result, Result):
+            context.budget.spend(result.work)
+            context.runs.add(result, scheduled=any(isinstance(op, Compute) for op in result.ops))
+        return result
+
+    own = inspect.Parameter("context", inspect.Parameter.POSITIONAL_ONLY)
+    call.__signature__ = inspect.Signature([own, *inspect.signature(function).parameters.values()])  # type: ignore[attr-defined]
+    return call
+
+
+def _no_chip(name: str) -> Chip:
+    raise AssertionError("only the signatures of these functions are used")
+
+
+FUNCTIONS = {name: _with_context(name, function) for name, function in offered.functions(_no_chip).items()}

@@ -1,0 +1,77 @@
+"""Functions of tables: the document's own, and CSV files."""
+
+import re
+
+from forensics import limits
+from forensics.claims.cells import MARKS, make_rows, read_number
+from forensics.claims.context import Context
+from forensics.claims.csv_file import read_sheet
+from forensics.claims.failures import UndecidedError
+from forensics.claims.showing import show
+from forensics.claims.values import Number, Row
+from forensics.documents.tables import tables
+from forensics.errors import ForensicsError
+from forensics.files import decode
+from forensics.messages import say
+
+_NUMERAL = re.compile(
+    r"(?<![A-Za-z\d])[-−]?(?:0[xX][0-9a-fA-F]++|\d++(?:,\d{3}(?!\d))*+(?:\.\d++)?(?:[eE][-+]?\d++)?%?)"
+)
+
+
+def table(context: Context, column: str, nth: int = 1) -> tuple[Row, ...]:
+    document = context.document
+    found = context.remember("tables", lambda: tables(document))
+    having = [each for each in found if any(cell.text == column for cell in each.header)]
+    if not having:
+        raise UndecidedError(say("the document has no table with a column {column}", column=show(column)))
+    if not 1 <= nth <= len(having):
+        raise UndecidedError(
+            say("the document has only {n:table|tables} with a column {column}", n=len(having), column=show(column))
+        )
+
+    def read() -> tuple[Row, ...]:
+        chosen = having[nth - 1]
+        body = [(str(document.location(row[0].start)), [cell.text for cell in row]) for row in chosen.rows]
+        return make_rows(context.budget, [cell.text for cell in chosen.header], body, (".",))
+
+    return context.remember(("table", column, nth), read)
+
+
+def csv(
+    context: Context,
+    path: str,
+    *,
+    header: int | None = None,
+    delimiter: str | None = None,
+    decimal: str | None = None,
+    at: str | None = None,
+) -> tuple[Row, ...]:
+    if delimiter is not None and (len(delimiter) != 1 or delimiter in '" \r\n'):
+        raise ForensicsError("csv(): delimiter must be one character, and no quote, space or line end")
+    if decimal not in (None, *MARKS):
+        raise ForensicsError('csv(): decimal must be "." or ","')
+    snapshot, found = context.file(path, at)
+
+    def read() -> tuple[Row, ...]:
+        content = snapshot.read(found)
+        limits.require_within(len(content), limits.DOCUMENT_BYTES, f"bytes in {found}")
+        text = decode(content, found, context.evidence.workspace.settings.for_path(found).encoding)
+        sheet = read_sheet(text, found, delimiter, header)
+        return make_rows(context.budget, sheet.header, sheet.body, (decimal,) if decimal else sheet.points)
+
+    return context.remember(("csv", snapshot, found, header, delimiter, decimal), read)
+
+
+def number(text: str | Number) -> Number:
+    """The one number in a cell such as "~51" or "256 B"."""
+    if not isinstance(text, str):
+        return text
+    numerals = _NUMERAL.findall(text)
+    value = read_number(numerals[0], ".") if len(numerals) == 1 else None
+    if value is None:
+        raise UndecidedError(say("{text} does not hold exactly one number", text=show(text)))
+    return value
+
+
+FUNCTIONS = {"table": table, "csv": csv, "number": number}
