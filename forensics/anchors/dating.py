@@ -1,0 +1,181 @@
+"""The commit that wrote a citation's number, however its sentence was reworded, wrapped or renamed since."""
+
+import re
+from collections import defaultdict
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from forensics.anchors.source import likeness, tokens
+from forensics.anchors.timeline import Timeline
+from forensics.documents.citations import Citation
+from forensics.documents.document import Document
+from forensics.documents.filenames import base_name
+
+_DIGITS = re.compile(r"[0-9]+")
+_CONTEXT = 80
+_SAME_CONTEXT = 0.3
+_MOST_RENAMED = 50
+
+
+class _Spot(NamedTuple):
+    """Where a number begins in some version of the document."""
+
+    line: str
+    column: int
+
+
+class _Spelling(NamedTuple):
+    # The number or range.
+    numbers: str
+    # The file's name and colon, where the number follows them directly.
+    lead: str
+
+
+class _Version:
+    def __init__(self, text: str) -> None:
+        self.text = f"\n{text}\n"
+
+    @cached_property
+    def lines(self) -> frozenset[str]:
+        return frozenset(self.text.split("\n"))
+
+    @cached_property
+    def by_wording(self) -> dict[str, list[str]]:
+        """The lines that differ in their numbers alone."""
+        groups = defaultdict(list)
+        for line, wording in zip(self.text.split("\n"), _DIGITS.sub("0", self.text).split("\n"), strict=True):
+            if "0" in wording:
+                groups[wording].append(line)
+        return groups
+
+    def twins(self, line: str) -> list[str]:
+        return self.by_wording.get(_wording(line), [])
+
+
+@lru_cache(maxsize=64)
+def _wording(line: str) -> str:
+    return _DIGITS.sub("0", line)
+
+
+@lru_cache(maxsize=64)
+def _numbers(line: str) -> dict[int, tuple[int, str]]:
+    """The ordinal and the digits of the number at each column."""
+    return {match.start(): (ordinal, match[0]) for ordinal, match in enumerate(_DIGITS.finditer(line))}
+
+
+@lru_cache(maxsize=64)
+def _columns(line: str) -> list[int]:
+    return list(_numbers(line))
+
+
+class Dating:
+    """Dates the citations of one document. `tips` are the commits from which its text may descend."""
+
+    def __init__(self, timeline: Timeline, tips: list[str], document: Document, encoding: str) -> None:
+        self._timeline, self._document, self._encoding = timeline, document, encoding
+        self._tips = tips
+        self._current = _Version(document.text)
+        self._lines = document.text.split("\n")
+        self._load = lru_cache(maxsize=48)(self._read)
+        self._origins: dict[tuple[str, str, str], str] = {}
+        self._latest: dict[tuple[str, str], str] = {}
+
+    def written_in(self, citation: Citation) -> str | None:
+        """None if the number is not committed yet."""
+        site = citation.sites[0]
+        first, last = site.numbers
+        text, at = self._document.text, self._document.location(first.offset)
+        is_attached = site.path and 0 < first.offset - site.path.end <= 2
+        lead = base_name(text[site.path.offset : first.offset]) if site.path and is_attached else ""
+        spelling = _Spelling(text[first.offset : (last or first).end], lead)
+        spot, version, path = _Spot(self._lines[at.line - 1], at.column - 1), self._current, self._document.path
+        origin, parents = None, self._tips
+        while earlier := self._carry_back(spot, spelling, version, path, origin, parents):
+            parent, path, spot = earlier
+            origin = self._origin(parent, path, spot.line)
+            version, parents = self._version(origin, path) or version, self._timeline.parents(origin)
+        return origin
+
+    def _carry_back(
+        self, spot: _Spot, spelling: _Spelling, version: _Version, path: str, commit: str | None, parents: list[str]
+    ) -> tuple[str, str, _Spot] | None:
+        """The same citation in a parent, under this name or that of a document which the commit removed."""
+        for parent in parents:
+            names = [path]
+            if commit and not self._timeline.blob(parent, path):
+                removed = self._timeline.removed(parent, commit)
+                alike = [name for name in removed if name.endswith((".md", ".mdx", ".markdown", base_name(path)))]
+                names = sorted(alike, key=lambda name: base_name(name) != base_name(path))[:_MOST_RENAMED]
+            for name in names:
+                if (old := self._version(parent, name)) and (found := _same_citation(spot, spelling, version, old)):
+                    return parent, name, found
+        return None
+
+    def _origin(self, start: str, path: str, line: str) -> str:
+        """The commit that wrote a line. Its twins must match too, for a renumbering can turn one into another."""
+        key = start, path, _wording(line)
+        if key not in self._origins:
+            version = self._version(start, path)
+            wanted = [f"\n{twin}\n" for twin in (version.twins(line) if version else [line])]
+
+            def has_line(commit: str) -> bool:
+                old = self._version(commit, path)
+                return old is not None and all(twin in old.text for twin in wanted)
+
+            # Neighbouring lines were mostly written together, so the last answer is the best place to start.
+            latest = self._latest.get((start, path))
+            origin = self._timeline.earliest(latest if latest and has_line(latest) else start, has_line)
+            self._origins[key] = self._latest[start, path] = origin
+        return self._origins[key]
+
+    def _version(self, commit: str, path: str) -> _Version | None:
+        blob = self._timeline.blob(commit, path)
+        return self._load(blob) if blob else None
+
+    def _read(self, blob: str) -> _Version:
+        text = self._timeline.read(blob).decode(self._encoding, errors="replace")
+        version = _Version(text.removeprefix("\ufeff").replace("\r\n", "\n"))
+        return self._current if version.text == self._current.text else version
+
+
+def _same_citation(spot: _Spot, spelling: _Spelling, new: _Version, old: _Version) -> _Spot | None:
+    if old is new:
+        return spot
+    if spelling.lead + spelling.numbers not in old.text:
+        return None
+    twins, old_twins = new.twins(spot.line), old.twins(spot.line)
+    if len(twins) == len(old_twins) and spot.line in twins:
+        return _same_position(spot, spelling, old_twins[twins.index(spot.line)])
+    return spot if spot.line in old.lines else _reworded(spot, spelling, new, old)
+
+
+def _same_position(spot: _Spot, spelling: _Spelling, old_line: str) -> _Spot | None:
+    """In a line of which only numbers changed, the number in the same position must be the same."""
+    column = _columns(old_line)[_numbers(spot.line)[spot.column][0]]
+    end = column + len(spelling.numbers)
+    is_same = old_line[column:end] == spelling.numbers and not old_line[end : end + 1].isdigit()
+    return _Spot(old_line, column) if is_same else None
+
+
+def _reworded(spot: _Spot, spelling: _Spelling, new: _Version, old: _Version) -> _Spot | None:
+    """The same spelling in a line that went away. A number with no path must also keep some of its company."""
+    wanted, words = spelling.lead + spelling.numbers, _company(spot)
+    best, best_score = None, -1.0 if spelling.lead else _SAME_CONTEXT
+    at = -1
+    for _ in range(100):
+        if (at := old.text.find(wanted, at + 1)) < 0:
+            break
+        before, after = old.text[at - 1], old.text[at + len(wanted) : at + len(wanted) + 2]
+        start = old.text.rfind("\n", 0, at) + 1
+        line = old.text[start : old.text.find("\n", at)]
+        if before.isdigit() or re.match(r"[-–]?\d", after) or line in new.lines:
+            continue
+        found = _Spot(line, at - start + len(spelling.lead))
+        if (score := likeness(words, _company(found))) > best_score:
+            best, best_score = found, score
+    return best
+
+
+def _company(spot: _Spot) -> set[str]:
+    near = spot.line[max(0, spot.column - _CONTEXT) : spot.column + _CONTEXT]
+    return {word for word in tokens(near) if not word.isdigit()}

@@ -1,0 +1,168 @@
+"""Where some lines of one version of a file are in another.
+
+A diff would cost a process for each pair of versions, and reads a moved or indented block as removed. This starts from
+the cited lines instead, and steers by landmarks: lines that occur once in both versions.
+"""
+
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+from forensics.anchors.source import Place, Source, is_substantial, likeness, tokens
+
+# A line this long is no coincidence. A shorter landmark needs a neighbour that came with it.
+_DISTINCTIVE = 40
+_WIDEST_GAP = 400
+_ALIKE = 0.6
+_SURVIVING_SHARE = 0.3
+_SAMPLED_LINES = 40
+
+
+class Followed(NamedTuple):
+    place: Place
+    edited: bool
+    # Whether the first line itself was found unchanged.
+    start_kept: bool
+
+
+class _Pair(NamedTuple):
+    old: int
+    new: int
+
+
+def follow(cited: Place, new: Source) -> Followed | None:
+    """None if the lines are gone."""
+    old, start, end = cited
+    if cited.lines == new.lines[start - 1 : end] and _has_same_surroundings(cited, new):
+        return Followed(Place(new, start, end), edited=False, start_kept=True)
+    tracker = _Tracker(old, new)
+    numbers = _sample(cited)
+    pairs = _main_run([_Pair(line, found) for line in numbers if (found := tracker.line(line))], cited.length)
+    if not pairs or len(pairs) < _SURVIVING_SHARE * len(numbers):
+        return None
+    first = tracker.edge(start, pairs[0], numbers[0])
+    last = max(first, tracker.edge(end, pairs[-1], numbers[-1]))
+    place = Place(new, first, last)
+    edited = old.stripped[start : end + 1] != new.stripped[first : last + 1]
+    return Followed(place, edited, pairs[0].old == numbers[0] and old.stripped[start] == new.stripped[first])
+
+
+def _has_same_surroundings(cited: Place, new: Source) -> bool:
+    around = slice(max(0, cited.start - 4), cited.end + 3)
+    return cited.source.lines[around] == new.lines[around]
+
+
+def _sample(cited: Place) -> list[int]:
+    """The lines that stand for a range: those with content, and of a long range those near its two ends."""
+    everything = range(cited.start, cited.end + 1)
+    half = _SAMPLED_LINES // 2
+    ends = everything if len(everything) <= _SAMPLED_LINES else [*everything[:half], *everything[-half:]]
+    return [line for line in ends if is_substantial(cited.source.stripped[line])] or [cited.start]
+
+
+def _main_run(pairs: list[_Pair], length: int) -> list[_Pair]:
+    """The most lines that stayed together and in order. The others went their own way."""
+    runs: list[list[_Pair]] = []
+    for pair in pairs:
+        for run in runs:
+            if 0 < pair.new - run[-1].new <= 3 * (pair.old - run[-1].old) + max(60, length):
+                run.append(pair)
+                break
+        else:
+            runs.append([pair])
+    return max(runs, key=len, default=[])
+
+
+class _Tracker:
+    def __init__(self, old: Source, new: Source) -> None:
+        self._old, self._new = old, new
+        self._gaps: dict[tuple[int, int], dict[int, int]] = {}
+
+    def line(self, line: int) -> int | None:
+        """Where a line is, unchanged or edited."""
+        if found := self._landmark(line):
+            return found
+        above, below = self._nearest(line, -1), self._nearest(line, 1)
+        old, new = self._old.stripped, self._new.stripped
+        for mark in sorted((above, below), key=lambda mark: abs(mark.old - line)):
+            low, high, shift = min(mark.old, line), max(mark.old, line) + 1, mark.new - mark.old
+            if 0 < line + shift < len(new) and old[low:high] == new[max(0, low + shift) : high + shift]:
+                return line + shift
+        if (above.old, below.old) not in self._gaps:
+            self._gaps[above.old, below.old] = self._align_gap(above, below)
+        return self._gaps[above.old, below.old].get(line)
+
+    def edge(self, line: int, nearest: _Pair, outermost: int) -> int:
+        """Where an end of the range is, given the nearest line that was followed and the nearest that was tried."""
+        if line == nearest.old:
+            return nearest.new
+        shifted = min(max(1, line + nearest.new - nearest.old), len(self._new))
+        found = self.line(line)
+        is_outside = found and (found - nearest.new) * (line - nearest.old) > 0
+        if found and is_outside and abs(found - shifted) <= 60:
+            return found
+        return shifted if nearest.old == outermost else nearest.new
+
+    def _landmark(self, line: int) -> int | None:
+        old, new = self._old.stripped, self._new.stripped
+        text = old[line]
+        if self._new.counts.get(text) != 1 or self._old.counts[text] != 1 or not is_substantial(text):
+            return None
+        found = self._new.numbers[text]
+        if len(text) >= _DISTINCTIVE:
+            return found
+        neighbours = set(old[max(0, line - 2) : line + 3]) & set(new[max(0, found - 2) : found + 3])
+        return found if sum(map(is_substantial, neighbours)) > 1 or _is_whole_declaration(text) else None
+
+    def _nearest(self, line: int, step: int) -> _Pair:
+        """The next landmark in one direction. The two ends of the file count as such."""
+        for other in range(line + step, len(self._old) + 1 if step > 0 else 0, step)[:_WIDEST_GAP]:
+            if found := self._landmark(other):
+                return _Pair(other, found)
+        if step < 0:
+            return _Pair(0, 0) if line <= _WIDEST_GAP else _Pair(line - _WIDEST_GAP, -len(self._old))
+        at_end = len(self._old) - line <= _WIDEST_GAP
+        return _Pair(len(self._old) + 1, len(self._new) + 1) if at_end else _Pair(line + _WIDEST_GAP, -len(self._old))
+
+    def _align_gap(self, above: _Pair, below: _Pair) -> dict[int, int]:
+        old = range(above.old + 1, below.old)
+        if 0 <= above.new < below.new <= above.new + len(old) + _WIDEST_GAP:
+            return self._align(old, range(above.new + 1, below.new), bounded=True)
+        # The landmarks parted, so the lines between them went with one or the other.
+        reach = len(old) + 10
+        after = range(above.new + 1, min(above.new + reach, len(self._new)) + 1) if above.new >= 0 else range(0)
+        before = range(max(1, below.new - reach), max(1, below.new))
+        return max((self._align(old, side, bounded=False) for side in (after, before)), key=len)
+
+    def _align(self, old: range, new: range, bounded: bool) -> dict[int, int]:
+        was, now = self._old.stripped[old.start : old.stop], self._new.stripped[new.start : new.stop]
+        pairs: dict[int, int] = {}
+        for tag, i, i_end, j, j_end in SequenceMatcher(None, was, now).get_opcodes():
+            # A line or two replaced by as many, between lines that stayed, were edited however little is left.
+            in_place = bounded and i_end - i == j_end - j <= 2 and all(map(is_substantial, now[j:j_end]))
+            if tag == "equal" or (in_place and all(map(_share_a_word, was[i:i_end], now[j:j_end]))):
+                pairs.update(zip(old[i:i_end], new[j:j_end], strict=True))
+            elif tag == "replace":
+                pairs.update((old[i + a], new[j + b]) for a, b in _alike(was[i:i_end], now[j:j_end]))
+        return pairs
+
+
+def _is_whole_declaration(text: str) -> bool:
+    """A short line that opens a block names something, and so is a landmark even if all around it changed."""
+    return len(text) >= 10 and text.endswith((":", "{", "(")) and not text.startswith(("if", "for", "while", "}"))
+
+
+def _share_a_word(one: str, other: str) -> bool:
+    return bool(set(tokens(one)) & set(tokens(other)))
+
+
+def _alike(was: list[str], now: list[str]) -> list[tuple[int, int]]:
+    """Each old line with the new one that shares most of its words, in order."""
+    new_words = [set(tokens(line)) for line in now]
+    pairs, first = [], 0
+    for index, line in enumerate(was):
+        words = set(tokens(line))
+        scores = [likeness(words, other) for other in new_words[first : first + 80]]
+        if scores and (best := max(scores)) >= _ALIKE:
+            first += scores.index(best) + 1
+            pairs.append((index, first - 1))
+    return pairs

@@ -1,0 +1,100 @@
+"""From a path as a document writes it to the files that it could mean."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from urllib.parse import unquote
+
+from forensics.messages import say
+
+_ABSOLUTE = re.compile(r"/|[A-Za-z]:/|~/|\$")
+_ELIDED = re.compile(r".*(?:\.\.\.|…)/?")
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    # Likeliest first.
+    paths: tuple[str, ...] = ()
+    how: str = ""
+    # False if a file of another project could match in the same way.
+    exact: bool = True
+
+
+def normal(written: str) -> str:
+    return unquote(written).replace("\\_", "_").replace("\\", "/")
+
+
+class PathIndex:
+    def __init__(self, paths: Iterable[str]) -> None:
+        self.paths = dict.fromkeys(paths)
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        names = defaultdict(list)
+        for path in self.paths:
+            names[path.rpartition("/")[2]].append(path)
+        return names
+
+    @cached_property
+    def unusual(self) -> list[str]:
+        """The paths whose beginning cannot be told from the text around them."""
+        return [path for path in self.paths if " " in path or not path.isascii()]
+
+    def match(self, written: str, folder: str, is_link: bool = False) -> Match:
+        """`folder` is the document's. A link is relative to it, whereas prose more often starts at the root."""
+        path = normal(written)
+        if _ABSOLUTE.match(path):
+            return self._absolute(path)
+        beside, rooted = posixpath.normpath(posixpath.join(folder, path)), posixpath.normpath(path)
+        if beside in self.paths and (is_link or "/" not in rooted or rooted not in self.paths or path[0] == "."):
+            return Match((beside,), say("relative to the document") if folder else say("from the root"))
+        if rooted in self.paths:
+            # A bare name may mean the root's file or one nearer to the document.
+            others = self.ending_in(rooted) if "/" not in rooted else []
+            return Match((rooted, *(other for other in others if other != rooted)), say("from the root"))
+        tail = _ELIDED.sub("", re.sub(r"^(?:\.\.?/|@/?)+", "", path))
+        if found := self.ending_in(tail):
+            return Match(tuple(found), say("the only file whose path ends so"), exact="/" in tail)
+        return self._abbreviated(tail)
+
+    def ending_in(self, tail: str) -> list[str]:
+        named = self._by_name.get(tail.rpartition("/")[2], ())
+        return [path for path in named if path == tail or path.endswith(f"/{tail}")]
+
+    def _absolute(self, path: str) -> Match:
+        """The author's own checkout: the longest end of the path that is a path from the root."""
+        parts = path.split("/")
+        for index in range(1, len(parts)):
+            if (tail := "/".join(parts[index:])) in self.paths:
+                exact = index == 1 or len(parts) - index > 2
+                return Match((tail,), say("the end of an absolute path"), exact)
+        return Match()
+
+    def _abbreviated(self, path: str) -> Match:
+        """Folders left out, or names cut short at a dash, as in docs/PR-12/01 for docs/PR-12-fix/01-notes.md."""
+        *folders, name = path.split("/")
+        if not folders:
+            return Match()
+        named = self._by_name.get(name) or (self.paths if "." not in name else ())
+        found = [each for each in named if _abbreviates(folders, name, each.split("/"))]
+        return Match(tuple(found), say("a shortened path"), exact=False)
+
+
+def _abbreviates(folders: list[str], name: str, parts: list[str]) -> bool:
+    remaining = iter(parts[:-1])
+    return _shortens(name, parts[-1]) and all(any(_shortens(each, part) for part in remaining) for each in folders)
+
+
+def _shortens(short: str, full: str) -> bool:
+    return full == short or full.startswith(f"{short}-")
+
+
+def shared_folders(one: str, other: str) -> int:
+    """How many folders, counted from the root, two files have in common."""
+    return (
+        len(posixpath.commonpath([f"/{posixpath.dirname(one)}", f"/{posixpath.dirname(other)}"]).rstrip("/").split("/"))
+        - 1
+    )

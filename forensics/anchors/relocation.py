@@ -1,0 +1,60 @@
+"""Finds lines that left their file, in the other files of a tree."""
+
+from collections import Counter, defaultdict
+from os.path import commonprefix
+from posixpath import splitext
+
+from forensics.anchors.source import Place, is_substantial
+from forensics.errors import ForensicsError
+from forensics.snapshots.base import Snapshot
+
+_SHORTEST_LINE = 12
+_MOST_FILES = 2000
+_LARGEST_FILE = 1 << 20
+# A line that stands in more files than this is boilerplate.
+_MOST_HOMES = 3
+_FAMILIES = ({".c", ".cc", ".cpp", ".cxx", ".h", ".hpp", ".cu", ".cuh"}, {".js", ".jsx", ".mjs", ".ts", ".tsx"})
+
+
+class LineIndex:
+    """Which files hold a line. Files are read on demand: those of the asking file's language, nearest first."""
+
+    def __init__(self, tree: Snapshot) -> None:
+        self._tree = tree
+        self._hashes: dict[str, set[int]] = {}
+        self._near: dict[str, list[str]] = {}
+        self._by_ending: dict[str, list[str]] = defaultdict(list)
+
+    def homes(self, lost: Place, margin: int) -> list[str]:
+        """The files that hold most of these lines and of `margin` lines around them, likeliest first."""
+        around = lost.source.stripped[max(1, lost.start - margin) : lost.end + margin + 1][:60]
+        wanted = {hash(line.encode()) for line in around if len(line) >= _SHORTEST_LINE and is_substantial(line)}
+        if not wanted:
+            return []
+        held = {path: found for path in self._files_near(lost.source.path) if (found := wanted & self._lines(path))}
+        spread = Counter(line for found in held.values() for line in found)
+        votes = {path: sum(spread[line] <= _MOST_HOMES for line in found) for path, found in held.items()}
+        return sorted((path for path in votes if votes[path]), key=lambda path: -votes[path])[:_MOST_HOMES]
+
+    def _files_near(self, path: str) -> list[str]:
+        if not self._by_ending:
+            for other, entry in self._tree.files.items():
+                if entry.is_file:
+                    self._by_ending[splitext(other)[1]].append(other)
+        if path not in self._near:
+            ending = splitext(path)[1]
+            family = next((family for family in _FAMILIES if ending in family), {ending})
+            files = [other for each in sorted(family) for other in self._by_ending[each] if other != path]
+            files.sort(key=lambda other: -len(commonprefix([path, other])))
+            self._near[path] = files[:_MOST_FILES]
+        return self._near[path]
+
+    def _lines(self, path: str) -> set[int]:
+        if path not in self._hashes:
+            try:
+                content = self._tree.read(path)
+            except ForensicsError:
+                content = b""
+            lines = content.split(b"\n") if len(content) <= _LARGEST_FILE else []
+            self._hashes[path] = set(map(hash, map(bytes.strip, lines)))
+        return self._hashes[path]

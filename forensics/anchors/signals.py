@@ -1,0 +1,61 @@
+"""What the quote and symbol signals can say about some lines."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+from forensics.anchors.source import Place
+from forensics.documents.cues import Bond
+
+
+class Fit(IntEnum):
+    # The lines lie inside the named definition.
+    INSIDE = 1
+    # The name or quote is somewhere in the lines.
+    COVERED = 2
+    # It is on their first line.
+    EXACT = 3
+
+
+class Strength(IntEnum):
+    NONE = 0
+    # Consistent with the citation, but too slight to outweigh a cue that points elsewhere.
+    FAINT = 1
+    INSIDE = 2
+    LOOSE = 3
+    COVERED = 4
+    EXACT = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Support:
+    """A cue that fits some lines."""
+
+    signal: str
+    fit: Fit
+    bond: Bond
+    observed: str
+    notes: tuple[str, ...] = ()
+
+    @property
+    def strength(self) -> Strength:
+        if self.bond >= Bond.ADJACENT:
+            return {Fit.INSIDE: Strength.INSIDE, Fit.COVERED: Strength.COVERED, Fit.EXACT: Strength.EXACT}[self.fit]
+        return Strength.LOOSE if self.bond is Bond.SENTENCE and self.fit > Fit.INSIDE else Strength.FAINT
+
+
+@dataclass(frozen=True, slots=True)
+class Objection:
+    """A cue that belongs to other lines, or that differs from the source."""
+
+    signal: str
+    place: Place
+    observed: str
+    # Whether it leaves no doubt of the right lines.
+    conclusive: bool = False
+    # The quote is no longer, or never was, what `place` says.
+    differs: bool = False
+    notes: tuple[str, ...] = ()
+
+
+def strength(support: Support | None) -> Strength:
+    return support.strength if support else Strength.NONE

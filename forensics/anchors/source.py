@@ -1,0 +1,138 @@
+"""One version of a cited file, with the indexes that the signals share. Each is built when first needed."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import accumulate
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from forensics.symbols.definitions import Definition
+
+_TOKEN = re.compile(r"\w+")
+_WORD = re.compile(r"\w\w")
+_ONLY_SYNTAX = re.compile(r"\W*(?:(?:end|fi|done|esac|else|endif|try|pass|break|continue|return)\b\W*)?")
+_MOST_MATCHES = 2000
+
+
+def is_substantial(line: str) -> bool:
+    """Whether a line says something of its own, unlike a blank or a closing brace."""
+    return bool(_WORD.search(line)) and (len(line) > 40 or not _ONLY_SYNTAX.fullmatch(line))
+
+
+def tokens(text: str) -> list[str]:
+    return _TOKEN.findall(text)
+
+
+def likeness(one: set[str], other: set[str]) -> float:
+    """From 0 for sets of words with nothing in common, to 1 for equal ones."""
+    return 2 * len(one & other) / (len(one) + len(other) or 1)
+
+
+def squeeze(text: str) -> str:
+    return "".join(text.split())
+
+
+def word_pattern(word: str) -> re.Pattern[str]:
+    """The literal comes first, because only then does the search skip ahead to it."""
+    literal = re.escape(word)
+    return re.compile(rf"{literal}(?<!\w{literal})(?!\w)", re.ASCII)
+
+
+class Source:
+    def __init__(self, path: str, lines: Sequence[str]) -> None:
+        self.path = path
+        self.lines = lines
+        self._mentions: dict[str, list[int]] = {}
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    @cached_property
+    def stripped(self) -> list[str]:
+        """Indexed by line number."""
+        return ["", *map(str.strip, self.lines)]
+
+    @cached_property
+    def counts(self) -> Counter[str]:
+        return Counter(self.stripped)
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        """The last line that has each text."""
+        return dict(zip(self.stripped, range(len(self.stripped)), strict=True))
+
+    @cached_property
+    def definitions(self) -> tuple[Definition, ...]:
+        from forensics.symbols.definitions import definitions
+
+        return definitions(self.path, self.lines)
+
+    @cached_property
+    def _text(self) -> str:
+        return "\n".join(self.lines)
+
+    @cached_property
+    def _squeezed(self) -> tuple[str, list[int]]:
+        lines = list(map(squeeze, self.lines))
+        return "".join(lines), list(accumulate(map(len, lines)))
+
+    def mentions(self, word: str) -> list[int]:
+        """The lines on which a word stands whole."""
+        if word not in self._mentions:
+            found, line, offset = [], 1, 0
+            for match in word_pattern(word).finditer(self._text) if word in self._text else ():
+                line += self._text.count("\n", offset, match.start())
+                offset = match.start()
+                found.append(line)
+            self._mentions[word] = found
+        return self._mentions[word]
+
+    def find(self, pieces: Sequence[str], reach: int) -> list[Place]:
+        """Where texts with no whitespace stand in order, each within `reach` lines of the one before."""
+        text, ends = self._squeezed
+        found: list[Place] = []
+        start = text.find(pieces[0])
+        for _ in range(_MOST_MATCHES):
+            if start < 0:
+                break
+            end = start + len(pieces[0])
+            for piece in pieces[1:]:
+                limit = ends[min(bisect_right(ends, end - 1) + reach, len(ends) - 1)] + len(piece)
+                if (at := text.find(piece, end, limit)) < 0:
+                    break
+                end = at + len(piece)
+            else:
+                place = Place(self, bisect_right(ends, start) + 1, bisect_right(ends, end - 1) + 1)
+                if found and len(pieces) > 1 and found[-1].end == place.end:
+                    found.pop()
+                found += [place] * (place not in found[-1:])
+            start = text.find(pieces[0], start + 1)
+        return found
+
+
+class Place(NamedTuple):
+    """Lines of a source, `end` included. They may lie past its end."""
+
+    source: Source
+    start: int
+    end: int
+
+    @property
+    def lines(self) -> Sequence[str]:
+        return self.source.lines[self.start - 1 : self.end]
+
+    @property
+    def length(self) -> int:
+        return self.end - self.start + 1
+
+    @property
+    def exists(self) -> bool:
+        return self.end <= len(self.source)
+
+    def distance(self, line: int) -> int:
+        return max(self.start - line, line - self.end, 0)

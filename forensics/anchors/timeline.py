@@ -1,0 +1,134 @@
+"""A repository's commits and their files, read through one lasting git process.
+
+Blame and log walk every commit once for each file. A question about one line needs only a search among them.
+"""
+
+import os
+import re
+from collections.abc import Callable
+from functools import lru_cache
+from typing import NamedTuple
+
+from forensics.snapshots.git import Repository
+
+_BATCH = 5000
+_FOLDER = b"40000"
+_FILES = (b"100644", b"100755")
+
+
+class _Commit(NamedTuple):
+    tree: str
+    parents: list[str]
+
+
+class Timeline:
+    def __init__(self, repository: Repository) -> None:
+        self.repository = repository
+        self._commits: dict[str, _Commit] = {}
+        self._chains: dict[str, list[str]] = {}
+        self._folders: dict[tuple[str, str], str | None] = {}
+        self._descendants: dict[str, set[str]] = {}
+        self._removed: dict[tuple[str, str | None], list[str]] = {}
+        self._tree = lru_cache(maxsize=4096)(self._read_tree)
+
+    def parents(self, commit: str) -> list[str]:
+        return self._commit(commit).parents
+
+    def is_cut_off(self, commit: str) -> bool:
+        """Whether a shallow clone lacks the commit's parents."""
+        return not self.parents(commit) and b"\nparent " in self.read(commit).partition(b"\n\n")[0]
+
+    def read(self, object_id: str) -> bytes:
+        return self.repository.read_object(object_id, object_id[:8])
+
+    def blob(self, commit: str, path: str) -> str | None:
+        """The id of a file's content in a commit."""
+        folder, _, name = path.rpartition("/")
+        tree = self._folder(commit, folder)
+        return self._child(tree, name, _FILES) if tree else None
+
+    def earliest(self, start: str, holds: Callable[[str], bool]) -> str:
+        """Going back from `start`, of which something holds, a commit of which it holds but of no parent."""
+        while True:
+            low, step = 0, 1
+            while (probe := self._ancestor(start, low + step)) and holds(probe):
+                low, step = low + step, step * 2
+            high = low + step
+            while high - low > 1:
+                middle = (low + high) // 2
+                probe = self._ancestor(start, middle)
+                low, high = (middle, high) if probe and holds(probe) else (low, middle)
+            found = self._chains[start][low]
+            merged = next(filter(holds, self.parents(found)[1:]), None)
+            if merged is None:
+                return found
+            start = merged
+
+    def descendants(self, commit: str) -> set[str]:
+        """Those among the commits read so far."""
+        if commit not in self._descendants:
+            found = {commit}
+            for other, details in reversed(self._commits.items()):
+                if not found.isdisjoint(details.parents):
+                    found.add(other)
+            self._descendants[commit] = found - {commit}
+        return self._descendants[commit]
+
+    def removed(self, old: str, new: str) -> list[str]:
+        """The files of one commit that another lacks."""
+        return self._removed_from(self._commit(old).tree, self._commit(new).tree)
+
+    def _commit(self, commit: str) -> _Commit:
+        if commit not in self._commits:
+            listing = self.repository.text("rev-list", f"--max-count={_BATCH}", "--format=%T %P", commit, "--")
+            rows = listing.split("\n")
+            for header, details in zip(rows[::2], rows[1::2], strict=True):
+                tree, *parents = details.split()
+                self._commits[header.removeprefix("commit ")] = _Commit(tree, parents)
+        return self._commits[commit]
+
+    def _ancestor(self, start: str, distance: int) -> str | None:
+        """Along first parents."""
+        chain = self._chains.setdefault(start, [start])
+        while len(chain) <= distance and (parents := self.parents(chain[-1])):
+            chain.append(parents[0])
+        return chain[distance] if distance < len(chain) else None
+
+    def _folder(self, commit: str, path: str) -> str | None:
+        if not path:
+            return self._commit(commit).tree
+        if (commit, path) not in self._folders:
+            above, _, name = path.rpartition("/")
+            tree = self._folder(commit, above)
+            self._folders[commit, path] = self._child(tree, name, (_FOLDER,)) if tree else None
+        return self._folders[commit, path]
+
+    def _read_tree(self, tree: str) -> bytes:
+        return self.read(tree)
+
+    def _child(self, tree: str, name: str, modes: tuple[bytes, ...]) -> str | None:
+        """A tree is a run of entries: mode, space, name, zero byte, binary id."""
+        content, encoded = self._tree(tree), os.fsencode(name)
+        for mode in modes:
+            entry = b"%s %s\0" % (mode, encoded)
+            if (found := content.find(entry)) >= 0:
+                return content[found + len(entry) : found + len(entry) + len(tree) // 2].hex()
+        return None
+
+    def _entries(self, tree: str) -> list[tuple[bytes, bytes, bytes]]:
+        return re.findall(rb"(\d+) ([^\0]+)\0(.{%d})" % (len(tree) // 2), self._tree(tree), re.DOTALL)
+
+    def _removed_from(self, old: str, new: str | None) -> list[str]:
+        if old != new and (old, new) not in self._removed:
+            now = self._entries(new) if new else []
+            folders = {name: child.hex() for mode, name, child in now if mode == _FOLDER}
+            files = {name for mode, name, _ in now if mode in _FILES}
+            paths = []
+            for mode, name, child in sorted(set(self._entries(old)).difference(now)):
+                if mode == _FOLDER:
+                    inner = self._removed_from(child.hex(), folders.get(name))
+                    paths += [f"{os.fsdecode(name)}/{path}" for path in inner]
+                elif mode in _FILES and name not in files:
+                    paths.append(os.fsdecode(name))
+            self._removed[old, new] = paths
+        return self._removed.get((old, new), [])

@@ -1,0 +1,148 @@
+"""Weighs the three signals into a verdict."""
+
+from dataclasses import dataclass, replace
+
+from forensics.anchors import quote, reading
+from forensics.anchors.history import Trail
+from forensics.anchors.signals import Objection, Strength, Support, strength
+from forensics.anchors.source import Place, is_substantial
+from forensics.documents.citations import Citation
+from forensics.findings import Verdict
+from forensics.messages import joined, say
+
+_ABOUT = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement:
+    verdict: Verdict
+    observed: str
+    # Where the cited code is, if that is known.
+    place: Place | None = None
+    basis: tuple[str, ...] = ()
+    safe: bool = False
+    reread: bool = False
+    notes: tuple[str, ...] = ()
+
+    @property
+    def is_alarm(self) -> bool:
+        return self.verdict in (Verdict.MOVED, Verdict.REFUTED)
+
+
+def weigh(citation: Citation, cited: Place | None, trail: Trail | None) -> Judgement:
+    """`cited` is None when the file is gone, and then there is a trail.
+
+    History proposes lines, and the cues confirm or overrule them. The cues always have the last word, so that a
+    repaired number, which has no history yet, is not challenged again.
+    """
+    if trail and cited and _is_better_as_written(citation, cited, trail):
+        trail = None
+    if trail and not trail.now:
+        return _of_lost_lines(citation, cited, trail)
+    place = trail.now.place if trail and trail.now else cited
+    assert place
+    found = reading.support(citation, place)
+    against = reading.objection(citation, place, found)
+    if trail and trail.now and trail.now.edited:
+        against = quote.outdated(citation.cues, trail.then, place) or against
+    if against:
+        judgement = _overruled(citation, cited, against)
+    elif trail:
+        judgement = _by_history(citation, cited, trail, found)
+    else:
+        judgement = _by_cues(citation, place, found)
+    return _allow_approximation(citation, cited, judgement)
+
+
+def _is_better_as_written(citation: Citation, cited: Place, trail: Trail) -> bool:
+    """A document can be committed ahead of its code. Its cues then fit the lines now, and did not at the time."""
+    if trail.now and trail.now.place == cited:
+        return False
+    here = strength(reading.literal_support(citation, cited))
+    then = strength(reading.literal_support(citation, trail.then))
+    if not trail.now:
+        return here >= Strength.COVERED or (here >= Strength.LOOSE and here >= then)
+    return here >= Strength.LOOSE and here > then and here > strength(reading.support(citation, trail.now.place))
+
+
+def _by_cues(citation: Citation, place: Place, found: Support | None) -> Judgement:
+    if not place.exists:
+        return _past_the_end(citation, place, found)
+    if found and found.strength > Strength.FAINT:
+        basis = reading.signals(citation, place, found)
+        return Judgement(Verdict.HOLDS, found.observed, place, basis, notes=found.notes)
+    if citation.cues.names or citation.cues.fragments or citation.cues.block:
+        return Judgement(Verdict.UNVERIFIED, say("nothing named or quoted beside it is on these lines"), place)
+    return Judgement(Verdict.UNVERIFIED, say("no name or quote beside it says what these lines should hold"), place)
+
+
+def _past_the_end(citation: Citation, place: Place, found: Support | None) -> Judgement:
+    source = place.source
+    observed = say("{path} has only {count:line|lines}", path=source.path, count=len(source))
+    if found and place.start <= len(source):
+        return Judgement(Verdict.MOVED, observed, Place(source, place.start, len(source)), (found.signal,))
+    return Judgement(Verdict.REFUTED, observed, basis=("length",))
+
+
+def _overruled(citation: Citation, cited: Place | None, against: Objection) -> Judgement:
+    place, notes = against.place, against.notes
+    if against.differs:
+        return Judgement(Verdict.REFUTED, against.observed, place, (against.signal,), notes=notes)
+    basis = tuple(sorted({against.signal, *reading.signals(citation, place, None)}))
+    if place == cited:
+        return Judgement(Verdict.HOLDS, against.observed, place, basis)
+    return Judgement(Verdict.MOVED, against.observed, place, basis, against.conclusive, notes=notes)
+
+
+def _by_history(citation: Citation, cited: Place | None, trail: Trail, found: Support | None) -> Judgement:
+    assert trail.now
+    place, edited, commit = trail.now.place, trail.now.edited, trail.commit[:8]
+    if citation.start == citation.end:
+        place = Place(place.source, place.start, place.start)
+    basis = tuple(sorted({"history", *reading.signals(citation, place, found)}))
+    cue, notes = ([found.observed], found.notes) if found else ([], ())
+    if place == cited:
+        if not found and not _is_likely_meant(citation, trail.then):
+            return _by_cues(citation, place, found)
+        since = (
+            say("edited since this was written ({commit})", commit=commit)
+            if edited
+            else say("unchanged since this was written ({commit})", commit=commit)
+        )
+        return Judgement(Verdict.HOLDS, joined([*cue, since]), place, basis, reread=edited, notes=notes)
+    went = say(
+        "what was at {before} when this was written ({commit}) is now at {after}",
+        before=quote.lines_of(trail.then),
+        commit=commit,
+        after=quote.lines_of(place) if cited and place.source is cited.source else _in_file(place),
+    )
+    agreed = strength(found) >= Strength.INSIDE and (trail.now.start_kept or strength(found) is Strength.EXACT)
+    return Judgement(Verdict.MOVED, joined([*cue, went]), place, basis, agreed, edited, notes)
+
+
+def _in_file(place: Place) -> str:
+    return say("{lines} of {path}", lines=quote.lines_of(place), path=place.source.path)
+
+
+def _is_likely_meant(citation: Citation, then: Place) -> bool:
+    """Nobody cites a blank line or a closing brace, so such a number was wrong from the start."""
+    return is_substantial(then.lines[0]) or (then.length > 1 and any(map(is_substantial, then.lines)))
+
+
+def _of_lost_lines(citation: Citation, cited: Place | None, trail: Trail) -> Judgement:
+    """The lines are gone, but what the document names may have been rewritten in the same file."""
+    if cited:
+        by_cues = weigh(citation, cited, None)
+        if by_cues.verdict is Verdict.MOVED or (by_cues.verdict is Verdict.REFUTED and by_cues.notes):
+            return replace(by_cues, reread=True)
+        if not _is_likely_meant(citation, trail.then):
+            return by_cues
+    return Judgement(Verdict.REFUTED, "", basis=("history",))
+
+
+def _allow_approximation(citation: Citation, cited: Place | None, judgement: Judgement) -> Judgement:
+    place = judgement.place
+    if not (citation.approximate and judgement.verdict is Verdict.MOVED and place and cited):
+        return judgement
+    is_near = place.source is cited.source and abs(place.start - cited.start) <= max(_ABOUT, cited.start // 20)
+    return replace(judgement, verdict=Verdict.HOLDS, safe=False) if is_near else judgement

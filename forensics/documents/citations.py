@@ -1,0 +1,196 @@
+"""The line citations of a document: which file each names, where its numbers stand, and what is said beside it."""
+
+import re
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from forensics.documents.cues import Bond, Cue, Cues, Extent, cues_of, name_cue
+from forensics.documents.document import Document
+from forensics.documents.filenames import Token
+from forensics.documents.inheritance import FileName, Mentions
+from forensics.documents.passages import Passage, passage_at
+from forensics.documents.records import is_record
+from forensics.documents.spellings import Form, Numbers, Reference, references
+from forensics.documents.structure import Element, Kind
+
+_TRANSCRIPTS = frozenset({"claims", "console", "diff", "patch", "log", "output", "shell-session", "pytb", "traceback"})
+_DIAGRAMS = frozenset({"", "text", "txt", "plain", "plaintext", "mermaid", "markdown", "md"})
+_COMMENT = re.compile(r"(?:^|\s)(?://|#|--(?!>)|/\*|\*|;|%|<!--|←|<-)")
+_STACK_FRAME = re.compile(
+    r"\s*(?:at |from |File |-->|#\d|\d+: |\$ |E  )|.*(?:panicked at| \+0x|\b(?:ERROR|WARN|INFO)\b)"
+)
+_PROMPT = re.compile(r"^\s*\$ ", re.MULTILINE)
+
+
+@dataclass(frozen=True, slots=True)
+class Site:
+    """One place where a citation is written. A link has two, its text and its target."""
+
+    numbers: Numbers
+    path: Token | None = None
+    pin: Token | None = None
+    is_target: bool = False
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Citation:
+    """One number or range."""
+
+    offset: int
+    stated: str
+    start: int
+    end: int
+    form: Form
+    sites: tuple[Site, ...]
+    # Its own file, or else those that it may inherit, likeliest first.
+    files: tuple[FileName, ...]
+    cues: Cues
+    approximate: bool = False
+    # It reports a number, as in "was at :12", and so cannot be wrong.
+    is_record: bool = False
+    # It is one of several in a list, which share their cues.
+    is_listed: bool = False
+
+    @property
+    def is_range(self) -> bool:
+        return self.end > self.start
+
+
+@dataclass(frozen=True, slots=True)
+class _Written:
+    """A reference in its passage. For a link whose text repeats its target, `echo` is the text."""
+
+    reference: Reference
+    passage: Passage
+    extent: Extent
+    is_target: bool = False
+    echo: Reference | None = None
+
+
+def find_citations(document: Document) -> tuple[list[Citation], Mentions]:
+    found = list(references(document.text))
+    mentions = Mentions(document, found)
+    if not any(each.path for each in found) and not (found and mentions.paths):
+        return [], mentions
+    placed = [(each, passage_at(document, each.numbers[0].first.offset)) for each in found]
+    asserted = [(each, passage) for each, passage in placed if not _is_pasted(document, each, passage)]
+    citations = []
+    for _, members in groupby(asserted, key=lambda pair: pair[1].start):
+        written = _join_links(document, list(members))
+        extents = [each.extent for each in written]
+        for index, each in enumerate(written):
+            neighbours = [other.reference for other in written[max(0, index - 1) : index + 2]]
+            cues = cues_of(document, each.passage, extents, index)
+            record = is_record(document, each.passage, each.reference, neighbours)
+            citations += _citations(document, each, mentions, cues, record)
+    return citations, mentions
+
+
+def _is_pasted(document: Document, reference: Reference, passage: Passage) -> bool:
+    """In a code block only comments and diagrams cite. The rest is code, or what a program printed."""
+    block = passage.holder
+    if block.kind is not Kind.CODE_BLOCK:
+        return False
+    language = block.info.partition(" ")[0].lower()
+    before = document.text[max(passage.start, reference.start - 300) : reference.start]
+    if language in _TRANSCRIPTS or reference.form is Form.WORD:
+        return True
+    if passage.start <= block.start and block.info:
+        return False
+    if _STACK_FRAME.match(document.text, passage.start, min(passage.end, passage.start + 300)):
+        return True
+    if document.text.startswith(":", reference.end) and not _COMMENT.match(before.lstrip()):
+        return True
+    if _COMMENT.search(before):
+        return False
+    return language not in _DIAGRAMS or reference.form is Form.PROSE or bool(_PROMPT.search(block.code, 0, 2000))
+
+
+def _join_links(document: Document, members: list[tuple[Reference, Passage]]) -> list[_Written]:
+    written: list[_Written] = []
+    for reference, passage in members:
+        link = passage.inside(Kind.LINK)
+        around = link or passage.inside(Kind.CODE)
+        extent = Extent(reference.start, reference.end, around)
+        if not link or not _is_target(document, link, reference):
+            written.append(_Written(reference, passage, extent))
+            continue
+        echo = _plain_number(document, link, reference)
+        if written and written[-1].extent.around is link:
+            label = written[-1].reference
+            if label.numbers[0].first.text == reference.numbers[0].first.text:
+                echo = written.pop().reference
+        if echo:
+            extent = Extent(echo.start, echo.end, link)
+        written.append(_Written(reference, passage, extent, is_target=True, echo=echo))
+    return written
+
+
+def _is_target(document: Document, link: Element, reference: Reference) -> bool:
+    return 0 <= document.text.rfind("](", link.start, link.end) < reference.start
+
+
+def _plain_number(document: Document, link: Element, target: Reference) -> Reference | None:
+    """The text of [12](a.py#L12), which would be no citation alone."""
+    label = re.match(r"\[`?(\d+)(?:[-–](\d+))?`?\]", document.source(link))
+    if not label or label[1] != target.numbers[0].first.text:
+        return None
+    first, last = (Token(link.start + label.start(part), label[part] or "") for part in (1, 2))
+    numbers = Numbers(first, last if last.text else None)
+    return Reference(Form.BARE, first.offset, (numbers.last or first).end, (numbers,))
+
+
+def _citations(document: Document, written: _Written, mentions: Mentions, cues: Cues, record: bool) -> list[Citation]:
+    reference, echo = written.reference, written.echo
+    shown = echo or reference
+    files = _files(written, mentions)
+    if not files:
+        return []
+    if symbol := reference.symbol or (reference.form is Form.WORD and reference.path and reference.path.text):
+        own: list[Cue] = [cue] if (cue := name_cue(symbol, Bond.ADJACENT)) else []
+        cues = replace(cues, names=(*own, *cues.names))
+    citations = []
+    for index, numbers in enumerate(shown.numbers):
+        sites = [Site(numbers, shown.path, shown.pin, written.is_target and not echo)]
+        if echo and index < len(reference.numbers):
+            sites.append(Site(reference.numbers[index], reference.path, reference.pin, is_target=True))
+        start = int(numbers.first.text)
+        end = next((int(site.numbers.last.text) for site in sites if site.numbers.last), start)
+        listed = len(shown.numbers) > 1
+        citations.append(
+            Citation(
+                offset=numbers.first.offset if index else shown.start,
+                stated=_stated(document, shown, numbers),
+                start=start,
+                end=max(start, end),
+                form=reference.form,
+                sites=tuple(sites),
+                files=files,
+                cues=cues,
+                approximate=shown.approximate,
+                # In 120-35 the end is short for something, and we would not write it back the same way.
+                is_record=record or end < start,
+                is_listed=listed,
+            )
+        )
+    return citations
+
+
+def _files(written: _Written, mentions: Mentions) -> tuple[FileName, ...]:
+    reference = written.reference
+    own = (FileName(reference.path, reference.pin, reference.project),) if reference.path else ()
+    if reference.form is Form.PATH:
+        return own
+    inherited = mentions.inherited(reference.start, written.passage)
+    if reference.pin:
+        inherited = tuple(replace(name, pin=reference.pin) for name in inherited)
+    return own + inherited
+
+
+def _stated(document: Document, reference: Reference, numbers: Numbers) -> str:
+    """The reference as written, with only this item of its list."""
+    text, first, last = document.text, reference.numbers[0], reference.numbers[-1]
+    lead = text[reference.start : first.first.offset]
+    own = text[numbers.first.offset : (numbers.last or numbers.first).end]
+    tail = text[(last.last or last.first).end : reference.end]
+    return " ".join(re.sub(r"[`*]", "", lead + own + tail).split())

@@ -1,0 +1,78 @@
+"""File names in running text, where Chinese puts no space around them and much else has a dot in it."""
+
+import re
+from typing import NamedTuple
+
+
+class Token(NamedTuple):
+    """A piece of a document, on one line."""
+
+    offset: int
+    text: str
+
+    @property
+    def end(self) -> int:
+        return self.offset + len(self.text)
+
+
+CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+COMMIT = "[0-9a-f]{7,40}"
+LONGEST_PATH = 400
+
+# A name with any other ending may be a host or an attribute, and counts only if such a file exists.
+_EXTENSIONS = (
+    "adoc asm astro bash bat bzl c cc cce cfg cjs clj cls cmake conf cpp cs csproj css csv cts cu cuh cxx dart dtx el "
+    "elm erl ex exs f90 fs gd go gradle graphql groovy h hcl hh hpp hrl hs htm html hxx inc ini inl ipynb j2 java jl "
+    "js json jsonc jsx kt kts lean less lisp lock lua markdown md mdx mjs mk ml mli mm mts nim nix php pl pm proto ps1 "
+    "py pyi pyx rb rs rst scala scm scss sh sol sql sty sv svelte swift tex tf toml ts tsv tsx txt vb vim vue xml yaml "
+    "yml zig zsh"
+)
+EXTENSIONS = frozenset(_EXTENSIONS.split())
+_WHOLE_NAMES = frozenset({"Makefile", "Dockerfile", "Containerfile", "Justfile", "Rakefile", "Gemfile", "Jenkinsfile"})
+
+_PATH_CHARACTER = r"[\w./\\@+~%$…-]"
+# Read backwards. Brackets belong to a path only as a whole folder or stem, as in app/[id]/page.tsx.
+_BACKWARD_PATH = re.compile(rf"(?:{_PATH_CHARACTER}|(?<=[/.])\][\w.-]+\[(?=/)|(?<=/)\)[\w-]+\((?=/))*(?::[A-Z]\b)?")
+_FORWARD_PATH = re.compile(rf"{_PATH_CHARACTER}{{1,{LONGEST_PATH}}}")
+_ENDING = re.compile(r"\.([A-Za-z][A-Za-z0-9]{0,9})(?![A-Za-z0-9_/\\-]|\.[A-Za-z])")
+_PROSE_BEFORE = re.compile(rf".*\.[A-Za-z]+[{CJK}]+(?=[A-Za-z0-9_])|[^/\\]*[{CJK}](?=[A-Za-z_]|\.\.?/|{COMMIT})")
+
+
+def is_file_name(path: str) -> bool:
+    """Whether a word can hardly be anything but a file."""
+    name = base_name(path)
+    stem, _, extension = name.rpartition(".")
+    return name in _WHOLE_NAMES or (bool(stem) and extension.lower() in EXTENSIONS)
+
+
+def base_name(path: str) -> str:
+    return path.replace("\\", "/").rpartition("/")[2]
+
+
+def path_before(text: str, end: int) -> Token:
+    """The path-like word that ends at `end`, without the prose that is glued to its front. It may be empty."""
+    backwards = text[max(0, end - LONGEST_PATH) : end][::-1]
+    found = _BACKWARD_PATH.match(backwards)
+    word = found[0][::-1] if found else ""
+    if word[1:2] == ":" and word[2:3] not in ("/", "\\"):
+        word = word[2:]
+    if not word.isascii() and (prose := _PROSE_BEFORE.match(word)):
+        word = word[prose.end() :]
+    word = word.lstrip("-+") if not word.startswith("+page") else word
+    word = word.removeprefix("~~")
+    return Token(end - len(word), word)
+
+
+def path_after(text: str, start: int) -> Token | None:
+    """The file name that begins at `start`."""
+    word = _FORWARD_PATH.match(text, start)
+    ending = word and _ENDING.search(text, start, word.end())
+    path = text[start : ending.end()] if ending else word[0].rstrip(".") if word else ""
+    return Token(start, path) if is_file_name(path) else None
+
+
+def file_names(text: str, start: int, end: int) -> list[Token]:
+    """The files that a stretch of text names."""
+    endings = (match for match in _ENDING.finditer(text, start, end) if match[1] in EXTENSIONS)
+    paths = (path_before(text, ending.end()) for ending in endings if text[ending.end() : ending.end() + 1] != "(")
+    return [path for path in paths if is_file_name(path.text) and not path.text.startswith("//")]

@@ -1,0 +1,62 @@
+"""The stretch of a document in which a citation is read."""
+
+import re
+from dataclasses import dataclass
+
+from forensics.documents.document import Document
+from forensics.documents.structure import Element, Kind
+
+_BLOCKS = (Kind.PARAGRAPH, Kind.LIST, Kind.CODE_BLOCK, Kind.QUOTE, Kind.TABLE, Kind.HEADING)
+_HOLDERS = (Kind.PARAGRAPH, Kind.ITEM, Kind.ROW, Kind.HEADING, Kind.CODE_BLOCK, Kind.FRONT_MATTER, Kind.DOCUMENT)
+_SENTENCE_END = re.compile(r"[.!?][*_)]{0,2}\s+(?![a-z]|See\b|参?见|详见)|[。！？](?!\s*(?:参?见|详见))|\n\n")
+# No cue is looked for further away than this, which keeps a document of one long line linear.
+REACH = 400
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """A paragraph, a row, a heading, an item's own text, a line of code, or the front matter."""
+
+    start: int
+    end: int
+    holder: Element
+    # The elements around the citation, outermost first.
+    chain: tuple[Element, ...]
+
+    def inside(self, kind: Kind) -> Element | None:
+        return next((element for element in reversed(self.chain) if element.kind is kind), None)
+
+
+def passage_at(document: Document, offset: int) -> Passage:
+    chain = tuple(document.enclosing(offset))
+    holder = next(element for element in reversed(chain) if element.kind in _HOLDERS)
+    start, end = holder.start, holder.end
+    if holder.kind is Kind.ITEM:
+        blocks = [child for child in holder.children if child.kind in _BLOCKS]
+        start = max([start, *(block.end for block in blocks if block.end <= offset)])
+        end = min([end, *(block.start for block in blocks if block.start > offset)])
+    elif holder.kind in (Kind.CODE_BLOCK, Kind.DOCUMENT):
+        line = document.location(offset).line
+        start = document.line_starts[line - 1]
+        end = document.line_starts[line] - 1 if line < len(document.line_starts) else len(document.text)
+    return Passage(start, end, holder, chain)
+
+
+def sentence_around(text: str, passage: Passage, start: int, end: int) -> tuple[int, int]:
+    """The sentence that holds `start` to `end`. A pointer such as "See a.py:3." belongs to the sentence before it."""
+    first, last = max(passage.start, start - REACH), min(passage.end, end + REACH)
+    if passage.holder.kind is Kind.ROW:
+        return first, last
+    for stop in _SENTENCE_END.finditer(text, first, start + 1):
+        first = min(stop.end(), start)
+    after = _SENTENCE_END.search(text, end, last)
+    return first, after.start() if after else last
+
+
+def column_title(document: Document, passage: Passage) -> str:
+    """The header of the table's column in which a citation stands, if it stands in one."""
+    table, cell = passage.inside(Kind.TABLE), passage.inside(Kind.CELL)
+    if not table or not cell:
+        return ""
+    titles, column = table.children[0].children, passage.holder.children.index(cell)
+    return document.source(titles[column]).strip() if column < len(titles) else ""
