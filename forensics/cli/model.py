@@ -19,7 +19,7 @@ from forensics.memory.describe import describe
 from forensics.memory.dtypes import dtype_named
 from forensics.memory.scenarios import CastScenario, CopyScenario
 from forensics.memory.schedule import Schedule
-from forensics.memory.simulator import DEFAULT_BLOCK, Result, run
+from forensics.memory.simulator import DEFAULT_BLOCK, run
 
 _values_option = click.option(
     "--values", "numbered", is_flag=True, help="Put 1, 2, 3... in the source, and show the real values that go wrong."
@@ -32,7 +32,15 @@ def _bytes_option(*names: str, help: str, **more: Any) -> Callable[[Command], Co
     )
 
 
-@click.group("model")
+class _FileByDefault(click.Group):
+    """`forensics model FILE` is short for `forensics model file FILE`."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        is_named = not args or args[0] in (*self.commands, *ctx.help_option_names)
+        return super().parse_args(ctx, args if is_named or ctx.resilient_parsing else ["file", *args])
+
+
+@click.group("model", cls=_FileByDefault, subcommand_metavar="FILE | COMMAND [ARGS]...")
 def command() -> None:
     """Run the byte model and draw what happened.
 
@@ -83,7 +91,7 @@ def cast(
     if count is None:
         raise click.UsageError("give --count or --shape")
     ops = CastScenario(count=count, columns=shape[1] if shape else None, **given).operations()
-    return _finish([run(ops, *schedule, chip=chip) for schedule in schedules], delivery)
+    return delivery.send([describe(run(ops, *schedule, chip=chip)) for schedule in schedules])
 
 
 @command.command("copy")
@@ -138,9 +146,23 @@ def copy(
     scenario = CopyScenario(row_bytes=row_bytes, empty=empty or (), src_space=src_space, dst_space=dst_space, **given)
     block = chip.block if chip else DEFAULT_BLOCK
     runs = [run(scenario.operations(block, each.order), *each, chip=chip, line=line) for each in schedules]
-    return _finish(runs, delivery)
+    return delivery.send(list(map(describe, runs)))
 
 
-def _finish(results: Sequence[Result], delivery: Delivery) -> int:
-    delivery.send([describe(result) for result in results])
-    return int(any(result.found for result in results))
+@command.command("file")
+@click.argument("file", type=click.Path(dir_okay=False))
+@click.option("--claim", "ids", multiple=True, metavar="ID", help="Only this claim's runs. Repeat it for several.")
+@delivery_options
+def of_file(delivery: Delivery, file: str, ids: Sequence[str]) -> int:
+    """Show the runs behind the claims in a claims file or a document.
+
+    Of a sweep, the run that decided the claim is shown. The word "file" may be left out.
+
+    \b
+    Examples:
+      forensics model notes/fix.claims.yaml
+      forensics model notes/fix.md --claim narrow-shapes --format svg -o fix.svg
+    """
+    from forensics.cli.model_file import models_in
+
+    return delivery.send(models_in(file, ids))

@@ -55,8 +55,10 @@ class Delivery:
     color: str
     language: str
 
-    def send(self, models: Sequence[ModelEvidence]) -> None:
+    def send(self, models: Sequence[ModelEvidence]) -> int:
+        """Returns the exit code."""
         emit(self._render(models), self.output)
+        return int(any(model.hazard_count for model in models))
 
     def _render(self, models: Sequence[ModelEvidence]) -> str:
         if self.format_name == "json":

@@ -140,6 +140,16 @@ class Picture:
 
 
 @dataclass(frozen=True)
+class Citing:
+    """A claim that rests on a run, and the point of its sweep at which it made that run."""
+
+    id: str | None
+    says: str
+    verdict: str
+    point: str
+
+
+@dataclass(frozen=True)
 class ModelEvidence:
     assumptions: Assumptions
     operations: tuple[Operation, ...]
@@ -153,6 +163,8 @@ class ModelEvidence:
     overrun: int
     # What this run stands for, such as the point of a sweep. The user's own text, or a message.
     title: str = ""
+    # Set only where a run is shown apart from its findings.
+    claims: tuple[Citing, ...] = ()
 
 
 _RANKS = {mark: rank for rank, mark in enumerate(Mark)}

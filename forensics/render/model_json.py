@@ -1,5 +1,6 @@
 """A model's evidence as JSON. A range is [start, end], counted from 0, and `end` is not part of it."""
 
+from dataclasses import asdict
 from math import isfinite
 
 from forensics.memory.evidence import ModelEvidence, Operation, Output, Ranges, Window
@@ -9,6 +10,7 @@ def model_data(evidence: ModelEvidence) -> dict[str, object]:
     assumed = evidence.assumptions
     return {
         "title": evidence.title or None,
+        **({"claims": list(map(asdict, evidence.claims))} if evidence.claims else {}),
         "assumptions": {"step": assumed.step, "ahead": assumed.ahead, "order": assumed.order, "chip": assumed.chip},
         "corrupt": _ranges(evidence.corrupt),
         "overrun": evidence.overrun,

@@ -22,8 +22,7 @@ def _blocks(evidence: ModelEvidence, language: str) -> Iterator[str]:
         lines = [[*map(show, row), *[""] * (width - len(row))] for row in rows]
         return "\n".join(f"| {' | '.join(line)} |" for line in (lines[0], ["---"] * width, *lines[1:]))
 
-    if title := show(evidence.title):
-        yield f"**{title}**"
+    yield from (f"**{show(title)}**" for title in words.titles(evidence))
     yield show(words.assumptions(evidence))
     for operation in evidence.operations:
         yield f"**{operation.number}.** {show(words.operation_heading(operation))}"

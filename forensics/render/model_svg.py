@@ -100,8 +100,8 @@ class _Canvas:
         return self.y
 
     def model(self, evidence: ModelEvidence) -> None:
-        if evidence.title:
-            self._paragraph(evidence.title, bold=True)
+        for title in words.titles(evidence):
+            self._paragraph(title, bold=True)
             self.advance(4)
         for operation in evidence.operations:
             self._paragraph(joined([f"{operation.number}.", words.operation_heading(operation)], " "))

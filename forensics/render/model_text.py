@@ -28,7 +28,7 @@ _LABEL_ROOM = 24
 
 def model_text(evidence: ModelEvidence, terminal: Terminal, language: str = "en") -> str:
     pen = _Pen(terminal, language)
-    heading = [pen.show(evidence.title, "bold")] if evidence.title else []
+    heading = [pen.show(title, "bold") for title in words.titles(evidence)]
     sections = [
         [*heading, pen.show(words.assumptions(evidence))],
         list(pen.operations(evidence)),

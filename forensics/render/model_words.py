@@ -3,11 +3,14 @@
 from collections.abc import Iterable, Sequence
 from unicodedata import combining, east_asian_width
 
+from forensics.findings import Verdict
 from forensics.memory.evidence import Block, Danger, Group, Mark, ModelEvidence, Operation, Output, Picture, Window
 from forensics.memory.spans import Span
 from forensics.memory.wording import ranges_text, span_text
 from forensics.messages import joined, say
+from forensics.render.wording import clip, verdict_label
 
+_LONGEST_SAYING = 200
 MARK_NAMES = {
     Mark.EMPTY: say("uninitialised"),
     Mark.INPUT: say("untouched input"),
@@ -25,6 +28,15 @@ _FATES = {
     "padding": say("padding"),
     "unwritten": say("never written"),
 }
+
+
+def titles(evidence: ModelEvidence) -> list[str]:
+    lines = [evidence.title] if evidence.title else []
+    for claim in evidence.claims:
+        verdict = verdict_label(Verdict(claim.verdict))
+        line = say("{says}: {verdict}", says=clip(claim.says, _LONGEST_SAYING), verdict=verdict)
+        lines.append(say("{line} (here {point})", line=line, point=claim.point) if claim.point else line)
+    return lines
 
 
 def assumptions(evidence: ModelEvidence) -> str:

@@ -13,6 +13,10 @@
 "{text}, in {n:,} steps": "{text}，共 {n:,} 步"
 "({n:operation|operations} not shown)": "（另有 {n:,} 个操作未列出）"
 
+# Claims
+"{says}: {verdict}": "{says}：{verdict}"
+"{line} (here {point})": "{line}（此处 {point}）"
+
 # Assumptions
 "A model, not a measurement. Assumed: step={step} B, ahead={ahead}, order={order}.": "以下是模型推演，并非实测。假设：step={step} B，ahead={ahead}，order={order}。"
 "{sentence} Chip: {chip}.": "{sentence}芯片：{chip}。"
