@@ -3,6 +3,7 @@
 Each run is a new process. The commands take turns, so that a busy moment slows them alike, and the median counts.
 """
 
+import compileall
 import os
 import shlex
 import subprocess
@@ -10,6 +11,7 @@ import sys
 import tempfile
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from statistics import median
 
@@ -61,7 +63,14 @@ class Row:
         return self.ratio is None or self.at_most is None or self.ratio <= self.at_most
 
 
+@cache
+def _compile_forensics() -> None:
+    """Installing compiles a package, as it did the others. A checkout under PYTHONDONTWRITEBYTECODE never is."""
+    compileall.compile_dir(Path(__file__).parent.parent / "forensics", quiet=1)
+
+
 def run_once(command: Command) -> Timing:
+    _compile_forensics()
     arguments = [str(argument) for argument in command.arguments]
     with tempfile.TemporaryFile() as errors:
         launch = [sys.executable, "-I", "-S", "-c", _LAUNCHER, *arguments]

@@ -4,14 +4,17 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
-from forensics.changes.git_diff import FOR_MAPPING, FOR_METRICS, Record
-from forensics.changes.hunks import as_one, read_hunks
+from forensics.changes.git_diff import FOR_MAPPING, FOR_METRICS, Patch, Record
+from forensics.changes.hunks import as_one, read_hunks, read_whole_file
 from forensics.changes.linemap import LineMap
 from forensics.changes.model import Change, FileChange, Status
 from forensics.changes.trees import as_trees
 from forensics.errors import LimitError
 from forensics.snapshots.base import SUBMODULE, Snapshot
 from forensics.snapshots.selection import require_matches, select
+
+# Git calls a file binary if this much of it holds a NUL.
+_SNIFFED_BYTES = 8000
 
 
 def compare(
@@ -30,50 +33,60 @@ def compare(
     if paths:
         require_matches([*old.files, *new.files], paths, f"{old.name} or {new.name}")
     with as_trees(old, new, paths) as trees, ThreadPoolExecutor() as pool:
-        counting = pool.submit(trees.counts)
         patching = pool.submit(trees.patches, *FOR_METRICS, f"-U{context}")
+        counting = pool.submit(trees.counts, "--no-renames", "--diff-filter=MT")
         mapping = pool.submit(trees.patches, *FOR_MAPPING, "-U0", "--diff-filter=MR") if line_maps else None
         common = [path for path in select(new.files, paths) if path in old.files]
-        counts = counting.result()
-        files = [_file(record, text, counts[record.path], new) for record, text in patching.result()]
+        patches, counts = patching.result(), counting.result()
+        if any(patch.text and patch.record.old_path != patch.record.path for patch in patches):
+            counts |= trees.counts("--diff-filter=R")
+        files = [_file(patch, counts.get(patch.record.path), new) for patch in patches]
         if mapping:
-            maps = {record.path: text for record, text in mapping.result()}
+            maps = {patch.record.path: patch.text for patch in mapping.result()}
             files = [_with_line_map(file, maps.get(file.path)) for file in files]
     if parse:
         from forensics.changes.meaning import with_meaning
 
         files = with_meaning(files, old, new)
-    unchanged = tuple(path for path in common if path not in counts)
-    return Change(old.name, new.name, tuple(files), unchanged)
+    changed = {file.path for file in files}
+    return Change(old.name, new.name, tuple(files), tuple(path for path in common if path not in changed))
 
 
-def _file(record: Record, text: str, counts: tuple[int, int] | None, new: Snapshot) -> FileChange:
-    added, removed = counts or (0, 0)
-    is_text = counts is not None and SUBMODULE not in (record.old_mode, record.new_mode)
-    new_lines = _new_length(record, added, new) if is_text else None
+def _file(patch: Patch, counts: tuple[int, int] | None, new: Snapshot) -> FileChange:
+    """`counts` are from --numstat. With no context git trims the files' common tail first, and its hunks can differ."""
+    record = patch.record
+    hunks = as_one(read_hunks(patch.text)) if record.is_on_both_sides else read_whole_file(patch.text)
+    added, removed = counts or (sum(hunk.new_count for hunk in hunks), sum(hunk.old_count for hunk in hunks))
+    new_lines = None
+    is_binary = patch.binary
+    if not is_binary and SUBMODULE not in (record.old_mode, record.new_mode):
+        new_lines = added
+        if record.is_on_both_sides:
+            is_binary, new_lines = _kind_and_length(record, new)
     return FileChange(
         path=record.path,
         status=Status.of(record.old_mode, record.new_mode, record.old_path != record.path, record.same_content),
         old_path=record.old_path if record.old_path != record.path else None,
-        binary=counts is None,
+        binary=is_binary,
         old_mode=record.old_mode,
         new_mode=record.new_mode,
         added=added,
         removed=removed,
         old_lines=None if new_lines is None else new_lines - added + removed,
         new_lines=new_lines,
-        hunks=as_one(read_hunks(text)) if counts else (),
+        hunks=hunks,
     )
 
 
-def _new_length(record: Record, added: int, new: Snapshot) -> int | None:
-    if record.old_mode is None or record.new_mode is None:
-        return added
+def _kind_and_length(record: Record, new: Snapshot) -> tuple[bool, int | None]:
+    """A patch does not say that a file is binary if only its name or mode changed."""
     try:
         content = new.read(record.path)
     except LimitError:
-        return None
-    return content.count(b"\n") + (content[-1:] not in (b"\n", b""))
+        return False, None
+    if record.same_content and b"\0" in content[:_SNIFFED_BYTES]:
+        return True, None
+    return False, content.count(b"\n") + (content[-1:] not in (b"\n", b""))
 
 
 def _with_line_map(file: FileChange, text: str | None) -> FileChange:

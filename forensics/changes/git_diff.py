@@ -48,6 +48,17 @@ class Record(NamedTuple):
     new_mode: str | None
     same_content: bool
 
+    @property
+    def is_on_both_sides(self) -> bool:
+        return self.old_mode is not None and self.new_mode is not None
+
+
+class Patch(NamedTuple):
+    record: Record
+    # The file's hunks, as git prints them.
+    text: str
+    binary: bool
+
 
 @dataclass(frozen=True)
 class Trees:
@@ -62,28 +73,24 @@ class Trees:
     def records(self) -> list[Record]:
         return list(_records(iter(os.fsdecode(self._diff("--raw", "-z")).split("\0")[:-1])))
 
-    def counts(self) -> dict[str, tuple[int, int] | None]:
-        """Lines added and removed, or None for a binary file.
-
-        They are not counted from the hunks: with no context git first trims the files' common tail, and can then
-        align the rest otherwise than `--numstat` does.
-        """
-        counts: dict[str, tuple[int, int] | None] = {}
-        fields = iter(os.fsdecode(self._diff(*FOR_METRICS, "--numstat", "-z")).split("\0")[:-1])
+    def counts(self, *options: str) -> dict[str, tuple[int, int]]:
+        """Lines added and removed in each text file."""
+        counts = {}
+        fields = iter(os.fsdecode(self._diff(*FOR_METRICS, *options, "--numstat", "-z")).split("\0")[:-1])
         for record in fields:
             added, removed, path = record.split("\t", 2)
             if not path:
                 _, path = next(fields), next(fields)
-            counts[path] = None if added == "-" else (int(added), int(removed))
+            if added != "-":
+                counts[path] = (int(added), int(removed))
         return counts
 
-    def patches(self, *options: str) -> list[tuple[Record, str]]:
-        """Each changed file with the text of its hunks."""
-        listing, _, patch = self._diff(*options, "--raw", "-z", "--patch").partition(b"\0\0")
+    def patches(self, *options: str) -> list[Patch]:
+        listing, _, text = self._diff(*options, "--raw", "-z", "--patch").partition(b"\0\0")
         records = _records(iter(os.fsdecode(listing).split("\0"))) if listing else ()
         # No line of a hunk can begin so, as each has a sign or a space in front.
-        sections = iter(patch.decode(errors="replace").removesuffix("\n").split("\ndiff --git "))
-        return [(record, "".join(_hunks_in(next(sections)) for _ in range(_sections(record)))) for record in records]
+        sections = iter(text.decode(errors="replace").removesuffix("\n").split("\ndiff --git "))
+        return [_patch(record, sections) for record in records]
 
     def _diff(self, *options: str) -> bytes:
         paths = [] if "" in self.paths else [f":(top){path}" for path in self.paths]
@@ -104,11 +111,10 @@ def _records(fields: Iterator[str]) -> Iterator[Record]:
         yield Record(old_path, path, old, new, old_id == new_id)
 
 
-def _sections(record: Record) -> int:
-    """Git prints a change of kind, such as a file that became a link, as a deletion and then an addition."""
-    return 2 if record.old_mode and record.new_mode and not is_same_kind(record.old_mode, record.new_mode) else 1
-
-
-def _hunks_in(section: str) -> str:
-    start = section.find("\n@@ ")
-    return section[start + 1 :] + "\n" if start >= 0 else ""
+def _patch(record: Record, sections: Iterator[str]) -> Patch:
+    # Git prints a change of kind, such as a file that became a link, as a deletion and then an addition.
+    is_split = record.old_mode and record.new_mode and not is_same_kind(record.old_mode, record.new_mode)
+    parts = [next(sections).partition("\n@@ ") for _ in range(2 if is_split else 1)]
+    if any("\nBinary files " in header for header, _, _ in parts):
+        return Patch(record, "", binary=True)
+    return Patch(record, "".join(f"@@ {hunks}\n" for _, _, hunks in parts if hunks), binary=False)

@@ -1,6 +1,7 @@
 """From the text of one file's hunks to `Hunk`s."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import groupby, pairwise
 
 from unidiff.patch import PatchSet
@@ -25,11 +26,22 @@ def read_hunks(text: str, with_lines: bool = True) -> tuple[Hunk, ...]:
     return tuple(hunks)
 
 
+def read_whole_file(text: str) -> tuple[Hunk, ...]:
+    """The one hunk of an added or deleted file. Such files are most of a large diff, and leave nothing to parse."""
+    if not text:
+        return ()
+    hunk = _hunk((0, 0, 0, 0), text.removesuffix("\n"))
+    if hunk.lines[0][0] == "+":
+        return (replace(hunk, new_start=1, new_count=len(hunk.lines)),)
+    return (replace(hunk, old_start=1, old_count=len(hunk.lines)),)
+
+
 def _hunk(span: tuple[int, int, int, int], body: str) -> Hunk:
-    # With diff.suppressBlankEmpty, or after an editor trimmed it, a blank line of context has lost its space.
-    lines = [line or " " for line in body.split("\n")[1:]]
-    if "\r" not in body and "\n\\" not in body:
+    lines = body.split("\n")[1:]
+    if "\r" not in body and "\n\\" not in body and all(lines):
         return Hunk(*span, lines=tuple(lines))
+    # With diff.suppressBlankEmpty, or after an editor trimmed it, a blank line of context has lost its space.
+    lines = [line or " " for line in lines]
     bare = tuple(line.removesuffix("\r") or " " for line in lines if line[0] != "\\")
     return Hunk(*span, lines=bare, old_ending=_ending(lines, "-"), new_ending=_ending(lines, "+"))
 
@@ -43,6 +55,9 @@ def _ending(lines: list[str], sign: str) -> Ending:
 def without_context(hunks: Iterable[Hunk]) -> Iterator[Hunk]:
     """Each run of changed lines as a hunk of its own."""
     for hunk in hunks:
+        if len(hunk.lines) == hunk.old_count + hunk.new_count:
+            yield hunk
+            continue
         runs = [list(run) for kept, run in groupby(hunk.numbered(), key=lambda item: item[2][0] == " ") if not kept]
         for run in runs:
             old, new, _ = run[0]

@@ -1,30 +1,37 @@
 """What parsing adds to a diff: each hunk's function, and how many changed lines are only comments."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
+from typing import NamedTuple
 
+from forensics.changes.hunks import without_context
 from forensics.changes.model import FileChange, Hunk
+from forensics.changes.workers import spread
 from forensics.errors import LimitError
-from forensics.snapshots.base import EXECUTABLE, REGULAR, Snapshot
+from forensics.snapshots.base import EXECUTABLE, REGULAR, Snapshot, source_lines
 from forensics.symbols.comments import comment_lines
-from forensics.symbols.definitions import Definition, definitions, enclosing
+from forensics.symbols.definitions import Definition, Kind, definitions, enclosing
+
+# Below this many bytes, starting other processes costs more than it saves.
+_WORTH_SPREADING = 500_000
 
 
 class _Version:
-    """One side of a changed file, parsed only if a hunk asks."""
+    """One side of a changed file, split and parsed only if a hunk asks."""
 
     def __init__(self, snapshot: Snapshot, path: str, mode: str | None) -> None:
-        self.snapshot = snapshot
         self.path = path
-        self.mode = mode
+        try:
+            self.content = snapshot.read(path) if mode in (REGULAR, EXECUTABLE) else b""
+        except LimitError:
+            self.content = b""
 
     @cached_property
     def lines(self) -> Sequence[str]:
-        try:
-            return self.snapshot.lines(self.path) if self.mode in (REGULAR, EXECUTABLE) else ()
-        except LimitError:
-            return ()
+        return source_lines(self.content)
 
     @cached_property
     def comments(self) -> frozenset[int]:
@@ -34,26 +41,58 @@ class _Version:
     def definitions(self) -> tuple[Definition, ...]:
         return definitions(self.path, self.lines)
 
+    def count_comments(self, first: int, count: int) -> int:
+        return len(self.comments.intersection(range(first, first + count))) if count else 0
+
+
+class _Meaning(NamedTuple):
+    added_comments: int
+    removed_comments: int
+    symbols: list[str | None]
+
 
 def with_meaning(files: Sequence[FileChange], old: Snapshot, new: Snapshot) -> list[FileChange]:
-    return [_with_meaning(file, old, new) for file in files]
+    # Reading comes first, since other processes cannot share our pipe to git.
+    jobs = [
+        (file, _Version(old, file.old_path or file.path, file.old_mode), _Version(new, file.path, file.new_mode))
+        for file in files
+        if file.hunks
+    ]
+    is_large = sum(len(before.content) + len(after.content) for _, before, after in jobs) > _WORTH_SPREADING
+    meanings = iter(spread(_meaning, jobs) if is_large else map(_meaning, jobs))
+    return [_filled(file, next(meanings)) if file.hunks else file for file in files]
 
 
-def _with_meaning(file: FileChange, old: Snapshot, new: Snapshot) -> FileChange:
-    before, after = _Version(old, file.old_path or file.path, file.old_mode), _Version(new, file.path, file.new_mode)
-    changed = [item for hunk in file.hunks for item in hunk.numbered()]
-    is_whole_file = file.old_mode is None or file.new_mode is None
-    return replace(
-        file,
-        added_comments=sum(line[0] == "+" and number in after.comments for _, number, line in changed),
-        removed_comments=sum(line[0] == "-" and number in before.comments for number, _, line in changed),
-        hunks=file.hunks if is_whole_file else tuple(_named(hunk, before, after) for hunk in file.hunks),
+def _filled(file: FileChange, meaning: _Meaning) -> FileChange:
+    hunks = tuple(replace(hunk, symbol=name) for hunk, name in zip(file.hunks, meaning.symbols, strict=True))
+    return replace(file, added_comments=meaning.added_comments, removed_comments=meaning.removed_comments, hunks=hunks)
+
+
+def _meaning(job: tuple[FileChange, _Version, _Version]) -> _Meaning:
+    file, *versions = job
+    # Copies, so that what is parsed is freed with each file.
+    before, after = map(copy, versions)
+    if file.old_mode is None or file.new_mode is None:
+        return _Meaning(len(after.comments), len(before.comments), [None])
+    edits = [list(without_context([hunk])) for hunk in file.hunks]
+    return _Meaning(
+        sum(after.count_comments(edit.new_first, edit.new_count) for edit in chain(*edits)),
+        sum(before.count_comments(edit.old_first, edit.old_count) for edit in chain(*edits)),
+        [holder.name if (holder := _holder(first, before, after)) else None for first, *_ in edits],
     )
 
 
-def _named(hunk: Hunk, before: _Version, after: _Version) -> Hunk:
-    """A hunk belongs to what holds its first added line of any text or, failing that, its first removed one."""
-    changed = [item for item in hunk.numbered() if item[2][0] != " "]
-    old, new, line = min(changed, key=lambda item: (not item[2][1:].strip(), item[2][0] == "-"))
-    holder = enclosing(after.definitions, new) if line[0] == "+" else enclosing(before.definitions, old)
-    return replace(hunk, symbol=holder.name) if holder else hunk
+def _holder(edit: Hunk, before: _Version, after: _Version) -> Definition | None:
+    """An edit belongs to what holds its first added line of any text or, failing that, its first removed one."""
+    added, removed = _first_text(edit.lines[edit.old_count :]), _first_text(edit.lines[: edit.old_count])
+    holder = enclosing(after.definitions, edit.new_first + (added or 0))
+    if added is not None or (edit.new_count and removed is None):
+        return holder
+    # Lines removed from the body of a function that remains were its own, and the old file need not be parsed.
+    if holder and holder.kind is Kind.FUNCTION and holder.line < edit.new_first:
+        return holder
+    return enclosing(before.definitions, edit.old_first + (removed or 0))
+
+
+def _first_text(lines: Sequence[str]) -> int | None:
+    return next((index for index, line in enumerate(lines) if line[1:].strip()), None)

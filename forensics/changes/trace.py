@@ -69,7 +69,7 @@ def _follow_file(old: Snapshot, new: Snapshot, path: str) -> tuple[str | None, L
     if file is None or new.entry(file).mode == SUBMODULE:
         return None, LineMap(())
     with as_trees(old, new, (path, file)) as trees:
-        text = "".join(text for record, text in trees.patches(*FOR_MAPPING, "-U0") if record.path == file)
+        text = "".join(patch.text for patch in trees.patches(*FOR_MAPPING, "-U0") if patch.record.path == file)
     return file, LineMap(as_one(read_hunks(text, with_lines=False)))
 
 

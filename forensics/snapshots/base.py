@@ -30,6 +30,11 @@ class MissingFileError(ForensicsError):
     """A path that a snapshot lacks, or whose content it cannot supply."""
 
 
+def source_lines(content: bytes) -> list[str]:
+    """Bytes that are not UTF-8 are replaced, so line numbers survive any encoding."""
+    return split_lines(content.decode("utf-8-sig", errors="replace"))
+
+
 class Snapshot(ABC):
     """The files at some point. Paths are relative and use `/`. Safe to share between threads."""
 
@@ -63,9 +68,8 @@ class Snapshot(ABC):
         """What a report records so that a reader can find the same files: a commit id or a hash."""
 
     def lines(self, path: str) -> Sequence[str]:
-        """A source file's lines. Bytes that are not UTF-8 are replaced, so line numbers survive any encoding."""
         if path not in self._lines:
-            self._lines[path] = split_lines(self.read(path).decode("utf-8-sig", errors="replace"))
+            self._lines[path] = source_lines(self.read(path))
         return self._lines[path]
 
     def entry(self, path: str) -> Entry:
