@@ -65,5 +65,7 @@ _SPELLINGS = {f"{name}_t": name for name in DTYPES if "int" in name} | {
 
 def dtype_named(name: object) -> DType:
     if isinstance(name, str):
+        if name in DTYPES:
+            return DTYPES[name]
         name = _SPELLINGS.get(name.lower(), name.lower())
     return DTYPES[choice(name, "element type", DTYPES)]

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 from forensics.memory.spans import Span
 
@@ -115,8 +116,7 @@ class Danger:
     message: str
 
 
-@dataclass(frozen=True)
-class Segment:
+class Segment(NamedTuple):
     start: int
     end: int
     mark: Mark
@@ -170,10 +170,14 @@ class ModelEvidence:
 _RANKS = {mark: rank for rank, mark in enumerate(Mark)}
 
 
+def in_painting_order(segments: Iterable[Segment]) -> list[Segment]:
+    return sorted(segments, key=lambda segment: _RANKS[segment.mark])
+
+
 def cells(segments: Iterable[Segment], start: int, width: int, count: int) -> list[Mark | None]:
     """`count` cells of `width` bytes from `start` on. The worst mark wins, so one bad byte is never lost from sight."""
     marks: list[Mark | None] = [None] * count
-    for segment in sorted(segments, key=lambda segment: _RANKS[segment.mark]):
+    for segment in in_painting_order(segments):
         first, last = max((segment.start - start) // width, 0), min(-((start - segment.end) // width), count)
         marks[first : max(first, last)] = [segment.mark] * (last - first)
     return marks

@@ -9,8 +9,9 @@ from forensics.memory import replay
 from forensics.memory.buffers import Buffer, View
 from forensics.memory.evidence import Block, Group, Output, Sample
 from forensics.memory.instructions import Compute, Copy, Writer
+from forensics.memory.provenance import SOUND, State
 from forensics.memory.questions import elements_holding
-from forensics.memory.simulator import SOUND, Result, State
+from forensics.memory.simulator import Result
 from forensics.memory.spans import Span, merged, without
 from forensics.memory.wording import Names, ranges
 

@@ -8,21 +8,18 @@ from forensics.memory.spans import Span, clipped, merged
 
 def overwritten(op: Writer, schedule: Schedule, work: Work) -> list[Span]:
     """The items that have a source byte which an earlier step of `op` wrote."""
-    shared = [read for read in op.reads() if read.buffer is op.dst.buffer]
+    each, width = (schedule.step, 1) if isinstance(op, Copy) else (op.items_per_step(schedule.step), op.dst.dtype.size)
+    if op.dst.buffer not in [source.buffer for source in op.sources] or not (writes := op.writes()):
+        return []
+    start, end = writes[0][0], writes[-1][1]
+    shared = [read for read in op.reads() if read.buffer is op.dst.buffer and read.start < end and read.end > start]
     if not shared:
         return []
-    writes = op.writes()
-    if max(read.end for read in shared) <= writes[0][0] or min(read.start for read in shared) >= writes[-1][1]:
-        return []
-    if isinstance(op, Copy):
-        if op.bursts > 1:
-            return _step_through(op, schedule, work)
-        each, width = schedule.step, 1
-    elif op.offsets is not None:
+    if op.bursts > 1 if isinstance(op, Copy) else op.offsets is not None:
         return _step_through(op, schedule, work)
-    else:
-        each, width = op.items_per_step(schedule.step), op.dst.dtype.size
-    return merged(span for read in shared for span in _solve(read, writes[0], each, width, schedule, work))
+    lost = merged([span for read in shared for span in _solve(read, writes[0], each, width, schedule, work)])
+    # The last step may be short, and has no items beyond the end.
+    return clipped(lost, 0, op.payload if isinstance(op, Copy) else op.count)
 
 
 def _step_through(op: Writer, schedule: Schedule, work: Work) -> list[Span]:
@@ -64,7 +61,7 @@ def _solve(read: Read, write: Span, each: int, width: int, schedule: Schedule, w
     for k in (*range(touched.start, inside.start), *range(inside.stop, touched.stop)) if inside else touched:
         start = read.start + k * stride
         lost.append(read.items_in(max(start, low + k * low_rate), min(start + stride, high + k * high_rate)))
-    return clipped(merged(lost), *read.items_in(read.start, read.end))
+    return lost
 
 
 def _positive(steps: range, slope: int, offset: int) -> range:

@@ -6,7 +6,8 @@ from itertools import groupby
 from forensics.memory.buffers import Buffer
 from forensics.memory.evidence import Mark, Picture, Segment, Strip, cells
 from forensics.memory.instructions import Copy, Instruction, Read, Slot, Writer
-from forensics.memory.simulator import Result, State
+from forensics.memory.provenance import State
+from forensics.memory.simulator import Result
 from forensics.memory.spans import Span, clipped, merged, without
 from forensics.memory.wording import LONGEST_NAME, Names
 from forensics.messages import say

@@ -7,8 +7,9 @@ from forensics.memory.buffers import Buffer, View, as_buffer, as_view
 from forensics.memory.hazards import Kind, is_short, on_chip_bytes
 from forensics.memory.instructions import Instruction
 from forensics.memory.operations import as_instructions
+from forensics.memory.provenance import PADDED, SOUND, Origin, State, initial
 from forensics.memory.runs import Runs, Work
-from forensics.memory.simulator import PADDED, SOUND, Origin, Result, State, initial
+from forensics.memory.simulator import Result
 from forensics.memory.spans import Span, listed, merged
 
 

@@ -2,10 +2,13 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
+from functools import cache
 
 from forensics import limits
 
 Span = tuple[int, int]
+
+_SMALL = 1 << 16
 
 
 def merged(spans: Iterable[Span]) -> list[Span]:
@@ -46,5 +49,11 @@ def listed(spans: Sequence[Span], what: str) -> list[int]:
     limits.require_within(total(spans), limits.VALUE_ITEMS, what)
     numbers: list[int] = []
     for start, end in spans:
-        numbers += range(start, end)
+        numbers += _small_numbers()[start:end] if end <= _SMALL else range(start, end)
     return numbers
+
+
+@cache
+def _small_numbers() -> list[int]:
+    """A sweep lists much the same numbers at every point, and a slice is far cheaper than making each anew."""
+    return list(range(_SMALL))

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from html import escape
 from typing import NamedTuple
 
-from forensics.memory.evidence import Mark, ModelEvidence, Output, Picture
+from forensics.memory.evidence import Mark, ModelEvidence, Output, Picture, in_painting_order
 from forensics.messages import joined, say, translate
 from forensics.render import model_words as words
 from forensics.render.terminal import printable
@@ -162,7 +162,7 @@ class _Canvas:
         for strip in picture.strips:
             y = self.advance(_ROW) - _ROW + 3
             self._text(_MARGIN, y + 12, self.words(strip.label))
-            for segment in sorted(strip.segments, key=lambda segment: list(Mark).index(segment.mark)):
+            for segment in in_painting_order(strip.segments):
                 tip = f"{self.words(words.MARK_NAMES[segment.mark])} [{segment.start}, {segment.end})"
                 self._bar(x(segment.start), y, max(x(segment.end) - x(segment.start), 2), segment.mark, tip)
         if picture.end > picture.size:
