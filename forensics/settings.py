@@ -59,7 +59,8 @@ class Settings:
         return settings
 
     def selects(self, path: str) -> bool:
-        return any(matches(path, pattern) for pattern in self.include) and not self.excludes(path)
+        included = any(matches(path.lower(), pattern.lower()) for pattern in self.include)
+        return included and not self.excludes(path)
 
     def excludes(self, path: str) -> bool:
         return any(matches(path, pattern) for pattern in self.exclude)

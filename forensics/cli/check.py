@@ -47,10 +47,6 @@ def command(
       forensics check --base main...HEAD - < description.md
     """
     mending = fix or unsafe or dry_run or retarget
-    if (head or commit_messages) and not base:
-        raise click.UsageError("--head and --commit-messages need --base")
-    if at and base:
-        raise click.UsageError("give --at or --base, not both; --head says what a change is judged against")
     if explain and (mending or documents or policy.update):
         raise click.UsageError("--explain takes no other document, and writes nothing")
     request = Request(documents, read_stdin(documents), at, base, head, commit_messages, delivery.detailed)

@@ -30,6 +30,12 @@ class Request:
     commit_messages: bool = False
     detailed: bool = False
 
+    def __post_init__(self) -> None:
+        if (self.head or self.commit_messages) and not self.base:
+            raise ForensicsError("--head and --commit-messages need --base")
+        if self.at and self.base:
+            raise ForensicsError("give --at or --base, not both", "--head says what a change is judged against")
+
 
 def check(workspace: Workspace, request: Request, policy: Policy, progress: Progress = silent) -> Review:
     evidence = evidence_for(workspace, request)
@@ -59,7 +65,8 @@ def is_range(workspace: Workspace, name: str) -> bool:
 def _of_change(workspace: Workspace, old: Snapshot, new: Snapshot, described: bool, detailed: bool) -> Evidence:
     from forensics.changes.compare import compare
 
-    return Evidence(workspace, new, Comparison(old, new, compare(old, new)), described, detailed)
+    change = compare(old, new, line_maps=detailed)
+    return Evidence(workspace, new, Comparison(old, new, change), described, detailed)
 
 
 def read_documents(request: Request, evidence: Evidence, default_tree: Snapshot) -> Reading:
@@ -104,7 +111,7 @@ def _check_commit_messages(evidence: Evidence, progress: Progress) -> Iterator[O
         progress(f"checking commit message {number:,} of {len(records):,}")
         commit_id, _, message = record.partition("\n")
         document = Document(f"<commit {commit_id[:9]}>", message.replace("\r\n", "\n"), is_file=False)
-        yield run_checks([document], _of_change(workspace, *open_sides(workspace, commit_id), True, evidence.detailed))
+        yield run_checks([document], _of_change(workspace, *open_sides(workspace, commit_id), True, False))
 
 
 def _words(kind: str, request: Request, evidence: Evidence, policy: Policy) -> list[str]:

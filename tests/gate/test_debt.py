@@ -1,0 +1,99 @@
+import json
+
+import pytest
+
+APP = "import os\n\n\ndef drain():\n    return os.sep\n"
+POOL = "import sys\n\n\ndef refill():\n    return sys.argv\n"
+PADDING = "import re\n" * 20
+STALE = "The old note puts `drain` (`app.py:1`).\n"
+SOUND = "See `refill` (`pool.py:4`).\n"
+BASELINE = "forensics-baseline.json"
+
+
+@pytest.fixture
+def indebted(repo):
+    """One anchor was wrong from the start, and another is right."""
+    repo.commit({"app.py": APP, "pool.py": POOL, "old.md": STALE, "sound.md": SOUND})
+    return repo
+
+
+def failures(project, *arguments):
+    run = project.run("check", "--format", "gitlab", *arguments)
+    found = sorted((row["location"]["path"], row["location"]["lines"]["begin"]) for row in run.json)
+    assert run.code == (1 if found else 0)
+    return found
+
+
+def test_since_passes_old_debt_and_fails_an_untouched_document_whose_code_moved(indebted):
+    assert failures(indebted) == [("old.md", 1)]
+    assert failures(indebted, "--since", "HEAD") == []
+    indebted.commit({"pool.py": PADDING + POOL})
+    assert failures(indebted, "--since", "HEAD~1") == [("sound.md", 1)]
+
+
+def test_since_follows_a_document_that_was_renamed_and_shifted(indebted):
+    body = "".join(f"Paragraph {number}.\n\n" for number in range(9))
+    indebted.commit({"old.md": STALE + "\n" + body})
+    indebted.commit({"old.md": None, "docs/older.md": "# Title\n\n" + STALE + "\n" + body})
+    assert failures(indebted, "--since", "HEAD~1") == []
+
+
+def test_since_starts_from_the_fork_when_the_main_line_has_mended_the_debt(indebted):
+    indebted.git("branch", "topic")
+    indebted.commit({"old.md": STALE.replace(":1", ":4")})
+    indebted.git("checkout", "-q", "topic")
+    indebted.commit({"other.txt": "x\n"})
+    assert failures(indebted, "--since", "main") == []
+
+
+def test_a_baseline_survives_line_shifts_and_blames_the_new_copy(indebted):
+    assert indebted.run("check", "--write-baseline").code == 0
+    indebted.write({"old.md": "# Title\n\n" + STALE})
+    assert failures(indebted) == []
+    indebted.write({"old.md": "Once more, `drain` (`app.py:1`).\n\n" + STALE})
+    assert failures(indebted) == [("old.md", 1)]
+
+
+def test_fixed_entries_are_reported_and_then_dropped(indebted):
+    indebted.run("check", "--write-baseline")
+    indebted.write({"old.md": STALE.replace(":1", ":4")})
+    assert "1 entry of forensics-baseline.json" in indebted.run("check").out
+    indebted.run("check", "--write-baseline")
+    assert json.loads(indebted.read(BASELINE))["known"] == []
+
+
+def test_fix_drops_the_entries_that_it_mends(indebted):
+    indebted.run("check", "--write-baseline")
+    assert indebted.run("check", "--unsafe-fixes").code == 0
+    assert json.loads(indebted.read(BASELINE))["known"] == []
+
+
+def test_writing_for_one_document_keeps_the_entries_of_the_others(indebted):
+    indebted.run("check", "--write-baseline")
+    indebted.run("check", "--write-baseline", "sound.md")
+    assert [entry["path"] for entry in json.loads(indebted.read(BASELINE))["known"]] == ["old.md"]
+
+
+def test_a_version_1_baseline_opens_as_windows_saves_it(indebted):
+    entry = '{"path": "old.md", "rule": "anchor", "stated": "app.py:1", "context": "00000000"}'
+    indebted.write({"debt.json": f'\ufeff{{"version": 1, "known": [\r\n{entry}\r\n]}}'})
+    assert failures(indebted, "--baseline", "debt.json") == []
+
+
+@pytest.mark.parametrize(
+    ("content", "complaint"),
+    [
+        (None, "cannot read"),
+        ('{"version": 1,\n<<<<<<< ours\n', "debt.json:2: not valid JSON"),
+        ("[]", "is not a baseline"),
+        ('{"version": 2, "known": []}', "has version 2"),
+    ],
+)
+def test_a_bad_baseline_is_an_error_and_is_not_overwritten(indebted, content, complaint):
+    indebted.write({"debt.json": content} if content else {})
+    run = indebted.run("check", "--baseline", "debt.json")
+    assert run.code == 2
+    assert complaint in run.err
+    if content:
+        assert indebted.run("check", "--baseline", "debt.json", "--write-baseline").code == 2
+        assert indebted.read("debt.json") == content
