@@ -1,0 +1,141 @@
+"""One operator's findings: each instruction, with the gravest verdict of all the ways in which it is reached."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Collection
+from dataclasses import replace
+from functools import cached_property
+from itertools import accumulate
+
+from forensics import limits
+from forensics.files import split_lines
+from forensics.findings import Finding, Location, Related, Span, Verdict, excerpt
+from forensics.kernels import modelling, vocabulary
+from forensics.kernels.hazards import judge, main_rule
+from forensics.kernels.interpreter import Interpreter
+from forensics.kernels.judgement import Judgement
+from forensics.kernels.operators import Operator
+from forensics.kernels.program import Program
+from forensics.kernels.source import SourceFile
+from forensics.kernels.values import Link
+from forensics.kernels.vocabulary import Kind
+from forensics.messages import say
+
+# How an instruction was reached. What an entry point shows outranks a guess from elsewhere.
+UNREACHED, PARTIAL, ENTERED = range(3)
+Rank = tuple[int, int]
+Site = tuple[str, int]
+
+_NOT_REACHED = say("no path that could be followed reaches it")
+_CUT_SHORT = say("the operator is too large to follow every path to it")
+_LONGEST_STATEMENT = 8
+_LONGEST_TEXT = 240
+_PARENTHESIS = re.compile(r"[()]")
+
+
+def examine(operator: Operator, wanted: Collection[str], detailed: bool = True) -> list[tuple[Rank, Finding]]:
+    """The findings in the wanted files, which may be headers that the operator only includes."""
+    program = Program(operator)
+    own = [path for path in operator.own if path in wanted]
+    judged: dict[Site, tuple[Rank, str, Judgement]] = {}
+    homonyms: set[Site] = set()
+    is_cut_short = False
+    for run in Interpreter(program).runs(own):
+        homonyms |= run.homonyms
+        is_cut_short |= run.is_cut_short
+        for step in run.steps:
+            if step.kind not in (None, Kind.OTHER) and step.place.file.path in wanted:
+                site, judgement = (step.place.file.path, step.offset), judge(step)
+                rank = (PARTIAL if run.is_partial else ENTERED, judgement.gravity)
+                if site not in judged or rank > judged[site][0]:
+                    judged[site] = (rank, step.name, judgement)
+    if is_cut_short:
+        for site, (rank, name, judgement) in judged.items():
+            if judgement.verdict is Verdict.HOLDS:
+                judged[site] = ((rank[0], 1), name, Judgement(judgement.rule, Verdict.UNVERIFIED, _CUT_SHORT))
+    for path in own:
+        for offset, name in _instructions(program, path):
+            if (path, offset) not in judged and (path, offset) not in homonyms:
+                rule = main_rule(vocabulary.INSTRUCTIONS[name].kind)
+                reason = _CUT_SHORT if is_cut_short else _NOT_REACHED
+                judged[path, offset] = ((UNREACHED, 1), name, Judgement(rule, Verdict.UNVERIFIED, reason))
+    texts = {path: _Text(operator.contents[path], program.file(path)) for path in {path for path, _ in judged}}
+    found = [
+        (rank, _finding(operator, texts[path], offset, name, judgement, detailed))
+        for (path, offset), (rank, name, judgement) in judged.items()
+    ]
+    return found + [((ENTERED, 1), _too_large(path)) for path in own if not _was_parsed(operator, path)]
+
+
+def _was_parsed(operator: Operator, path: str) -> bool:
+    return len(operator.contents[path]) <= limits.PARSED_SOURCE_BYTES
+
+
+def _too_large(path: str) -> Finding:
+    observed = say("the file is too large to parse: the limit is {limit:,} bytes", limit=limits.PARSED_SOURCE_BYTES)
+    return Finding("overlap", Verdict.UNVERIFIED, Location(path, 1), path, observed)
+
+
+def _instructions(program: Program, path: str) -> list[tuple[int, str]]:
+    return [found for function in program.file(path).functions for found in function.instructions]
+
+
+def source_lines(content: bytes) -> list[str]:
+    return split_lines(content.decode("utf-8-sig", errors="replace"))
+
+
+class _Text:
+    """Finds what the parser saw in the file as it was written."""
+
+    def __init__(self, content: bytes, file: SourceFile) -> None:
+        self.file = file
+        self.lines = source_lines(content)
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [0, *accumulate(len(line) + 1 for line in self.file.expanded.split("\n"))]
+
+    def call(self, offset: int, name: str) -> tuple[Location, int, str]:
+        """Where a call begins, its last line, and its text. For a call that a macro makes, those of the macro's use."""
+        number = bisect_right(self._starts, offset)
+        line = self.lines[number - 1]
+        column = -1
+        for _ in range(min(self.file.expanded.count(name, self._starts[number - 1], offset), 20) + 1):
+            column = line.find(name, column + 1)
+        column = column if column >= 0 else len(line) - len(line.lstrip())
+        following = self.lines[number : number + _LONGEST_STATEMENT]
+        text = "\n".join([line[column : column + 4 * _LONGEST_TEXT], *(each[:_LONGEST_TEXT] for each in following)])
+        text = text[: _call_length(text)]
+        return Location(self.file.path, number, column + 1), number + text.count("\n"), " ".join(text.split())
+
+
+def _call_length(text: str) -> int:
+    depth = 0
+    for mark in _PARENTHESIS.finditer(text):
+        depth += 1 if mark[0] == "(" else -1
+        if depth <= 0:
+            return mark.end()
+    return len(text.partition("\n")[0])
+
+
+def _finding(operator: Operator, text: _Text, offset: int, name: str, judgement: Judgement, detailed: bool) -> Finding:
+    at, last_line, stated = text.call(offset, name)
+    finding = Finding(judgement.rule, judgement.verdict, at, stated, judgement.observed, notes=judgement.notes)
+    if judgement.verdict not in (Verdict.REFUTED, Verdict.DEPENDS):
+        return finding
+    links = dict.fromkeys(link._replace(previous=None) for tensor in judgement.tensors for link in tensor.links())
+    related = tuple(_related(operator, link) for link in links if link.line)
+    if not detailed:
+        return replace(finding, related=related)
+    shown = excerpt(say("The instruction"), Span(at.path, at.line, last_line), text.lines)
+    overlap, buffer = judgement.overlap, judgement.tensors[0].buffer.name
+    models = (modelling.evidence(overlap, buffer, judgement.observed),) if overlap else ()
+    return replace(finding, related=related, excerpts=(shown,), models=models)
+
+
+def _related(operator: Operator, link: Link) -> Related:
+    span = Span(link.path, link.line, link.line)
+    if link.is_parameter:
+        return Related(span, say("passed as {name}", name=link.name))
+    line = operator.contents[link.path].split(b"\n", link.line)[link.line - 1]
+    return Related(span, " ".join(line.decode("utf-8-sig", errors="replace").split())[:_LONGEST_TEXT])

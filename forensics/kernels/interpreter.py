@@ -1,0 +1,132 @@
+"""Runs an operator: from each entry point in each build, and then from whatever no entry point reached."""
+
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass
+
+from forensics.kernels import calls, expressions, ir, statements, vocabulary
+from forensics.kernels.builds import Build, builds, operands_named
+from forensics.kernels.calls import Arguments, invoke
+from forensics.kernels.machine import Frame, Machine, OutOfStepsError, Watch
+from forensics.kernels.names import bind_template, inside, scope_of
+from forensics.kernels.objects import blank_value
+from forensics.kernels.program import Program, Unit
+from forensics.kernels.source import Class, Definition, Function
+from forensics.kernels.terms import INPUT, Term
+from forensics.kernels.trace import Place, Step
+from forensics.kernels.values import Buffer, Instance, Memory, Scope, Tensor, Type, Value
+
+_HANDLERS = ({**expressions.EVALUATORS, **calls.EVALUATORS}, statements.EXECUTORS)
+
+
+@dataclass(frozen=True)
+class Run:
+    steps: list[Step]
+    named: list[Tensor]
+    build: Build
+    homonyms: set[tuple[str, int]]
+    # It did not begin at an entry point.
+    is_partial: bool
+    # It was cut short by the limit on work.
+    is_cut_short: bool
+
+
+class Interpreter:
+    def __init__(self, program: Program, watch: Watch | None = None) -> None:
+        self.program = program
+        self.watch = watch
+        self.called: set[Function] = set()
+
+    def runs(self, wanted: Collection[str]) -> Iterator[Run]:
+        """Every run that may pass through the wanted files."""
+        operator = self.program.operator
+        for path in operator.own:
+            reach = operator.reach(path)
+            if path.endswith((".h", ".hpp")) and vocabulary.ENTRY_QUALIFIER.encode() not in operator.contents[path]:
+                continue
+            if any(name in wanted for name in reach):
+                yield from self._from_entries(path, reach)
+        for path in wanted:
+            yield from self._from_what_is_left(path)
+
+    def _from_entries(self, path: str, reach: list[str]) -> Iterator[Run]:
+        entries = [function for function in self.program.file(path).functions if function.is_entry]
+        if entries:
+            unit = self.program.unit(reach)
+            for build in self._builds(unit):
+                for entry in entries:
+                    yield self._run(unit, build, entry, lambda machine, entry=entry: _enter(machine, entry))  # type: ignore[misc]
+
+    def _builds(self, unit: Unit) -> list[Build]:
+        return builds(self.program.operator.definitions, operands_named(file.expanded for file in unit.files))
+
+    def _from_what_is_left(self, path: str) -> Iterator[Run]:
+        """Classes that nothing instantiates and functions that nothing calls, with their types unknown."""
+        file = self.program.file(path)
+        if all(function in self.called or not _has_tensors(function) for function in file.functions):
+            return
+        unit = self.program.unit(self.program.operator.reach(path))
+        owners = {function.owner.name for function in file.functions if function.owner}
+        classes = [each for other in unit.files for each in other.classes if other is file or each.name in owners]
+        for defined in reversed(classes):
+            methods = unit.methods(defined)
+            if any(map(_has_tensors, methods)) and not any(method in self.called for method in methods):
+                yield self._run(unit, None, defined, lambda machine, each=defined: _exercise(machine, each))  # type: ignore[misc]
+        for function in reversed(file.functions):
+            if not function.is_method and function not in self.called and _has_tensors(function):
+                yield self._run(unit, None, function, lambda machine, each=function: _enter(machine, each))  # type: ignore[misc]
+
+    def _run(self, unit: Unit, build: Build | None, start: Definition, action: Callable[[Machine], None]) -> Run:
+        machine = Machine(self.program, unit, build or {}, _HANDLERS)
+        machine.watch, machine.is_partial = self.watch, build is None
+        machine.frame = Frame(start, Place("", start.file, {}), {})
+        is_cut_short = False
+        try:
+            action(machine)
+        except (OutOfStepsError, RecursionError):
+            is_cut_short = True
+        self.called |= machine.called
+        return Run(machine.steps, machine.named, machine.build, machine.homonyms, machine.is_partial, is_cut_short)
+
+
+def _has_tensors(function: Function) -> bool:
+    return not function.uses_registers and (vocabulary.LOCAL_TENSOR in function.text or bool(function.instructions))
+
+
+def _enter(machine: Machine, function: Function, scope: Scope | None = None, this: Instance | None = None) -> None:
+    """Call a function with arguments of which only the types are known."""
+    types = tuple(_template_input(machine, parameter) for parameter in function.template)
+    with inside(machine, function, dict(scope.bindings) if scope else {}, scope):
+        bind_template(machine, function.template, types)
+        values = [_any_argument(machine, parameter) for parameter in function.parameters]
+    invoke(machine, function, scope, this, Arguments((), values, types, 0))
+
+
+def _template_input(machine: Machine, parameter: ir.Declare) -> Value:
+    return Term(INPUT, parameter.name)
+
+
+def _any_argument(machine: Machine, parameter: ir.Declare) -> Value:
+    declared = machine.evaluate(parameter.type) if parameter.type is not None and not parameter.pointer else None
+    if isinstance(declared, Type) and declared.definition is None:
+        value = blank_value(machine, declared, parameter.name, 0)
+        if isinstance(value, Tensor) and declared.name == vocabulary.LOCAL_TENSOR:
+            return value._replace(buffer=Buffer(parameter.name, Memory.UNRESOLVED))
+        if isinstance(value, Tensor | Buffer):
+            return value
+    return Term(INPUT, f"{parameter.name}#{machine.tick()}")
+
+
+def _exercise(machine: Machine, defined: Class) -> None:
+    """Use a class as kernels are used: construct it, call Init, and then each method that no other calls."""
+    types = tuple(Term(INPUT, parameter.name) for parameter in defined.template)
+    scope = scope_of(machine, Type(defined.name, types, defined))
+    assert scope
+    this = Instance(defined.name, 0, scope)
+    methods = machine.unit.methods(defined)
+    outermost = [
+        each for each in methods if not any(other is not each and each.name in other.words for other in methods)
+    ]
+    constructors = [each for each in methods if each.name == defined.name]
+    for method in constructors[-1:] + sorted(outermost, key=lambda each: "init" not in each.name.lower()):
+        if method not in machine.called:
+            _enter(machine, method, scope, this)

@@ -1,0 +1,88 @@
+"""An operator's files, parsed, and the definitions that each translation unit can see."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import TypeVar
+
+from forensics import limits
+from forensics.kernels import ir, macros
+from forensics.kernels.operators import Operator
+from forensics.kernels.source import Class, Definition, Function, SourceFile
+
+Found = TypeVar("Found", bound=Definition)
+
+
+# Operators that lie side by side share headers.
+@lru_cache(maxsize=128)
+def _parse(path: str, expanded: str) -> SourceFile:
+    return SourceFile(path, expanded)
+
+
+_take_macros = lru_cache(maxsize=128)(macros.take_macros)
+
+
+class Program:
+    def __init__(self, operator: Operator) -> None:
+        self.operator = operator
+        self._unexpanded = {
+            path: _take_macros(content if len(content) <= limits.PARSED_SOURCE_BYTES else b"")
+            for path, content in operator.contents.items()
+        }
+        # A header may rely on macros from whatever includes it.
+        self._all_macros = self._macros(operator.contents)
+        self._files: dict[str, SourceFile] = {}
+        # For each loop, the variables that it was found to change through calls.
+        self.carried: dict[ir.Loop, set[str]] = {}
+        self.steps_left = limits.KERNEL_STEPS
+
+    def _macros(self, paths: Iterable[str]) -> dict[str, list[macros.Macro]]:
+        found: dict[str, list[macros.Macro]] = {}
+        for path in paths:
+            for name, definitions in self._unexpanded[path].macros.items():
+                found[name] = found.get(name, []) + [macro._replace(offset=1 << 62) for macro in definitions]
+        return found
+
+    def file(self, path: str) -> SourceFile:
+        if path not in self._files:
+            inherited = self._all_macros | self._macros(self.operator.reach(path))
+            self._files[path] = _parse(path, macros.expand(self._unexpanded[path], inherited))
+        return self._files[path]
+
+    def has_macro(self, name: str) -> bool:
+        return name in self._all_macros
+
+    def unit(self, paths: Iterable[str]) -> "Unit":
+        return Unit([self.file(path) for path in dict.fromkeys(paths)])
+
+
+class Unit:
+    """What a set of files defines, by name."""
+
+    def __init__(self, files: Sequence[SourceFile]) -> None:
+        self.files = files
+        self.globals: dict[str, list[Definition]] = {}
+        self._outside: dict[tuple[str, str], list[Function]] = {}
+        classes = {defined.name for file in files for defined in file.classes}
+        for file in files:
+            for definition in file.definitions:
+                if isinstance(definition, Function) and definition.owner and definition.owner.name in classes:
+                    self._outside.setdefault((definition.owner.name, definition.name), []).append(definition)
+                else:
+                    self.globals.setdefault(definition.name, []).append(definition)
+
+    def members(self, owner: Class, name: str) -> list[Definition]:
+        outside = self._outside.get((owner.name, name), [])
+        return [*owner.members.get(name, ()), *nearest(outside, owner.namespace, owner.file)]
+
+    def methods(self, owner: Class) -> list[Function]:
+        names = dict.fromkeys((*owner.prototypes, *owner.members))
+        return [member for name in names for member in self.members(owner, name) if isinstance(member, Function)]
+
+
+def nearest(found: list[Found], namespace: tuple[str, ...], file: SourceFile) -> list[Found]:
+    """Of definitions that share a name, those in the closest namespace, with the same file's first."""
+    if len(found) < 2:
+        return found
+    depths = [len(each.namespace) if namespace[: len(each.namespace)] == each.namespace else -1 for each in found]
+    closest = [each for each, depth in zip(found, depths, strict=True) if depth == max(depths)]
+    return sorted(closest, key=lambda each: each.file is not file)
