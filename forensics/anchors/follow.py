@@ -4,6 +4,7 @@ A diff would cost a process for each pair of versions, and reads a moved or inde
 the cited lines instead, and steers by landmarks: lines that occur once in both versions.
 """
 
+from collections import defaultdict
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
@@ -20,8 +21,6 @@ _SAMPLED_LINES = 40
 class Followed(NamedTuple):
     place: Place
     edited: bool
-    # Whether the first line itself was found unchanged.
-    start_kept: bool
 
 
 class _Pair(NamedTuple):
@@ -33,9 +32,11 @@ def follow(cited: Place, new: Source) -> Followed | None:
     """None if the lines are gone."""
     old, start, end = cited
     if cited.lines == new.lines[start - 1 : end] and _has_same_surroundings(cited, new):
-        return Followed(Place(new, start, end), edited=False, start_kept=True)
+        return Followed(Place(new, start, end), edited=False)
     tracker = _Tracker(old, new)
     numbers = _sample(cited)
+    if (found := tracker.line(numbers[0])) and (moved := _if_intact(cited, new, found - numbers[0])):
+        return Followed(moved, edited=False)
     pairs = _main_run([_Pair(line, found) for line in numbers if (found := tracker.line(line))], cited.length)
     if not pairs or len(pairs) < _SURVIVING_SHARE * len(numbers):
         return None
@@ -43,7 +44,12 @@ def follow(cited: Place, new: Source) -> Followed | None:
     last = max(first, tracker.edge(end, pairs[-1], numbers[-1]))
     place = Place(new, first, last)
     edited = old.stripped[start : end + 1] != new.stripped[first : last + 1]
-    return Followed(place, edited, pairs[0].old == numbers[0] and old.stripped[start] == new.stripped[first])
+    return Followed(place, edited)
+
+
+def _if_intact(cited: Place, new: Source, shift: int) -> Place | None:
+    place = Place(new, cited.start + shift, cited.end + shift)
+    return place if place.start > 0 and place.lines == cited.lines else None
 
 
 def _has_same_surroundings(cited: Place, new: Source) -> bool:
@@ -158,11 +164,18 @@ def _share_a_word(one: str, other: str) -> bool:
 def _alike(was: list[str], now: list[str]) -> list[tuple[int, int]]:
     """Each old line with the new one that shares most of its words, in order."""
     new_words = [set(tokens(line)) for line in now]
+    holders = defaultdict(list)
+    for index, words in enumerate(new_words):
+        for word in words:
+            holders[word].append(index)
     pairs, first = [], 0
     for index, line in enumerate(was):
         words = set(tokens(line))
-        scores = [likeness(words, other) for other in new_words[first : first + 80]]
+        # A line that is alike shares one of the rarer half of the words.
+        rarer = sorted(words, key=lambda word: (len(holders[word]), word))[: len(words) // 2 + 1]
+        near = sorted({other for word in rarer for other in holders[word] if first <= other < first + 80})
+        scores = [likeness(words, new_words[other]) for other in near]
         if scores and (best := max(scores)) >= _ALIKE:
-            first += scores.index(best) + 1
+            first = near[scores.index(best)] + 1
             pairs.append((index, first - 1))
     return pairs

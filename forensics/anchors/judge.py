@@ -14,7 +14,7 @@ from forensics.anchors.timeline import Timeline
 from forensics.anchors.trees import Tree, Trees
 from forensics.anchors.weigh import Judgement, weigh
 from forensics.documents.citations import Citation, find_citations
-from forensics.documents.cues import Bond
+from forensics.documents.cues import has_subject
 from forensics.documents.document import Document
 from forensics.documents.inheritance import Mentions
 from forensics.documents.spellings import Form
@@ -207,8 +207,6 @@ def _written_against(citation: Citation, history: History, written: str, path: s
     That is the one in the commit that wrote the number, unless the citation's subject is on the very line in one of
     the versions just before: numbers are often taken first and committed later, with more changes to the code.
     """
-    cues = citation.cues
-    has_subject = cues.block or any(cue.bond >= Bond.ADJACENT for cue in (*cues.names, *cues.fragments))
     first = None
     for commit, source in history.versions(written, path):
         place = Place(source, citation.start, min(citation.end, len(source)))
@@ -217,7 +215,7 @@ def _written_against(citation: Citation, history: History, written: str, path: s
             return commit, place
         if commit == written and place.start <= place.end:
             first = commit, place
-        if first and (not has_subject or found is Strength.COVERED):
+        if first and (not has_subject(citation.cues) or found is Strength.COVERED):
             break
     return first
 

@@ -2,17 +2,19 @@
 
 import posixpath
 import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 
 from forensics.anchors import reading
 from forensics.anchors.paths import Match, PathIndex, normal, shared_folders
 from forensics.anchors.signals import Strength, strength
-from forensics.anchors.source import Place
-from forensics.anchors.symbol import defined, leaf
+from forensics.anchors.source import Place, Source
+from forensics.anchors.symbol import defined, leaf, subject
 from forensics.anchors.trees import Tree, Trees
 from forensics.documents.citations import Citation
-from forensics.documents.cues import Bond
+from forensics.documents.cues import has_subject
 from forensics.documents.document import Document
 from forensics.documents.filenames import COMMIT, Token
 from forensics.documents.inheritance import FileName, Mentions
@@ -40,6 +42,10 @@ class Target:
     def path(self) -> str | None:
         return self.paths[0] if len(self.paths) == 1 else None
 
+    @property
+    def source(self) -> Source | None:
+        return self.tree.open(self.path) if self.tree and self.path else None
+
 
 class Locator:
     """Resolves the paths of one document."""
@@ -51,16 +57,14 @@ class Locator:
 
     def target(self, citation: Citation) -> Target | None:
         """None for what turns out to be no citation."""
-        first = self._of_name(citation, citation.files[0])
-        if citation.form is Form.PATH or (citation.form is Form.WORD and first.paths):
-            return first
-        names = citation.files[1:] if citation.form is Form.WORD else citation.files
-        found = self._inherited(citation, [self._of_name(citation, name) for name in names]) if names else None
-        if citation.form is Form.WORD:
-            word = leaf(citation.cues.names[0].text) if citation.cues.names else ""
-            is_symbol = found and found.tree and found.path and word and defined(found.tree.open(found.path), word)
-            return found if is_symbol else None
-        return found
+        if citation.form in (Form.BARE, Form.PROSE):
+            return self._inherited(citation, citation.files)
+        own = self._of_name(citation, citation.files[0])
+        if citation.form is Form.PATH or own.paths:
+            return own
+        name = subject(citation.cues.names)
+        found = self._inherited(citation, citation.files[1:]) if name and citation.files[1:] else None
+        return found if found and name and _defines(found.source, name.text) else None
 
     def match(self, index: PathIndex, citation: Citation, written: str) -> Match:
         key = index, written, any(site.is_target for site in citation.sites)
@@ -68,15 +72,32 @@ class Locator:
             self._matches[key] = index.match(written, self._folder, key[2])
         return self._matches[key]
 
-    def _inherited(self, citation: Citation, targets: list[Target]) -> Target:
-        """The nearest file, unless the cues plainly belong to another."""
-        nearest = targets[0]
-        best = max(targets, key=lambda each: self._affinity(citation, each.tree, each.path))
-        affinity = self._affinity(citation, best.tree, best.path)
-        if best is not nearest and not (affinity[0] or (affinity[1] and nearest.path)):
-            best, affinity = nearest, (False, False, Strength.NONE, 0)
-        how = joined([say("the file named before it, {path}", path=best.name.path.text), best.how]) if best.how else ""
-        return replace(best, how=how, certain=best.certain and (best.name.evident or affinity[0] or affinity[1]))
+    def _inherited(self, citation: Citation, names: Sequence[FileName]) -> Target:
+        """The nearest file, unless the cues plainly belong to another that the document names."""
+        nearest = self._of_name(citation, names[0])
+        found = self._by_cues(citation, nearest, names[1:])
+        chosen = found or nearest
+        if not found and not nearest.name.evident:
+            chosen = replace(chosen, certain=False)
+        if not chosen.path:
+            return chosen
+        return replace(chosen, how=joined([say("takes its file from {path}", path=chosen.name.path.text), chosen.how]))
+
+    def _by_cues(self, citation: Citation, nearest: Target, others: Sequence[FileName]) -> Target | None:
+        name = subject(citation.cues.names)
+        if not has_subject(citation.cues) or _fit(citation, nearest.source) >= Strength.COVERED:
+            return nearest if has_subject(citation.cues) else None
+        if nearest.name.evident and nearest.source and name and nearest.source.mentions(leaf(name.text)):
+            return nearest
+        targets = [self._of_name(citation, each) for each in others]
+        if fitting := next((each for each in targets if _fit(citation, each.source) >= Strength.COVERED), None):
+            return fitting
+        # Once lines of a file that is not here were cited, a namesake of ours proves nothing.
+        if not name or (nearest.name.cited and nearest.name.evident and not nearest.path):
+            return None
+        pin = citation.sites[0].pin
+        anywhere = (self._of_name(citation, replace(each, pin=pin or each.pin)) for each in self._mentions.everywhere)
+        return next((each for each in chain([nearest], targets, anywhere) if _defines(each.source, name.text)), None)
 
     def _of_name(self, citation: Citation, name: FileName) -> Target:
         written, pin = name.path.text, name.pin.text if name.pin else ""
@@ -138,36 +159,33 @@ class Locator:
 
     def _narrowed(self, citation: Citation, target: Target, tree: Tree, spelt: set[str]) -> Target:
         """Of several files that match, the one that the first decisive test singles out."""
-        paths, here = list(target.paths), self._document.path
-        paths.sort(key=lambda path: (path not in spelt, -shared_folders(path, here)))
-        del paths[_MOST_COMPARED:]
-        tests = (
-            (
-                lambda path: self._affinity(citation, tree, path)[:2],
-                say("the match that holds what is named beside it"),
-            ),
-            (lambda path: path in spelt, say("spelt out elsewhere in the document")),
-            (lambda path: path == normal(target.name.path.text), say("from the root")),
-            (lambda path: len(tree.open(path)) >= citation.end, say("the only match that has so many lines")),
-            (
-                lambda path: self._affinity(citation, tree, path)[2:],
-                say("the match that holds what is named beside it"),
-            ),
-            (lambda path: shared_folders(path, here), say("the match nearest to the document")),
-        )
-        for index, (score, how) in enumerate(tests):
-            best = max(map(score, paths))
-            paths = [path for path in paths if score(path) == best]
+        here, name = self._document.path, subject(citation.cues.names)
+        paths = sorted(target.paths, key=lambda path: (path not in spelt, -shared_folders(path, here)))[:_MOST_COMPARED]
+        by_cue = say("the match that holds what is named beside it")
+        # Each test, the words for it, and whether it leaves no doubt.
+        tests: list[tuple[Callable[[str], int], str, bool]] = [
+            (lambda path: _fit(citation, tree.open(path)) >= Strength.COVERED, by_cue, True),
+            (lambda path: path in spelt, say("spelt out elsewhere in the document"), True),
+            (lambda path: bool(name and tree.open(path).mentions(leaf(name.text))), by_cue, True),
+            (lambda path: path == normal(target.name.path.text), say("from the root"), True),
+            (lambda path: len(tree.open(path)) >= citation.end, say("the only match that has so many lines"), False),
+            (lambda path: bool(name and _defines(tree.open(path), name.text)), by_cue, True),
+            (lambda path: _fit(citation, tree.open(path)), by_cue, False),
+            (lambda path: shared_folders(path, here), say("the match nearest to the document"), True),
+        ]
+        for score, how, decisive in tests:
+            scores = list(map(score, paths))
+            paths = [path for path, each in zip(paths, scores, strict=True) if each == max(scores)]
             if len(paths) == 1:
-                return replace(target, paths=(paths[0],), how=how, certain=target.certain and index not in (3, 4))
+                return replace(target, paths=(paths[0],), how=how, certain=target.certain and decisive)
         return replace(target, paths=tuple(paths))
 
-    def _affinity(self, citation: Citation, tree: Tree | None, path: str | None) -> tuple[bool, bool, Strength, int]:
-        """How well a file suits the cues: the subject is on the lines, or in the file; then the lesser cues."""
-        if not tree or not path:
-            return False, False, Strength.NONE, 0
-        source, cues = tree.open(path), citation.cues
-        found = strength(reading.literal_support(citation, Place(source, citation.start, citation.end)))
-        present = [cue for cue in cues.names if source.mentions(leaf(cue.text))]
-        has_subject = any(cue.bond >= Bond.ADJACENT and defined(source, cue.text) for cue in present)
-        return found >= Strength.COVERED, has_subject, found, len(present)
+
+def _fit(citation: Citation, source: Source | None) -> Strength:
+    if source is None:
+        return Strength.NONE
+    return strength(reading.literal_support(citation, Place(source, citation.start, citation.end)))
+
+
+def _defines(source: Source | None, name: str) -> bool:
+    return source is not None and bool(source.mentions(leaf(name)) and defined(source, name))

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 from urllib.parse import unquote
 
 from forensics.messages import say
@@ -94,7 +95,5 @@ def _shortens(short: str, full: str) -> bool:
 
 def shared_folders(one: str, other: str) -> int:
     """How many folders, counted from the root, two files have in common."""
-    return (
-        len(posixpath.commonpath([f"/{posixpath.dirname(one)}", f"/{posixpath.dirname(other)}"]).rstrip("/").split("/"))
-        - 1
-    )
+    pairs = zip(one.split("/")[:-1], other.split("/")[:-1], strict=False)
+    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))

@@ -4,9 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
+from functools import lru_cache
 
 from forensics.anchors.signals import Fit, Objection, Support
-from forensics.anchors.source import Place, Source, is_substantial, likeness, squeeze, tokens
+from forensics.anchors.source import Place, Source, is_comment, is_substantial, likeness, squeeze, tokens
 from forensics.documents.cues import Bond, Cue, Cues
 from forensics.documents.quoted import Block
 from forensics.messages import say
@@ -17,7 +18,6 @@ _REMARK = re.compile(r"(?:^|\s)(?://|#|--|←|<-)\s.*")
 _BLOCK_REACH, _FRAGMENT_REACH = 400, 8
 # Shorter text, counted without whitespace, can match by chance.
 _TELLING, _UNMISTAKABLE = 8, 16
-_SAME_STATEMENT = 3
 _MOST_DIFFERENCES = 6
 
 
@@ -26,11 +26,25 @@ def quoted(cues: Cues, place: Place) -> Iterator[Support]:
     if cues.block and (support := _block_support(cues.block, place)):
         yield support
     for text, bond in cues.fragments:
-        found = _overlapping(_find([text], place.source, _FRAGMENT_REACH), place)
-        if found:
+        if found := _overlapping(_find_near(text, place), place):
             fit = Fit.EXACT if found.start == place.start else Fit.COVERED
-            bond = bond if len(squeeze(text)) > 3 else Bond.PASSAGE
-            yield Support("quote", fit, bond, say("{code} is at line {line}", code=text, line=found.start))
+            closeness = bond if len(squeeze(text)) > 3 else Bond.PASSAGE
+            yield Support("quote", fit, closeness, say("{code} is at line {line}", code=text, line=found.start))
+
+
+def _find_near(text: str, place: Place) -> list[Place]:
+    """A fragment on or around some lines. Most are not there, which their longest word shows at once."""
+    window = place.widened(_FRAGMENT_REACH)
+    lines = window.lines
+    if _longest_word(text) not in "\n".join(lines):
+        return []
+    found = _find([text], Source("", lines), _FRAGMENT_REACH)
+    return [Place(place.source, each.start + window.start - 1, each.end + window.start - 1) for each in found]
+
+
+@lru_cache(maxsize=256)
+def _longest_word(text: str) -> str:
+    return max(tokens(text), key=len, default="")
 
 
 def objection(cues: Cues, place: Place) -> Objection | None:
@@ -41,20 +55,30 @@ def objection(cues: Cues, place: Place) -> Objection | None:
 
 
 def fragment_objection(cues: Cues, place: Place) -> Objection | None:
-    """The same for a fragment, given that no cue fits the lines."""
+    """The same for the fragment right beside the citation."""
     fragment = next((cue for cue in cues.fragments if cue.bond >= Bond.ADJACENT), None)
     if not fragment:
         return None
-    found, size = _find([fragment.text], place.source, _FRAGMENT_REACH), len(squeeze(fragment.text))
+    source, size = place.source, len(squeeze(fragment.text))
+    found = _find([fragment.text], source, _FRAGMENT_REACH) if source.has(_longest_word(fragment.text)) else []
     if not found:
         return _changed_fragment(fragment, place)
-    only = found[0]
+    if len(found) > 1:
+        found = [each for each in found if not is_comment(each.lines[0])]
+    if len(found) != 1:
+        return None
+    (only,) = found
     is_whole_line = len(squeeze("".join(only.lines))) - size <= 1
-    if len(found) > 1 or not (is_whole_line or (size >= _TELLING and place.distance(only.start) > _SAME_STATEMENT)):
+    if not is_whole_line and (size < _TELLING or source.is_one_statement(only.start, place.start)):
         return None
     observed = say("{code} is at line {line}", code=fragment.text, line=only.start)
     conclusive = place.length in (1, only.length) and size >= (_TELLING if is_whole_line else _UNMISTAKABLE)
     return Objection("quote", _shaped(only, place, elided=False), observed, conclusive)
+
+
+def is_quoted_whole(cues: Cues, place: Place) -> bool:
+    line = squeeze("".join(place.lines)).rstrip(",;")
+    return len(line) >= _TELLING and any(squeeze(cue.text).rstrip(",;") == line for cue in cues.fragments)
 
 
 def _pieces(lines: Sequence[str]) -> list[str]:
@@ -88,6 +112,9 @@ def _agrees(found: Place, place: Place) -> bool:
 
 def _block_support(block: Block, place: Place) -> Support | None:
     bond = Bond.ADJACENT if block.introduced else Bond.SENTENCE
+    text = "\n".join(place.widened(2).lines)
+    if not any(word in text for word in map(_longest_word, block.lines) if word):
+        return None
     found = _overlapping(_find(block.lines, place.source, _BLOCK_REACH), place)
     if not found:
         near = _resembling(block, place.source)

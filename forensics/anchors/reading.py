@@ -2,9 +2,12 @@
 
 from forensics.anchors import quote, symbol
 from forensics.anchors.signals import Objection, Strength, Support, strength
-from forensics.anchors.source import Place
+from forensics.anchors.source import Place, is_substantial
 from forensics.documents.citations import Citation
-from forensics.documents.cues import Bond
+from forensics.documents.cues import Bond, has_subject
+
+# How many lines a number may be off by a slip of the eye.
+_SLIP = 2
 
 
 def _strongest(found: list[Support]) -> Support | None:
@@ -33,18 +36,46 @@ def signals(citation: Citation, place: Place, best: Support | None) -> tuple[str
 
 def objection(citation: Citation, place: Place, found: Support | None) -> Objection | None:
     """A cue that contradicts the lines, where `found` is what speaks for them."""
-    cues = citation.cues
+    cues, is_unsupported = citation.cues, strength(found) <= Strength.FAINT
     # A list's cues may each belong to any of its numbers.
-    if citation.is_listed:
-        return None
+    if citation.listed_with:
+        return _slip(citation, place) if is_unsupported else None
     if against := quote.objection(cues, place):
         return against
     if found and found.signal == "quote" and found.strength >= Strength.LOOSE:
         return None
     against = quote.fragment_objection(cues, place)
-    if against and (against.differs or against.conclusive or strength(found) <= Strength.FAINT):
+    if against and (against.differs or against.conclusive or is_unsupported):
         return against
-    is_field = any(cue.bond is Bond.FIELD for cue in cues.names)
-    if strength(found) <= Strength.FAINT or (is_field and not any(symbol.enclosing(cues.names, place))):
-        return symbol.objection(cues.names, place)
+    if is_unsupported or _misses_subject(citation, place, found):
+        return symbol.objection(cues.names, place) or (None if has_subject(cues) else _slip(citation, place))
     return None
+
+
+def _slip(citation: Citation, place: Place) -> Objection | None:
+    """One line that fits nothing, beside one that the sentence quotes whole. Beside a blank or a brace a name will do."""
+    if place.length > 1 or not place.exists:
+        return None
+    source, is_empty = place.source, not is_substantial(place.lines[0])
+    near = []
+    for line in range(max(1, place.start - _SLIP), min(place.start + _SLIP, len(source)) + 1):
+        beside = Place(source, line, line)
+        if line not in citation.listed_with and (found := literal_support(citation, beside)):
+            is_whole = quote.is_quoted_whole(citation.cues, beside) and not source.is_one_statement(line, place.start)
+            if found.strength >= Strength.LOOSE and (is_empty or is_whole):
+                near.append(Objection(found.signal, beside, found.observed))
+    return near[0] if len(near) == 1 else None
+
+
+def _misses_subject(citation: Citation, place: Place, found: Support | None) -> bool:
+    """Front matter cites a definition, so neither a use of the name nor the middle of its comment will do."""
+    subject = symbol.subject(citation.cues.names)
+    if not subject or subject.bond is not Bond.FIELD:
+        return False
+    spans = symbol.defined(place.source, subject.text)
+    return not any(place.start == each.start or each.line <= place.start <= each.end for each in spans)
+
+
+def casts_doubt(citation: Citation, place: Place) -> bool:
+    """Whether cues that fit nothing still suggest a slip: one is the citation's subject, or stands just beside it."""
+    return has_subject(citation.cues) or strength(literal_support(citation, place.widened(3))) >= Strength.LOOSE

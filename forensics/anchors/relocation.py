@@ -1,9 +1,9 @@
 """Finds lines that left their file, in the other files of a tree."""
 
 from collections import Counter, defaultdict
-from os.path import commonprefix
 from posixpath import splitext
 
+from forensics.anchors.paths import shared_folders
 from forensics.anchors.source import Place, is_substantial
 from forensics.errors import ForensicsError
 from forensics.snapshots.base import Snapshot
@@ -45,7 +45,8 @@ class LineIndex:
             ending = splitext(path)[1]
             family = next((family for family in _FAMILIES if ending in family), {ending})
             files = [other for each in sorted(family) for other in self._by_ending[each] if other != path]
-            files.sort(key=lambda other: -len(commonprefix([path, other])))
+            if len(files) > _MOST_FILES:
+                files.sort(key=lambda other: -shared_folders(path, other))
             self._near[path] = files[:_MOST_FILES]
         return self._near[path]
 

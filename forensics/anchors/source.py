@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
+import string
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple
@@ -16,7 +17,9 @@ if TYPE_CHECKING:
 _TOKEN = re.compile(r"\w+")
 _WORD = re.compile(r"\w\w")
 _ONLY_SYNTAX = re.compile(r"\W*(?:(?:end|fi|done|esac|else|endif|try|pass|break|continue|return)\b\W*)?")
+_WORD_CHARACTERS = frozenset(string.ascii_letters + string.digits + "_")
 _MOST_MATCHES = 2000
+_LONGEST_STATEMENT = 12
 
 
 def is_substantial(line: str) -> bool:
@@ -37,10 +40,22 @@ def squeeze(text: str) -> str:
     return "".join(text.split())
 
 
-def word_pattern(word: str) -> re.Pattern[str]:
-    """The literal comes first, because only then does the search skip ahead to it."""
-    literal = re.escape(word)
-    return re.compile(rf"{literal}(?<!\w{literal})(?!\w)", re.ASCII)
+def word_offsets(word: str, text: str) -> Iterator[int]:
+    """Where a word stands whole. Compiling a pattern for each word would cost more than the search."""
+    at = text.find(word)
+    while at >= 0:
+        end = at + len(word)
+        if text[at - 1 : at] not in _WORD_CHARACTERS and text[end : end + 1] not in _WORD_CHARACTERS:
+            yield at
+        at = text.find(word, end)
+
+
+def is_comment(line: str) -> bool:
+    return line.lstrip().startswith(("//", "# ", "-- ", "/*", "* ", "/-", '"""', "% ", ";;"))
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
 
 
 class Source:
@@ -78,19 +93,31 @@ class Source:
 
     @cached_property
     def _squeezed(self) -> tuple[str, list[int]]:
-        lines = list(map(squeeze, self.lines))
+        """The text without whitespace, and where each line ends in it."""
+        lines = squeeze(self._text.replace("\0", "").replace("\n", "\0")).split("\0")
         return "".join(lines), list(accumulate(map(len, lines)))
 
     def mentions(self, word: str) -> list[int]:
         """The lines on which a word stands whole."""
         if word not in self._mentions:
-            found, line, offset = [], 1, 0
-            for match in word_pattern(word).finditer(self._text) if word in self._text else ():
-                line += self._text.count("\n", offset, match.start())
-                offset = match.start()
+            found, line, last = [], 1, 0
+            for offset in word_offsets(word, self._text):
+                line += self._text.count("\n", last, offset)
+                last = offset
                 found.append(line)
-            self._mentions[word] = found
+            self._mentions[word] = list(dict.fromkeys(found))
         return self._mentions[word]
+
+    def has(self, text: str) -> bool:
+        return text in self._text
+
+    def is_one_statement(self, one: int, other: int) -> bool:
+        """Whether the later of two lines continues the earlier, or lies near the top of the block that it opens."""
+        first, last = sorted((one, other))
+        if last > len(self) or last - first > _LONGEST_STATEMENT or not self.lines[first - 1].strip():
+            return False
+        head, *rest = (line for line in self.lines[first - 1 : last] if line.strip())
+        return bool(self.lines[last - 1].strip()) and all(_indent(line) > _indent(head) for line in rest)
 
     def find(self, pieces: Sequence[str], reach: int) -> list[Place]:
         """Where texts with no whitespace stand in order, each within `reach` lines of the one before."""
@@ -133,6 +160,15 @@ class Place(NamedTuple):
     @property
     def exists(self) -> bool:
         return self.end <= len(self.source)
+
+    def first_mention(self, word: str) -> int | None:
+        """The first of these lines on which a word stands whole."""
+        text = "\n".join(self.lines)
+        offset = next(word_offsets(word, text), None)
+        return None if offset is None else self.start + text.count("\n", 0, offset)
+
+    def widened(self, margin: int) -> Place:
+        return Place(self.source, max(1, self.start - margin), self.end + margin)
 
     def distance(self, line: int) -> int:
         return max(self.start - line, line - self.end, 0)

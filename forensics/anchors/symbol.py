@@ -7,15 +7,15 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from forensics.anchors.signals import Fit, Objection, Support
-from forensics.anchors.source import Place, Source
+from forensics.anchors.source import Place, Source, is_comment
 from forensics.documents.cues import Bond, Cue
 from forensics.messages import say
 
 if TYPE_CHECKING:
     from forensics.symbols.definitions import Definition
 
-# A statement may begin a few lines above or below the name in it.
-_SAME_STATEMENT = 3
+# How many lines a number may be off by a slip of the eye.
+_SLIP = 2
 _NEARBY_USE = 15
 _SEPARATORS = re.compile(r"::|[.:#]")
 _DISTINCTIVE = re.compile(r"[a-zA-Z0-9]_|_[a-zA-Z]|[a-z][A-Z]")
@@ -30,14 +30,13 @@ def leaf(name: str) -> str:
 
 def mentioned(names: tuple[Cue, ...], place: Place) -> Iterator[Support]:
     """The names that stand on the lines. This needs no parse."""
+    text = "\n".join(place.lines) if names else ""
     for name, bond in names:
         word = leaf(name)
-        if word in _EVERYWHERE:
-            bond = Bond.PASSAGE
-        line = next((line for line in place.source.mentions(word) if line >= place.start), None)
-        if line and line <= place.end:
+        if word in text and (line := place.first_mention(word)):
             fit = Fit.EXACT if line == place.start else Fit.COVERED
-            yield Support("symbol", fit, bond, say("{name} is at line {line}", name=word, line=line))
+            closeness = Bond.PASSAGE if word in _EVERYWHERE else bond
+            yield Support("symbol", fit, closeness, say("{name} is at line {line}", name=word, line=line))
 
 
 def enclosing(names: tuple[Cue, ...], place: Place) -> Iterator[Support]:
@@ -68,7 +67,7 @@ def _with_owners(name: str) -> list[str]:
 def defined(source: Source, name: str) -> list[Definition]:
     """The definitions of a name: those of the stated owner, if it has any."""
     word = leaf(name)
-    if not source.mentions(word):
+    if not source.has(word):
         return []
     found = [each for each in source.definitions if each.name == word or _parts(each.name)[-1] == word]
     owner = name.split(".")[-2:-1]
@@ -79,28 +78,47 @@ def _parts(qualified: str) -> list[str]:
     return _SEPARATORS.split(qualified)
 
 
+def subject(names: tuple[Cue, ...]) -> Cue | None:
+    """The name that the citation is about, if one stands right beside it."""
+    return next((cue for cue in names[:1] if cue.bond >= Bond.ADJACENT and leaf(cue.text) not in _EVERYWHERE), None)
+
+
 def objection(names: tuple[Cue, ...], place: Place) -> Objection | None:
-    """Where the citation's own subject is, given that it is not at `place`."""
-    name, bond = next((cue for cue in names if cue.bond >= Bond.ADJACENT), Cue("", Bond.PASSAGE))
-    word, source = leaf(name), place.source
-    if not word or word in _EVERYWHERE or not (uses := source.mentions(word)):
+    """Where the citation's subject is, given that it is not at `place`."""
+    name, source = subject(names), place.source
+    if not name or not (uses := source.mentions(word := leaf(name.text))):
         return None
+    found = _principal(defined(source, name.text))
+    uses = [line for line in uses if not is_comment(source.lines[line - 1])] or uses
     nearest = min(uses, key=place.distance)
-    found = _principal(defined(source, name))
-    if not found:
-        is_clear = len(uses) == 1 and _DISTINCTIVE.search(word) and place.distance(nearest) > _SAME_STATEMENT
-        return _to_use(word, nearest, place) if is_clear else None
-    definition = min(found, key=lambda each: place.distance(each.line))
-    is_use = not any(each.start <= nearest <= each.end for each in found)
-    if bond is not Bond.FIELD and is_use:
-        if place.distance(nearest) <= _SAME_STATEMENT:
+    definition = min(found, key=lambda each: place.distance(each.line), default=None)
+    if name.bond is not Bond.FIELD and not any(each.start <= nearest <= each.end for each in found):
+        if _belongs_with(nearest, place):
             return None
-        if place.distance(nearest) <= min(_NEARBY_USE, place.distance(definition.line) // 3):
+        distance = place.distance(nearest)
+        is_near = distance <= (min(_NEARBY_USE, place.distance(definition.line) // 3) if definition else _SLIP)
+        if is_near or (not definition and len(uses) == 1 and _DISTINCTIVE.search(word)):
             return _to_use(word, nearest, place)
+    if not definition:
+        return None
     target = _span_of(definition, place)
     is_whole = place.length > 2 and target.length == place.length and target.end == definition.end
     observed = say("{name} is at line {line}", name=definition.qualified, line=definition.line)
-    return Objection("symbol", target, observed, conclusive=len(found) == 1 and (bond is Bond.FIELD or is_whole))
+    return Objection("symbol", target, observed, conclusive=len(found) == 1 and (name.bond is Bond.FIELD or is_whole))
+
+
+def _belongs_with(use: int, place: Place) -> bool:
+    """Whether lines that lack a name are still about one use of it: the same statement, or its comment."""
+    edge = place.start if use < place.start else place.end
+    between = place.source.lines[min(use, edge) - 1 : max(use, edge) - 1]
+    is_beside_range = place.length > 1 and place.distance(use) <= _SLIP
+    return is_beside_range or place.source.is_one_statement(use, edge) or all(map(is_comment, between))
+
+
+def named_definition(names: tuple[Cue, ...], place: Place) -> Definition | None:
+    """The definition that a citation names, and whose comment, decorators or name the lines begin in."""
+    near = (each for name, bond in names if bond >= Bond.SENTENCE for each in defined(place.source, name))
+    return next((each for each in near if each.start <= place.start <= each.line), None)
 
 
 def _principal(found: list[Definition]) -> list[Definition]:

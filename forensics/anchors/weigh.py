@@ -2,15 +2,18 @@
 
 from dataclasses import dataclass, replace
 
-from forensics.anchors import quote, reading
+from forensics.anchors import quote, reading, symbol
+from forensics.anchors.follow import Followed
 from forensics.anchors.history import Trail
-from forensics.anchors.signals import Objection, Strength, Support, strength
-from forensics.anchors.source import Place, is_substantial
+from forensics.anchors.signals import Fit, Objection, Strength, Support, strength
+from forensics.anchors.source import Place, is_comment, is_substantial
 from forensics.documents.citations import Citation
+from forensics.documents.cues import Bond
 from forensics.findings import Verdict
 from forensics.messages import joined, say
 
 _ABOUT = 10
+_SHORT = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,36 +100,71 @@ def _overruled(citation: Citation, cited: Place | None, against: Objection) -> J
 def _by_history(citation: Citation, cited: Place | None, trail: Trail, found: Support | None) -> Judgement:
     assert trail.now
     place, edited, commit = trail.now.place, trail.now.edited, trail.commit[:8]
-    if citation.start == citation.end:
-        place = Place(place.source, place.start, place.start)
-    basis = tuple(sorted({"history", *reading.signals(citation, place, found)}))
-    cue, notes = ([found.observed], found.notes) if found else ([], ())
     if place == cited:
-        if not found and not _is_likely_meant(citation, trail.then):
-            return _by_cues(citation, place, found)
-        since = (
+        if strength(found) <= Strength.FAINT and (reading.casts_doubt(citation, place) or not _is_likely_meant(place)):
+            return replace(_by_cues(citation, place, found), reread=edited)
+        past = (
             say("edited since this was written ({commit})", commit=commit)
             if edited
             else say("unchanged since this was written ({commit})", commit=commit)
         )
-        return Judgement(Verdict.HOLDS, joined([*cue, since]), place, basis, reread=edited, notes=notes)
-    went = say(
-        "what was at {before} when this was written ({commit}) is now at {after}",
-        before=quote.lines_of(trail.then),
-        commit=commit,
-        after=quote.lines_of(place) if cited and place.source is cited.source else _in_file(place),
+    else:
+        if (tidied := _tidied(citation, place)) != place:
+            place, found = tidied, reading.support(citation, tidied)
+        past = say(
+            "what was at {before} when this was written ({commit}) is now at {after}",
+            before=quote.lines_of(trail.then),
+            commit=commit,
+            after=quote.lines_of(place) if cited and place.source is cited.source else _in_file(place),
+        )
+    return Judgement(
+        Verdict.HOLDS if place == cited else Verdict.MOVED,
+        joined([found.observed, past]) if found else past,
+        place,
+        basis=tuple(sorted({"history", *reading.signals(citation, place, found)})),
+        safe=place != cited and _confirms(found, place, trail.now),
+        reread=edited,
+        notes=found.notes if found else (),
     )
-    agreed = strength(found) >= Strength.INSIDE and (trail.now.start_kept or strength(found) is Strength.EXACT)
-    return Judgement(Verdict.MOVED, joined([*cue, went]), place, basis, agreed, edited, notes)
+
+
+def _tidied(citation: Citation, place: Place) -> Place:
+    """A number that must change anyway should not go on pointing at a blank, or into a definition's comment."""
+    source, subject = place.source, symbol.subject(citation.cues.names)
+    start = next(
+        (line for line in range(place.start, place.end) if is_substantial(source.lines[line - 1])), place.start
+    )
+    if place.length > 1:
+        return Place(source, start, place.end)
+    if subject and subject.bond is Bond.FIELD and (against := symbol.objection(citation.cues.names, place)):
+        return against.place
+    is_above = is_comment(place.lines[0]) or place.lines[0].lstrip().startswith(("@", "#["))
+    if subject and is_above and (definition := symbol.named_definition((subject,), place)):
+        return Place(source, definition.line, definition.line)
+    return place
+
+
+def _confirms(found: Support | None, place: Place, followed: Followed) -> bool:
+    """Whether a cue vouches for where the lines begin. One that is somewhere in a long range says little of that."""
+    if not found or found.strength <= Strength.FAINT:
+        return False
+    if found.fit is Fit.EXACT:
+        return found.bond >= Bond.ADJACENT or not is_comment(place.lines[0])
+    return (
+        found.bond >= Bond.ADJACENT
+        and not followed.edited
+        and is_substantial(place.lines[0])
+        and place.length <= _SHORT
+    )
 
 
 def _in_file(place: Place) -> str:
     return say("{lines} of {path}", lines=quote.lines_of(place), path=place.source.path)
 
 
-def _is_likely_meant(citation: Citation, then: Place) -> bool:
-    """Nobody cites a blank line or a closing brace, so such a number was wrong from the start."""
-    return is_substantial(then.lines[0]) or (then.length > 1 and any(map(is_substantial, then.lines)))
+def _is_likely_meant(place: Place) -> bool:
+    """Nobody begins a citation at a blank line or a closing brace, so such a number was off from the start."""
+    return is_substantial(place.lines[0]) or place.lines[0].strip().startswith(("try", "else", "return", "/*", '"""'))
 
 
 def _of_lost_lines(citation: Citation, cited: Place | None, trail: Trail) -> Judgement:
@@ -135,7 +173,7 @@ def _of_lost_lines(citation: Citation, cited: Place | None, trail: Trail) -> Jud
         by_cues = weigh(citation, cited, None)
         if by_cues.verdict is Verdict.MOVED or (by_cues.verdict is Verdict.REFUTED and by_cues.notes):
             return replace(by_cues, reread=True)
-        if not _is_likely_meant(citation, trail.then):
+        if not any(map(is_substantial, trail.then.lines)):
             return by_cues
     return Judgement(Verdict.REFUTED, "", basis=("history",))
 

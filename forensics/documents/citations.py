@@ -48,12 +48,8 @@ class Citation:
     approximate: bool = False
     # It reports a number, as in "was at :12", and so cannot be wrong.
     is_record: bool = False
-    # It is one of several in a list, which share their cues.
-    is_listed: bool = False
-
-    @property
-    def is_range(self) -> bool:
-        return self.end > self.start
+    # The first lines of the other items of its list, with which it shares its cues.
+    listed_with: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -156,7 +152,7 @@ def _citations(document: Document, written: _Written, mentions: Mentions, cues: 
             sites.append(Site(reference.numbers[index], reference.path, reference.pin, is_target=True))
         start = int(numbers.first.text)
         end = next((int(site.numbers.last.text) for site in sites if site.numbers.last), start)
-        listed = len(shown.numbers) > 1
+        others = shown.numbers[max(0, index - 8) : index] + shown.numbers[index + 1 : index + 9]
         citations.append(
             Citation(
                 offset=numbers.first.offset if index else shown.start,
@@ -170,7 +166,7 @@ def _citations(document: Document, written: _Written, mentions: Mentions, cues: 
                 approximate=shown.approximate,
                 # In 120-35 the end is short for something, and we would not write it back the same way.
                 is_record=record or end < start,
-                is_listed=listed,
+                listed_with=tuple(int(other.first.text) for other in others),
             )
         )
     return citations

@@ -72,8 +72,15 @@ _GAP_AFTER = re.compile(r"[\s*_]*(?:[(（—–:：-]|--|的|处的?|is|defines|
 _COMMA = re.compile(r"[,，]\s*")
 _CELL_GAP = re.compile(r"[\s*]*\|[\s*]*")
 _NAME_FIELD = re.compile(r"^(?:name|symbol|function|method|class|title): *[\"']?([^\n\"']{1,100})", re.MULTILINE)
-_NOT_A_CUE = re.compile(rf"{COMMIT}|.*\w:\d.*|[:#]?L?[\d\W]*|\S*/\S*\.\w+|\S+/")
+_NOT_A_CUE = re.compile(rf"{COMMIT}|.*\w:\d.*|[:#]?L?[\d\W]*|\S*/\S*\.\w+|\S+/|\*?\.[a-z]{1, 4}|\w\w?")
+_LITERAL = re.compile(r"""[\"'](\w[^\"']{9,})[\"']""")
 _MOST_CUES = 12
+
+
+def has_subject(cues: Cues) -> bool:
+    """Whether some cue is plainly what the citation is about."""
+    is_quoted = cues.block is not None and cues.block.introduced
+    return is_quoted or any(cue.bond >= Bond.ADJACENT for cue in (*cues.names[:1], *cues.fragments[:1]))
 
 
 def name_cue(text: str, bond: Bond) -> Cue | None:
@@ -121,6 +128,9 @@ def _sort_out(cues: list[Cue]) -> tuple[tuple[Cue, ...], tuple[Cue, ...]]:
             names.setdefault(name.text, name)
         if not name or re.search(r"\([^.…)]", cue.text):
             fragments.setdefault(cue.text, cue)
+            # A fragment is often retold, but the strings in it are copied.
+            for literal in _LITERAL.findall(cue.text):
+                fragments.setdefault(literal, Cue(literal, min(cue.bond, Bond.SENTENCE)))
     return tuple(names.values()), tuple(fragments.values())
 
 

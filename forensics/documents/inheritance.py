@@ -11,8 +11,8 @@ from forensics.documents.passages import Passage
 from forensics.documents.spellings import Form, Reference
 from forensics.documents.structure import Kind
 
-_MOST_CANDIDATES = 6
-_LOOKED_BACK = 60
+_MOST_CANDIDATES = 4
+_LOOKED_BACK = 40
 _COMMIT_FOLDER = re.compile(rf"(?:^|/)({COMMIT})/")
 
 
@@ -26,6 +26,8 @@ class FileName:
     project: str = ""
     # Whether a reader would take this file without thinking twice.
     evident: bool = True
+    # Whether it is named with a line number.
+    cited: bool = True
 
 
 class Mentions:
@@ -40,6 +42,12 @@ class Mentions:
         text = self._document.text
         named = {path.end: path for path in file_names(text, 0, len(text))}
         return sorted((named | {end: each.path for end, each in self._cited.items() if each.path}).values())
+
+    @cached_property
+    def everywhere(self) -> list[FileName]:
+        """Each of the first files that the document names, once."""
+        first = {path.text: path for path in reversed(self.paths)}
+        return [self._name(path, evident=False) for path in sorted(first.values())[:_LOOKED_BACK]]
 
     @cached_property
     def _headings(self) -> list[tuple[int, int, int]]:
@@ -94,4 +102,6 @@ class Mentions:
         if reference := self._cited.get(path.end):
             return FileName(path, reference.pin, reference.project, evident)
         folder = _COMMIT_FOLDER.search(path.text)
-        return FileName(path, Token(path.offset + folder.start(1), folder[1]) if folder else None, evident=evident)
+        return FileName(
+            path, Token(path.offset + folder.start(1), folder[1]) if folder else None, "", evident, cited=False
+        )

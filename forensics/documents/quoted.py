@@ -39,7 +39,9 @@ def block_beside(document: Document, passage: Passage, start: int, end: int, alo
 
 def _ends_captioned(text: str, block: Element) -> bool:
     """Between two blocks, a caption belongs to the one above if the one below has a caption under it too."""
-    return bool(re.match(r"\s*[*_(（—–>-]* ?(?:source|from|来源|出处|摘自)", text[block.end : block.end + 20], re.IGNORECASE))
+    return bool(
+        re.match(r"\s*[*_(（—–>-]* ?(?:source|from|来源|出处|摘自)", text[block.end : block.end + 20], re.IGNORECASE)
+    )
 
 
 def _blocks_around(document: Document, passage: Passage) -> tuple[Element | None, Element | None]:

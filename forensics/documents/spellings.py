@@ -49,7 +49,7 @@ _MARK = re.compile(rf"(?:[:：]~?L?|#L|L|lines?\s~?|Lines?\s~?|第 ?|行号? ?)(
 _DASH = r"(?:[-–—~～‑−]|\.\.=?)"
 _RANGE = re.compile(rf"({_NUMBER})(?:(?:C\d+)?(?:{_DASH}[:L]?|` ?[-–—] ?`[:L]| [-–] [:L])({_NUMBER}))?(?:C\d+)?")
 _PROSE_RANGE = re.compile(rf"({_NUMBER})(?:(?: ?{_DASH} ?L?| to | through | ?行?[至到]第? ?)({_NUMBER}))?")
-_COMMA = re.compile(rf"(?:[,，、] ?|/|`/`(?=\d\d))~?(?={_NUMBER})")
+_COMMA = re.compile(rf"(?:[,，、] ?|/|`/`(?=\d\d)|`[,，、/] ?`:)~?(?={_NUMBER})")
 _PROSE_COMMA = re.compile(rf"(?:,? and |[,，、/] ?| ?[和与] ?)~?(?={_NUMBER})")
 # What makes a number a quantity, a version or a time.
 _QUANTITY = re.compile(r"[A-Za-z_%]|\.\d|-[a-z]")
@@ -70,7 +70,9 @@ _PATH_THEN_PROSE = re.compile(r"[`*]{0,3}(?:[,，:：]? ?[(（]?(?:at |on |aroun
 _PROSE_THEN_PATH = re.compile(r"`? (?:of|in) [`*\[]{0,3}")
 _PORT_TALK = re.compile(r"\bports?\b|\blisten|localhost|loopback|端口|监听", re.IGNORECASE)
 _USUAL_PORT = re.compile(r"80|443|[3-9]000|80[0-9]{2}|[89]443|5432|6379|3306|9090|[1-6][0-9]{4}")
-_TOOL_OUTPUT = re.compile(r":(?:[^\s\d`*]|\s\s|\t| (?:fatal |error|warning|note|in \w+$|[A-Z]+\d|\w+Error))", re.MULTILINE)
+_TOOL_OUTPUT = re.compile(
+    r":(?:[^\s\d`*]|\s\s|\t| (?:fatal |error|warning|note|in \w+$|[A-Z]+\d|\w+Error))", re.MULTILINE
+)
 
 
 def references(text: str) -> Iterator[Reference]:
@@ -179,8 +181,8 @@ def _in_prose(text: str, mark: re.Match[str]) -> Reference | None:
         return None  # A traceback: File "a.py", line 12
     approximate = "~" in lead or text.endswith(("~", "around ", "near ", "约", "约 "), 0, start)
     found = Reference(Form.PROSE, start, end, numbers, approximate=approximate or text.startswith("附近", end))
-    if (joint := _PROSE_THEN_PATH.match(text, end)) and (path := path_after(text, joint.end())):
-        return replace(found, form=Form.PATH, path=path, end=path.end)
+    if (joint := _PROSE_THEN_PATH.match(text, end)) and (after := path_after(text, joint.end())):
+        return replace(found, form=Form.PATH, path=after, end=after.end)
     joint = _PATH_THEN_PROSE.search(text, max(0, start - 16), start)
     if joint and is_file_name((path := path_before(text, joint.start())).text):
         return replace(found, form=Form.PATH, path=path, start=path.offset)

@@ -38,7 +38,7 @@
 "the only file whose path ends so": "唯一以此结尾的路径"
 "the end of an absolute path": "取绝对路径的末段"
 "a shortened path": "路径的简写"
-"the file named before it, {path}": "沿用前文提到的文件 {path}"
+"takes its file from {path}": "沿用前文提到的文件 {path}"
 "the match that holds what is named beside it": "同名文件中含有旁边所提名字的那个"
 "spelt out elsewhere in the document": "文中别处写出了完整路径"
 "the only match that has so many lines": "同名文件中唯一够长的那个"
