@@ -2,9 +2,8 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from importlib import import_module
-from importlib.util import find_spec
 
+from forensics.checks import anchors, arithmetic, claims, description, pasted, totals
 from forensics.documents.document import Document
 from forensics.evidence import Evidence
 from forensics.findings import Finding, Outcome, Problem, Remark
@@ -12,7 +11,14 @@ from forensics.gate.ignores import apply_ignores
 
 Progress = Callable[[str], None]
 
-_CHECKS = ("anchors", "claims", "arithmetic", "totals", "pasted", "description")
+_CHECKS = {
+    "anchors": anchors.check,
+    "claims": claims.check,
+    "arithmetic": arithmetic.check,
+    "totals": totals.check,
+    "pasted output": pasted.check,
+    "descriptions": description.check,
+}
 
 
 def silent(_: str) -> None:
@@ -46,10 +52,9 @@ def run_checks(documents: Sequence[Document], evidence: Evidence, progress: Prog
     outcomes = Outcomes([document.path for document in documents])
     if not documents:
         return outcomes
-    for name in _CHECKS:
-        if find_spec(f"forensics.checks.{name}"):
-            progress(f"checking {name} in {len(documents):,} documents")
-            outcomes.add(import_module(f"forensics.checks.{name}").check(documents, evidence))
+    for name, check in _CHECKS.items():
+        progress(f"checking {name} in {len(documents):,} documents")
+        outcomes.add(check(documents, evidence))
     sifted = apply_ignores(documents, outcomes.findings)
     outcomes.findings, outcomes.ignored = sifted.findings, sifted.ignored
     outcomes.add(sifted.notices)

@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from forensics.changes.model import Change, Hunk
+from forensics.changes.model import Hunk, Status
 from forensics.evidence import Comparison
 from forensics.findings import Finding, Span
+from forensics.kernels.changes import hazard_changes
 from forensics.results import Hazards, Review
 from forensics.review.checking import Request, evidence_for, examine, read_documents
 from forensics.review.gating import Policy, conclude
@@ -20,20 +21,28 @@ def report(workspace: Workspace, request: Request, policy: Policy, progress: Pro
     assert comparison
     run = examine("report", request, evidence, read_documents(request, evidence, comparison.new), policy, progress)
     progress("looking for kernel hazards")
-    hazards = _hazards(workspace, comparison)
+    hazards = _hazards(comparison)
     if hazards:
         run.outcomes.add(hazards.introduced)
     review = conclude(workspace, run, policy)
     return replace(review, change=comparison.change, hazards=hazards, touched=_touched(review.findings, comparison))
 
 
-def _hazards(workspace: Workspace, comparison: Comparison) -> Hazards | None:
-    return None
+def _hazards(comparison: Comparison) -> Hazards | None:
+    changed = [
+        (
+            None if file.status is Status.ADDED else file.old_path or file.path,
+            None if file.status is Status.DELETED else file.path,
+        )
+        for file in comparison.change.files
+    ]
+    found = hazard_changes(comparison.old, comparison.new, changed)
+    return Hazards(found.introduced, found.fixed, found.left, found.unverified) if found else None
 
 
 def _touched(findings: Iterable[Finding], comparison: Comparison) -> tuple[Finding, ...]:
     """The anchors that point at lines which the change wrote or cut into, in order of place."""
-    hunks = _hunks_by_path(comparison.change)
+    hunks = {file.path: file.hunks for file in comparison.change.files}
     touched = (
         finding
         for finding in findings
@@ -43,10 +52,6 @@ def _touched(findings: Iterable[Finding], comparison: Comparison) -> tuple[Findi
         and any(_cuts_into(hunk, span) for hunk in hunks.get(span.path, ()))
     )
     return tuple(sorted(touched, key=lambda finding: finding.at))
-
-
-def _hunks_by_path(change: Change) -> dict[str, tuple[Hunk, ...]]:
-    return {file.path: file.hunks for file in change.files}
 
 
 def _cuts_into(hunk: Hunk, span: Span) -> bool:
