@@ -15,7 +15,9 @@ from forensics.errors import ForensicsError, LimitError
 if TYPE_CHECKING:
     import regex
 
-_REPEAT_COUNT = re.compile(r"\{(\d{1,12})(?:,\d*)?\}")
+_REPEAT = re.compile(r"(\)?)(?:\+|\{(\d+)[\d,]*+\})")
+# Recursion has no bound on memory, and the flag x would hide a repeat from `_unrolled_size`.
+_UNSUPPORTED = re.compile(r"(?<!\\)(?:\\\\)*+\(\?(?:[R&\d]|[-+]\d|P[>&]|[a-zA-Z\d]*x)")
 
 
 class PatternError(ForensicsError):
@@ -29,9 +31,9 @@ class Pattern:
         import regex
 
         limits.require_within(len(text), limits.PATTERN_CHARACTERS, "characters in a pattern")
-        # The time limit does not cover compiling, which unrolls counted repeats, and nested ones multiply.
-        repeats = prod(max(1, int(count)) for count in _REPEAT_COUNT.findall(text))
-        limits.require_within(repeats, limits.PATTERN_REPEATS, "counted repeats in a pattern")
+        limits.require_within(_unrolled_size(text), limits.PATTERN_REPEATS, "repeats in a pattern")
+        if _UNSUPPORTED.search(text):
+            raise PatternError(f"{text!r} uses recursion or the flag x, which are not supported")
         self.text = text
         try:
             self._compiled: regex.Pattern[str] = regex.compile(text, regex.IGNORECASE if ignore_case else 0)
@@ -60,9 +62,16 @@ class Pattern:
     def _time_limit(self) -> Iterator[float]:
         try:
             yield process_time() + limits.PATTERN_SECONDS
-        except TimeoutError:
-            message = f"the pattern {self.text!r} ran for more than {limits.PATTERN_SECONDS} seconds"
+        except (TimeoutError, MemoryError):
+            message = f"the pattern {self.text!r} is too costly: the limit is {limits.PATTERN_SECONDS} seconds"
             raise LimitError(message, "simplify it: a repeat inside a repeat is the usual cause") from None
+
+
+def _unrolled_size(text: str) -> int:
+    """The time limit does not cover compiling, which writes repeats out. Any repeated group may hold all the rest."""
+    repeats = [(bool(group), int(least or 1) + 1) for group, least in _REPEAT.findall(text)]
+    size = len(text) + sum(copies for of_group, copies in repeats if not of_group)
+    return size * prod(copies for of_group, copies in repeats if of_group)
 
 
 def _left(deadline: float) -> float:

@@ -1,13 +1,12 @@
 """The rule `claim`: what a claims file or block declares about a document."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
-from forensics.claims.declarations import Declaration, declarations
+from forensics.claims.declarations import Declaration, declarations, orphans
 from forensics.documents.document import Document
 from forensics.evidence import Evidence
-from forensics.findings import Outcome, Problem
+from forensics.findings import Outcome, Problem, Remark
+from forensics.messages import say
 
 
 def check(documents: Sequence[Document], evidence: Evidence) -> Iterator[Outcome]:
@@ -19,3 +18,7 @@ def check(documents: Sequence[Document], evidence: Evidence) -> Iterator[Outcome
             from forensics.checks.declared import check_declared
 
             yield from check_declared(document, declared, evidence)
+    if any(document.is_file for document in documents) and (stray := orphans(evidence)):
+        yield Remark(
+            "claim", say("no document stands beside these claims files, so they were not checked"), items=tuple(stray)
+        )

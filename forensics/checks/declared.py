@@ -7,45 +7,56 @@ from forensics.claims.declarations import Declaration
 from forensics.claims.loading import Claim, load
 from forensics.claims.models import model_evidence
 from forensics.claims.says import Prose
-from forensics.claims.verdicts import judge_all
+from forensics.claims.verdicts import judge
 from forensics.documents.document import Document
+from forensics.errors import ForensicsError
 from forensics.evidence import Evidence
 from forensics.findings import Finding, Location, Outcome, Problem, Related, Span, Verdict
 from forensics.messages import say
 from forensics.yamlfile import Node
 
 
-def check_declared(document: Document, declared: Sequence[Declaration], evidence: Evidence) -> Iterator[Outcome]:
-    prose = Prose(document)
-    offsets: dict[Claim, int] = {}
+def check_declared(document: Document, declared: Sequence[Declaration], evidence: Evidence) -> list[Outcome]:
+    """A mistake spoils only its own claim, and is reported once however many claims share it."""
+    context, prose = Context(document, evidence), Prose(document)
+    findings: list[Finding] = []
+    problems: list[Problem] = []
     for claim in load(declared):
+        if context.budget.out_of_time:
+            problems.append(Problem(document.path, f"{document.path}: no time was left for its other claims"))
+            break
         if isinstance(claim, Problem):
-            yield claim
-        elif (offset := prose.find(claim.says.text())) is None:
-            yield _no_longer_said(claim, document)
-        else:
-            offsets[claim] = offset
-    for claim, judgement in judge_all(offsets, Context(document, evidence)):
-        if isinstance(judgement, Problem):
-            yield judgement
+            problems.append(claim)
             continue
-        node = claim.node
-        yield Finding(
-            rule="claim",
-            verdict=judgement.verdict,
-            at=document.location(offsets[claim]),
-            stated=claim.stated,
-            observed=judgement.observed,
-            basis=judgement.basis,
-            id=claim.id,
-            context=document.sentence(offsets[claim]),
-            notes=judgement.notes,
-            reasoning=tuple(f"check: {check.syntax.text}" for check in claim.checks),
-            related=(Related(Span(node.path, node.line, node.line), say("the claim is declared here")),),
-            models=model_evidence(judgement) if evidence.detailed else (),
-        )
-        for source in (*claim.sources, *(rival.source for rival in claim.rivals)):
-            yield from _as_anchor(source, document, evidence)
+        try:
+            findings += _findings(claim, prose, context)
+        except ForensicsError as error:
+            problems.append(Problem(claim.node.path, error.message, error.hint))
+    return [*findings, *dict.fromkeys(problems)]
+
+
+def _findings(claim: Claim, prose: Prose, context: Context) -> Iterator[Finding]:
+    document, node = context.document, claim.node
+    if (offset := prose.find(claim.says.text())) is None:
+        yield _no_longer_said(claim, document)
+        return
+    judgement = judge(claim, context)
+    yield Finding(
+        rule="claim",
+        verdict=judgement.verdict,
+        at=document.location(offset),
+        stated=claim.stated,
+        observed=judgement.observed,
+        basis=judgement.basis,
+        id=claim.id,
+        context=document.sentence(offset),
+        notes=judgement.notes,
+        reasoning=tuple(f"check: {check.syntax.text}" for check in claim.checks),
+        related=(Related(Span(node.path, node.line, node.line), say("the claim is declared here")),),
+        models=model_evidence(judgement) if context.evidence.detailed else (),
+    )
+    for source in (*claim.sources, *(rival.source for rival in claim.rivals)):
+        yield from _as_anchor(source, document, context.evidence)
 
 
 def _no_longer_said(claim: Claim, document: Document) -> Finding:
@@ -54,5 +65,7 @@ def _no_longer_said(claim: Claim, document: Document) -> Finding:
     return Finding("claim", Verdict.UNVERIFIED, at, claim.stated, observed, id=claim.id)
 
 
-def _as_anchor(source: Node, document: Document, evidence: Evidence) -> Iterator[Outcome]:
-    yield from ()
+def _as_anchor(source: Node, document: Document, evidence: Evidence) -> list[Finding]:
+    from forensics.checks.anchors import check_source
+
+    return check_source(source.text(), Location(source.path, source.line), document, evidence)

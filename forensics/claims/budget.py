@@ -26,20 +26,19 @@ class Budget:
         self.start_point()
 
     def start_point(self) -> None:
-        self._left = limits.EXPRESSION_STEPS - self._kept
+        self.left = limits.EXPRESSION_STEPS - self._kept
 
     def keep(self, value: Any) -> None:
         """A value that outlives its point is charged to every later one."""
         self._kept += weight(value)
 
     def spend(self, steps: int) -> None:
-        self._left -= steps
-        if self._left < 0:
+        self.left -= steps
+        if self.left < 0:
             message = f"too much work: the limit is {limits.EXPRESSION_STEPS:,} steps at one point"
             raise LimitError(message, "use smaller ranges, or move the outer loop to `for`")
         if monotonic() > self._earliest and self.out_of_time:
-            message = f"too much work: the limit is {limits.CLAIMS_SECONDS} seconds for the claims of one document"
-            raise LimitError(message, "sweep fewer points; the claims after this one were not checked")
+            raise LimitError(f"out of time: the limit is {limits.CLAIMS_SECONDS} seconds for the claims of a document")
 
     @property
     def out_of_time(self) -> bool:

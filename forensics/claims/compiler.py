@@ -263,8 +263,9 @@ def _calling(
     reads_items = function.name != "len"
 
     def evaluate(scope: Scope) -> Any:
-        values = [accept(argument(scope)) for accept, argument in arguments]
-        for value in values:
+        values = []
+        for accept, argument in arguments:
+            values.append(value := accept(argument(scope)))
             if reads_items and isinstance(value, tuple | frozenset | Record | str):
                 scope.budget.charge(value)
         named = dict(zip(keywords, values[positional:], strict=True)) if keywords else {}

@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from forensics import limits
 from forensics.claims.budget import Budget
 from forensics.claims.failures import UndecidedError
 from forensics.claims.runs import Runs
@@ -26,11 +27,17 @@ class Context:
     budget: Budget = field(default_factory=Budget)
     runs: Runs = field(default_factory=Runs)
     _remembered: dict[Hashable, Any] = field(default_factory=dict)
+    _remembered_steps: int = 0
 
     def remember(self, key: Hashable, make: Callable[[], Value]) -> Value:
-        """Do slow work, such as parsing a file, once for the document."""
+        """Do slow work, such as parsing a file, once for the document, as far as the bound on memory allows."""
         if key not in self._remembered:
-            self._remembered[key] = make()
+            before = self.budget.left
+            made = make()
+            if self._remembered_steps > limits.EXPRESSION_STEPS:
+                self._remembered, self._remembered_steps = {}, 0
+            self._remembered[key] = made
+            self._remembered_steps += before - self.budget.left
         value: Value = self._remembered[key]
         return value
 
@@ -38,7 +45,7 @@ class Context:
         """The snapshot that an `at=` names; without one, the tree under review."""
         if name is None:
             return self.evidence.tree
-        if snapshot := self.evidence.workspace.find(name):
+        if name.isprintable() and (snapshot := self.evidence.workspace.find(name)):
             return snapshot
         raise UndecidedError(say("there is no snapshot, revision or folder named {name}", name=name))
 

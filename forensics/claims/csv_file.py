@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
+from forensics import limits
 from forensics.claims.cells import MARKS, decimal_marks, read_number
 from forensics.errors import ForensicsError
 
@@ -46,6 +47,7 @@ def read_sheet(text: str, path: str, delimiter: str | None = None, header: int |
     if not lines or header not in (None, lines[0].number):
         raise ForensicsError(f"{path} has no header" + (f" on line {header}" if header else ": it is empty"))
     first, *rest = lines if header else _without_title(lines, path)
+    limits.require_within(len(first.cells) * len(rest), limits.VALUE_ITEMS, f"cells in {path}")
     body = [(f"{path}:{line.number}", _fitted(line, first, path)) for line in rest]
     return Sheet(first.cells, body, _points(rest, delimiter))
 
@@ -98,12 +100,8 @@ def _without_title(lines: list[Line], path: str) -> list[Line]:
 
 def _is_title(line: Line, following: Sequence[Line], usual: int) -> bool:
     """A line above the header is much shorter than the rows, or is shorter and set apart by an empty line."""
-    set_apart = any(below.number > line.number + 1 for below in following)
-    return (
-        len(line.cells) * 2 <= usual
-        or (len(line.cells) < usual and set_apart)
-        or (line.cells[0].startswith("# ") and len(line.cells) < usual)
-    )
+    set_apart = line.cells[0].startswith("#") or any(below.number > line.number + 1 for below in following)
+    return len(line.cells) * 2 <= usual or (len(line.cells) < usual and set_apart)
 
 
 def _fitted(line: Line, header: Line, path: str) -> tuple[str, ...]:

@@ -1,9 +1,11 @@
 """Where a document's claims are declared. This runs for every document, so it parses nothing that it need not."""
 
+import os
 import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 from forensics import limits
 from forensics.documents.document import Document
@@ -12,9 +14,13 @@ from forensics.errors import ForensicsError
 from forensics.evidence import Evidence
 from forensics.files import decode, read_bytes
 from forensics.findings import Problem
+from forensics.snapshots.base import Snapshot
+from forensics.snapshots.folder import Folder
 
 SUFFIXES = (".claims.yaml", ".claims.yml")
-_FENCE = re.compile(r"[`~][ \t]*+claims")
+_FENCE = re.compile(r"[`~][ \t]*+(?:yaml[ \t]++)?claims")
+# The second is highlighted by a forge.
+_FENCE_WORDS = (["claims"], ["yaml", "claims"])
 
 
 @dataclass(frozen=True)
@@ -27,6 +33,8 @@ class Declaration:
 
 
 def declarations(document: Document, evidence: Evidence) -> Iterator[Declaration | Problem]:
+    if document.path.endswith(SUFFIXES):
+        yield Problem(document.path, f"{document.path} is a claims file", "name the document that it stands beside")
     stem = posixpath.splitext(document.path)[0]
     for path in (stem + suffix for suffix in SUFFIXES if document.is_file):
         try:
@@ -41,26 +49,49 @@ def declarations(document: Document, evidence: Evidence) -> Iterator[Declaration
 def claims_blocks(document: Document) -> list[Element]:
     if "claims" not in document.text or not _FENCE.search(document.text):
         return []
-    return [block for block in document.elements(Kind.CODE_BLOCK) if block.info.split()[:1] == ["claims"]]
+    return [block for block in document.elements(Kind.CODE_BLOCK) if block.info.split() in _FENCE_WORDS]
 
 
 def _read_beside(document: Document, path: str, evidence: Evidence) -> bytes | None:
-    """From where the document is: the tree under review, or the disk, where git may be ignoring either file."""
+    """From where the document is: the tree under review, or else the disk, where git may be ignoring either file."""
     tree, workspace = evidence.tree, evidence.workspace
-    if document.path in tree.files and tree is not workspace.tree:
-        if (entry := tree.files.get(path)) is None:
-            return None
-        if not entry.is_file:
-            raise _is_a_link(path)
-        content = tree.read(path)
-        limits.require_within(len(content), limits.YAML_BYTES, f"bytes in {path}")
-        return content
-    file = workspace.root / path
-    if file.is_symlink():
+    file = f"{workspace.root}/{path}"
+    if tree is workspace.tree and isinstance(tree, Folder):
+        return _from_disk(file, path)
+    if path not in tree.files and not os.path.lexists(file):
+        return None
+    if not _is_in(document, tree, workspace.settings.for_path(document.path).encoding):
+        return _from_disk(file, path)
+    if path in tree.files and not tree.files[path].is_file:
         raise _is_a_link(path)
-    if file.is_file():
-        return read_bytes(file, limits.YAML_BYTES, path)
-    return tree.read(path) if path in tree.files and document.path in tree.files else None
+    return tree.read(path) if path in tree.files else None
+
+
+def _is_in(document: Document, tree: Snapshot, encoding: str) -> bool:
+    """A document that was edited since is not the tree's, and the tree's claims were not written for it."""
+    try:
+        return decode(tree.read(document.path), document.path, encoding) == document.text
+    except ForensicsError:
+        return False
+
+
+def _from_disk(file: str, path: str) -> bytes | None:
+    if not os.path.lexists(file):
+        return None
+    if Path(file).is_symlink():
+        raise _is_a_link(path)
+    return read_bytes(Path(file), limits.YAML_BYTES, path) if Path(file).is_file() else None
+
+
+def orphans(evidence: Evidence) -> list[str]:
+    """The claims files with no document beside them, as is left when one is renamed."""
+    files, workspace = evidence.tree.files, evidence.workspace
+    found = [path for path in files if path.endswith(SUFFIXES) and not workspace.settings.excludes(path)]
+    if not found:
+        return []
+    stems = {posixpath.splitext(path)[0] for path in files}
+    store = f"{workspace.relative(workspace.store)}/"
+    return [path for path in found if path.rsplit(".", 2)[0] not in stems and not path.startswith(store)]
 
 
 def _is_a_link(path: str) -> ForensicsError:

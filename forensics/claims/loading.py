@@ -6,11 +6,11 @@ from collections import ChainMap
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
-from forensics import yamlfile
+from forensics import limits, yamlfile
 from forensics.claims.compiler import CONSTANTS
 from forensics.claims.declarations import Declaration
 from forensics.claims.expressions import Expression, compile_value
-from forensics.claims.scope import Evaluate, Let, Names, Variable
+from forensics.claims.scope import Let, Names, Variable
 from forensics.errors import ForensicsError
 from forensics.findings import Problem
 from forensics.yamlfile import Node
@@ -29,9 +29,7 @@ class Axis:
 
     variable: Variable
     node: Node
-    values: Evaluate
-    # The earlier variables on which those values depend.
-    needs: frozenset[Variable]
+    values: Let
 
 
 @dataclass(frozen=True)
@@ -82,6 +80,7 @@ def load(declarations: Iterable[Declaration]) -> Iterator[Claim | Problem]:
 
 def _read(declaration: Declaration, names: dict[str, Variable | Let]) -> tuple[Node, ...]:
     root = yamlfile.parse(declaration.text, declaration.path, declaration.first_line)
+    limits.require_within(_characters(root), limits.YAML_BYTES, f"characters in {root.path} once aliases are expanded")
     if isinstance(root.value, tuple) or (isinstance(root.value, Mapping) and "says" in root.value):
         raise root.error(
             "claims stand in a list under `claims:`", "begin with `claims:`, and each claim with `- says:`"
@@ -89,6 +88,12 @@ def _read(declaration: Declaration, names: dict[str, Variable | Let]) -> tuple[N
     fields = root.fields(FILE_KEYS)
     _define(_entries(fields, "let"), names)
     return _items(fields, "claims")
+
+
+def _characters(node: Node) -> int:
+    if isinstance(node.value, str):
+        return len(node.value)
+    return sum(map(_characters, node.value if isinstance(node.value, tuple) else node.value.values()))
 
 
 def _claim(node: Node, shared: Names, ids: dict[str, Node]) -> Claim:
@@ -177,7 +182,7 @@ def _axes(entries: Fields, variables: Mapping[str, Variable], names: Names) -> t
         if later := sorted(variable.name for variable in needs - earlier):
             hint = "a variable may depend on those above it, and one under `for` on those under `assume`"
             raise node.error(f"the values of {name} depend on {later[0]}, which has no value yet", hint)
-        axes.append(Axis(variables[name], node, values, needs))
+        axes.append(Axis(variables[name], node, Let(name, values, needs)))
         earlier.add(variables[name])
     return tuple(axes)
 

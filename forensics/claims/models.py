@@ -10,7 +10,7 @@ from forensics.claims.context import Context
 from forensics.claims.declarations import SUFFIXES, Declaration, declarations
 from forensics.claims.loading import Claim, load
 from forensics.claims.runs import DecidingRun
-from forensics.claims.verdicts import Judgement, judge_all
+from forensics.claims.verdicts import Judgement, judge
 from forensics.documents.document import Document
 from forensics.errors import ForensicsError
 from forensics.evidence import Evidence
@@ -52,9 +52,9 @@ def claims_with_models(workspace: Workspace, path: str) -> Iterator[tuple[Claim,
     else:
         document = Document(path, _text(workspace, path))
         declared = [_sound(declaration) for declaration in declarations(document, evidence)]
-    claims = [_sound(claim) for claim in load(declared)]
-    for claim, outcome in judge_all(claims, Context(document, evidence)):
-        if (judgement := _sound(outcome)).runs:
+    context = Context(document, evidence)
+    for claim in [_sound(claim) for claim in load(declared)]:
+        if (judgement := judge(claim, context)).runs:
             yield claim, judgement
 
 

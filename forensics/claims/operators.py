@@ -2,6 +2,7 @@
 
 import ast
 import operator
+import re
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import Any
@@ -10,6 +11,7 @@ from forensics.claims.budget import Budget
 from forensics.claims.failures import UndecidedError
 from forensics.claims.showing import show
 from forensics.claims.values import (
+    DATA,
     Number,
     Record,
     Row,
@@ -27,6 +29,7 @@ from forensics.messages import say
 Binary = Callable[[Budget, Any, Any], Any]
 _NUMBERS = (int, bool, Fraction)
 _COLLECTIONS = (tuple, frozenset, Record)
+_NUMERAL = re.compile(r"-?\d++(?:\.\d++)?")
 _WORD = 1 << 64
 
 
@@ -122,8 +125,14 @@ def _signed(symbol: str, operation: Callable[[Any], Any], kinds: tuple[type, ...
     return apply
 
 
+def _negation(value: Any) -> bool:
+    if not isinstance(_clear(value), DATA):
+        raise ForensicsError(f"cannot apply `not` to {kind_of(type(value))}", "test one of its fields")
+    return not value
+
+
 UNARY: Mapping[type[ast.unaryop], Callable[[Any], Any]] = {
-    ast.Not: operator.not_,
+    ast.Not: _negation,
     ast.USub: _signed("-", operator.neg, _NUMBERS),
     ast.UAdd: _signed("+", operator.pos, _NUMBERS),
     ast.Invert: _signed("~", operator.invert, (int,)),
@@ -131,13 +140,15 @@ UNARY: Mapping[type[ast.unaryop], Callable[[Any], Any]] = {
 
 
 def _require_comparable(symbol: str, left: Any, right: Any) -> None:
-    """A list never equals a set or a number, so such a comparison would decide a claim without testing it."""
+    """Values of these kinds are never equal, so comparing them would decide a claim without testing it."""
     for one, other in ((left, right), (right, left)):
         if isinstance(one, frozenset) and isinstance(other, tuple):
             raise _mismatch(symbol, left, right, "sorted() makes a list of a set")
         if isinstance(one, _COLLECTIONS) and type(other) in _NUMBERS:
             raise _mismatch(symbol, left, right, "len() counts the items")
-        if type(one) in _NUMBERS and not isinstance(other, str | float | None | int | Fraction | tuple | frozenset):
+        if isinstance(one, str) and type(other) in _NUMBERS and _NUMERAL.fullmatch(one):
+            raise _mismatch(symbol, left, right, "number() reads the number in a text")
+        if not isinstance(one, DATA) and isinstance(other, DATA) and other is not None:
             raise _mismatch(symbol, left, right, "compare one of its fields")
 
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import islice
 from typing import Any
 
-from forensics.claims.values import Number, Record, members
+from forensics.claims.values import DATA, Number, Record, members
 
 _SHOWN_ITEMS = 12
 _SHOWN_CHARACTERS = 120
@@ -33,7 +33,7 @@ def is_plain(value: Any) -> bool:
     """Whether a value is data, rather than a handle such as a buffer."""
     if isinstance(value, tuple | frozenset):
         return all(map(is_plain, islice(value, 1)))
-    return isinstance(value, int | Fraction | float | str | Record | None)
+    return isinstance(value, DATA)
 
 
 def shortened(text: str, longest: int = _SHOWN_CHARACTERS) -> str:
@@ -59,7 +59,7 @@ def _runs(items: tuple[Any, ...], decimals: bool, depth: int) -> Iterator[str]:
     while start < len(items):
         end = start + 1
         if type(items[start]) is int:
-            while end < len(items) and items[end] == items[end - 1] + 1:
+            while end < len(items) and type(items[end]) is int and items[end] == items[end - 1] + 1:
                 end += 1
         if end - start >= _SHORTEST_RANGE:
             yield f"{show(items[start])}..{show(items[end - 1])}"

@@ -46,7 +46,7 @@ def _points(axes: Sequence[Axis], start: Point, scope: Scope, room: int, lone_va
         extended: list[Point] = []
         values = None
         for point in points:
-            if values is None or axis.needs:
+            if values is None or axis.values.variables:
                 values = _values(axis, point, scope, lone_values)
             if len(extended) + len(values) > room or len(point) >= limits.SWEEP_VARIABLES:
                 message = f"the limit is {limits.SWEEP_POINTS:,} points in {limits.SWEEP_VARIABLES} variables"
@@ -60,13 +60,13 @@ def _points(axes: Sequence[Axis], start: Point, scope: Scope, room: int, lone_va
 
 def _values(axis: Axis, point: Point, scope: Scope, lone_values: bool) -> tuple[Any, ...]:
     scope.move_to(point)
-    with _naming(lambda: point if axis.needs else {}):
-        value = axis.values(scope)
+    with _naming(lambda: point if axis.values.variables else {}):
+        value = scope.force(axis.values)
     if not isinstance(value, tuple | frozenset | dict):
         if not lone_values:
             raise axis.node.error(f"expected a list of values, not {show(value)}", "write [1, 2] or range(1, 3)")
         value = (value,)
-    if axis.needs:
+    if axis.values.variables:
         scope.budget.keep(value)
     return members(value)
 

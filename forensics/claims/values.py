@@ -42,6 +42,10 @@ class Unclear:
     __eq__ = __ne__ = __lt__ = __le__ = __gt__ = __ge__ = __hash__ = __bool__ = refuse
 
 
+# Anything else is a handle, such as a buffer, which has only its fields.
+DATA = (int, Fraction, float, str, tuple, frozenset, Record, type(None))
+
+
 def exact(number: Fraction) -> Number:
     return number.numerator if number.denominator == 1 else number
 

@@ -1,6 +1,6 @@
 """A claim's trials as a verdict, with the words and model runs that bear it out."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from forensics.claims.context import Context
@@ -11,8 +11,7 @@ from forensics.claims.runs import DecidingRun, Runs
 from forensics.claims.scope import Let, Scope, Variable
 from forensics.claims.showing import show
 from forensics.claims.sweep import Point, Trial, describe, sweep
-from forensics.errors import ForensicsError
-from forensics.findings import Problem, Verdict
+from forensics.findings import Verdict
 from forensics.messages import joined, say
 
 _MOST_TRIALS = 4
@@ -29,19 +28,10 @@ class Judgement:
     runs: tuple[DecidingRun, ...] = ()
 
 
-def judge_all(claims: Iterable[Claim], context: Context) -> Iterator[tuple[Claim, Judgement | Problem]]:
-    """A mistake spoils only its own claim, and is reported once however many claims share it."""
-    reported = set()
-    for claim in claims:
-        try:
-            judgement = _by_check(claim, context) if claim.checks else _by_source(claim)
-            yield claim, _with_rivals(judgement, claim) if claim.rivals else judgement
-        except ForensicsError as error:
-            if error.message not in reported:
-                reported.add(error.message)
-                yield claim, Problem(claim.node.path, error.message, error.hint)
-            if context.budget.out_of_time:
-                return
+def judge(claim: Claim, context: Context) -> Judgement:
+    """Raises ForensicsError for a mistake in the claim."""
+    judgement = _by_check(claim, context) if claim.checks else _by_source(claim)
+    return _with_rivals(judgement, claim) if claim.rivals else judgement
 
 
 def _by_source(claim: Claim) -> Judgement:

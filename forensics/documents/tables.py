@@ -11,6 +11,7 @@ from forensics.documents.structure import Element, Kind
 _WRAPPING_MARKS = ("**", "__", "*", "_")
 _CODE_OR_BOLD = re.compile(r"`([^`]+)`|\*\*([^*]+)\*\*")
 _WHOLE_LINK = re.compile(r"\[([^\]]+)\]\([^)]*\)")
+_MOST_COLUMNS = 1000
 _NOT_PROSE = (Kind.CODE_BLOCK, Kind.TABLE, Kind.FRONT_MATTER, Kind.HTML)
 # One tab after a list marker is indentation, not a column.
 _LIST_MARKER = re.compile(r"[-*+]|\d{1,9}[.)]")
@@ -62,11 +63,11 @@ def _pasted_tables(document: Document) -> Iterator[Table]:
 
 
 def _split_by_width(rows: list[tuple[Cell, ...]]) -> Iterator[Table]:
-    """A shorter row lost its empty last cells to an editor that trims lines; a longer one starts another table."""
+    """A row that is a little short lost its empty last cells to an editor; any other width starts another table."""
     first = 0
     for index in range(1, len(rows) + 1):
         header = rows[first]
-        if index == len(rows) or len(rows[index]) > len(header):
+        if index == len(rows) or not len(header) / 2 <= len(rows[index]) <= len(header):
             if body := tuple(_widened(row, len(header)) for row in rows[first + 1 : index]):
                 yield Table(header, body, header[0].start, body[-1][-1].end)
             first = index
@@ -77,7 +78,7 @@ def _widened(row: tuple[Cell, ...], width: int) -> tuple[Cell, ...]:
 
 
 def _pasted_row(document: Document, line: str, start: int) -> tuple[Cell, ...]:
-    if "\t" not in line.strip():
+    if "\t" not in line.strip() or line.count("\t") >= _MOST_COLUMNS:
         return ()
     parts = line.split("\t")
     if _LIST_MARKER.fullmatch(parts[0].strip()) and len(parts) == 2:

@@ -64,4 +64,5 @@
 "it rests on {source}, and is not derived here": "依据的是 {source}，未在此重新推导"
 "open: nothing here rules out {n:rival explanation|rival explanations}": "尚无定论：有 {n} 种解释无法在此排除"
 "rival: {rival} ({source})": "可能的解释：{rival}（{source}）"
+"no document stands beside these claims files, so they were not checked": "这些声明文件旁没有对应的文档，因此未检查"
 "the claim is declared here": "这条声明写在此处"
