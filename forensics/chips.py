@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -34,11 +34,19 @@ def finder(root: Path, folder: str | None) -> Callable[[str], Chip]:
 
 def load(root: Path, folder: str | None) -> dict[str, Chip]:
     """Every profile, under its file's name and its aliases. A project's own replaces ours of the same name."""
+    ours = _by_name((path, path.name) for path in sorted(_SHIPPED.glob("*.yaml")))
+    own = _by_name((path, path.relative_to(root).as_posix()) for path in _own_files(root, folder)) if folder else {}
+    return {name: own.get(chip.name, chip) for name, chip in ours.items()} | own
+
+
+def _by_name(files: Iterable[tuple[Path, str]]) -> dict[str, Chip]:
     chips: dict[str, Chip] = {}
-    for path in sorted(_SHIPPED.glob("*.yaml")):
-        chips |= _read(path, path.name)
-    for path in _own_files(root, folder) if folder else ():
-        chips |= _read(path, path.relative_to(root).as_posix())
+    places: dict[str, str] = {}
+    for path, shown in files:
+        for name, chip in _read(path, shown).items():
+            if places.setdefault(name, shown) != shown:
+                raise ForensicsError(f"{places[name]} and {shown} both describe the chip {name}")
+            chips[name] = chip
     return chips
 
 
