@@ -35,7 +35,7 @@ def compare(
     with as_trees(old, new, paths) as trees, ThreadPoolExecutor() as pool:
         patching = pool.submit(trees.patches, *FOR_METRICS, f"-U{context}")
         counting = pool.submit(trees.counts, "--no-renames", "--diff-filter=MT")
-        mapping = pool.submit(trees.patches, *FOR_MAPPING, "-U0", "--diff-filter=MR") if line_maps else None
+        mapping = pool.submit(trees.patches, *FOR_MAPPING, "-U0", "--diff-filter=MRT") if line_maps else None
         common = [path for path in select(new.files, paths) if path in old.files]
         patches, counts = patching.result(), counting.result()
         if any(patch.text and patch.record.old_path != patch.record.path for patch in patches):
@@ -43,7 +43,7 @@ def compare(
         files = [_file(patch, counts.get(patch.record.path), new) for patch in patches]
         if mapping:
             maps = {patch.record.path: patch.text for patch in mapping.result()}
-            files = [_with_line_map(file, maps.get(file.path)) for file in files]
+            files = [_with_line_map(file, maps.get(file.path, "")) for file in files]
     if parse:
         from forensics.changes.meaning import with_meaning
 
@@ -89,7 +89,7 @@ def _kind_and_length(record: Record, new: Snapshot) -> tuple[bool, int | None]:
     return False, content.count(b"\n") + (content[-1:] not in (b"\n", b""))
 
 
-def _with_line_map(file: FileChange, text: str | None) -> FileChange:
-    if text is None or file.old_lines is None:
+def _with_line_map(file: FileChange, text: str) -> FileChange:
+    if not (file.hunks and file.old_mode and file.new_mode) or file.old_lines is None:
         return file
-    return replace(file, line_map=LineMap(read_hunks(text, with_lines=False), file.old_lines).stretches)
+    return replace(file, line_map=LineMap(as_one(read_hunks(text, with_lines=False)), file.old_lines).stretches)

@@ -1,6 +1,8 @@
 """Asks git how two trees differ, with every option that config could change pinned."""
 
 import os
+import re
+from collections import defaultdict, deque
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -37,6 +39,10 @@ _ENVIRONMENT = {
     "GIT_LITERAL_PATHSPECS": "0",
 }
 _NO_MODE = "000000"
+_INDEX_LINE = re.compile(rb"\nindex (\w+)\.\.(\w+)")
+
+# The hunks between two blobs, once for each file that has them, or None where that file is binary.
+_Sections = dict[tuple[str, str], deque[str | None]]
 
 
 class Record(NamedTuple):
@@ -46,7 +52,12 @@ class Record(NamedTuple):
     path: str
     old_mode: str | None
     new_mode: str | None
-    same_content: bool
+    old_id: str
+    new_id: str
+
+    @property
+    def same_content(self) -> bool:
+        return self.old_id == self.new_id
 
     @property
     def is_on_both_sides(self) -> bool:
@@ -86,15 +97,14 @@ class Trees:
         return counts
 
     def patches(self, *options: str) -> list[Patch]:
-        listing, _, text = self._diff(*options, "--raw", "-z", "--patch").partition(b"\0\0")
-        records = _records(iter(os.fsdecode(listing).split("\0"))) if listing else ()
-        # No line of a hunk can begin so, as each has a sign or a space in front.
-        sections = iter(text.decode(errors="replace").removesuffix("\n").split("\ndiff --git "))
+        listing, _, text = self._diff(*options, "--raw", "-z", "--patch", "--full-index").partition(b"\0\0")
+        records = _records(iter(os.fsdecode(listing.removesuffix(b"\0")).split("\0"))) if listing else ()
+        sections = _sections(text)
         return [_patch(record, sections) for record in records]
 
     def _diff(self, *options: str) -> bytes:
         paths = [] if "" in self.paths else [f":(top){path}" for path in self.paths]
-        arguments = ("diff-tree", "-r", *DIFF_OPTIONS, *options, self.old, self.new, "--", *paths)
+        arguments = ("diff-tree", "-r", "--no-abbrev", *DIFF_OPTIONS, *options, self.old, self.new, "--", *paths)
         output = bytearray()
         for piece in stream_git(self.folder, *arguments, environment={**_ENVIRONMENT, **self.environment}):
             output += piece
@@ -108,13 +118,26 @@ def _records(fields: Iterator[str]) -> Iterator[Record]:
         old_path = next(fields)
         path = next(fields) if letter.startswith("R") else old_path
         old, new = (None if mode == _NO_MODE else mode for mode in (old_mode, new_mode))
-        yield Record(old_path, path, old, new, old_id == new_id)
+        yield Record(old_path, path, old, new, old_id, new_id)
 
 
-def _patch(record: Record, sections: Iterator[str]) -> Patch:
-    # Git prints a change of kind, such as a file that became a link, as a deletion and then an addition.
-    is_split = record.old_mode and record.new_mode and not is_same_kind(record.old_mode, record.new_mode)
-    parts = [next(sections).partition("\n@@ ") for _ in range(2 if is_split else 1)]
-    if any("\nBinary files " in header for header, _, _ in parts):
-        return Patch(record, "", binary=True)
-    return Patch(record, "".join(f"@@ {hunks}\n" for _, _, hunks in parts if hunks), binary=False)
+def _sections(text: bytes) -> _Sections:
+    """Ids say whose a section is. Order cannot, as a file whose only change is ignored gets none."""
+    sections: _Sections = defaultdict(deque)
+    # No line of a hunk can begin so, as each has a sign or a space in front.
+    for section in text.removesuffix(b"\n").split(b"\ndiff --git "):
+        header, _, hunks = section.partition(b"\n@@ ")
+        if ids := _INDEX_LINE.search(header):
+            body = f"@@ {hunks.decode(errors='replace')}\n" if hunks else ""
+            sections[ids[1].decode(), ids[2].decode()].append(None if b"\nBinary files " in header else body)
+    return sections
+
+
+def _patch(record: Record, sections: _Sections) -> Patch:
+    keys = [(record.old_id, record.new_id)]
+    if record.old_mode and record.new_mode and not is_same_kind(record.old_mode, record.new_mode):
+        # Git prints a change of kind, such as a file that became a link, as a deletion and then an addition.
+        no_id = "0" * len(record.old_id)
+        keys = [(record.old_id, no_id), (no_id, record.new_id)]
+    parts = [sections[key].popleft() for key in keys if sections[key]]
+    return Patch(record, "", True) if None in parts else Patch(record, "".join(filter(None, parts)), False)

@@ -67,9 +67,10 @@ def add(
     origin = Workspace(repo) if repo else workspace
     if repo and origin.repository is None:
         raise ForensicsError(f"{repo} is not a git repository", "to store a folder, name it without --repo")
+    is_file = repo is None and os.path.isfile(source)  # noqa: PTH113 (Path raises on an overlong name)
     with ExitStack() as resources:
         snapshot: Snapshot
-        if repo is None and os.path.isfile(source):  # noqa: PTH113 (Path raises on an overlong name)
+        if is_file and not origin.revision(source):
             snapshot = Archive(Path(source), resources, keep_top, workspace.settings.defaults.encoding)
         else:
             snapshot = (repo and origin.revision(source)) or origin.open(source, prefer_stored=False)

@@ -21,6 +21,9 @@ _CONFIG = {
     "core.fsmonitor": "false",
     "core.hooksPath": os.devnull,
     "core.attributesFile": os.devnull,
+    # Either would have git call any file binary.
+    "core.bigFileThreshold": "512m",
+    "diff.default.binary": "auto",
     "color.ui": "false",
     "log.showSignature": "false",
     "i18n.logOutputEncoding": "UTF-8",
