@@ -3,11 +3,28 @@
 // Set before the rows are parsed, so that the browser never lays out the thousands that the filter will hide.
 document.documentElement.classList.add("scripted");
 
+// On a long page, the evidence of a row is parsed only when it is first wanted.
+document.addEventListener(
+  "toggle",
+  (event) => {
+    const deferred = event.target.querySelector(":scope > noscript");
+    if (deferred) deferred.outerHTML = deferred.textContent;
+  },
+  true,
+);
+
+// Paper has no "Show more". Long lists are unfolded for it, and folded again afterwards.
+window.addEventListener("beforeprint", () => {
+  const folded = [...document.querySelectorAll(".fold:not(.identical):not([open])")];
+  for (const list of folded) list.open = true;
+  window.addEventListener("afterprint", () => folded.forEach((list) => (list.open = false)), { once: true });
+});
+
 document.addEventListener("DOMContentLoaded", () => {
   const form = document.getElementById("filters");
   if (!form) return;
 
-  const PAGE = 100;
+  const PAGE = 50;
   const rows = [...document.getElementById("rows").children];
   const count = document.getElementById("count");
   const showMore = document.getElementById("show-more");
@@ -53,19 +70,18 @@ document.addEventListener("DOMContentLoaded", () => {
     openAll.textContent = allOpen && shownRows().length ? openAll.dataset.close : openAll.dataset.open;
   }
 
-  // A link to a row opens it, even if the filter hid it.
+  // A link to a row or a model opens it, even if the filter hid it.
   function reveal(hash) {
-    const row = rows.find((each) => `#${each.id}` === hash);
-    if (!row) return;
-    if (!chosen()(row)) {
+    const target = hash?.startsWith("#") && document.getElementById(hash.slice(1));
+    if (!(target instanceof HTMLDetailsElement)) return;
+    if (rows.includes(target) && !chosen()(target)) {
       form.reset();
       form.elements.verdict.value = "all";
     }
-    limit = Math.max(limit, rows.filter(chosen()).indexOf(row) + 1);
-    row.open = true;
+    limit = Math.max(limit, rows.filter(chosen()).indexOf(target) + 1);
+    target.open = true;
     update();
-    row.firstElementChild.focus();
-    row.scrollIntoView();
+    target.scrollIntoView();
   }
 
   form.addEventListener("submit", (event) => event.preventDefault());

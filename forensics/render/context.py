@@ -60,8 +60,8 @@ def build_context(review: Review, language: str, format_name: str) -> Data:
         "models": [writer.exhibit(exhibit, format_name) for exhibit in runs[:MODELS]],
         "models_left_out": len(runs[MODELS:]),
         "touched": [
-            {"at": writer.location(each[0].at), "sentence": text(each[0].context), "findings": writer.findings(each)}
-            for each in paragraphs_to_reread(review)
+            {"at": rows[0]["at"], "sentence": rows[0]["sentence"] or rows[0]["stated"], "findings": rows}
+            for rows in map(writer.findings, paragraphs_to_reread(review))
         ],
         "provenance": {
             "version": review.provenance.version,
@@ -98,7 +98,7 @@ class _Writer:
             "qualifier": text(wording.qualifier(finding)),
             "at": self.location(finding.at),
             "stated": text(finding.stated),
-            "sentence": text(finding.context),
+            "sentence": wording.sentence(finding),
             "observed": text(finding.observed),
             "notes": [text(note) for note in finding.notes],
             "correction": wording.correction(finding),
@@ -132,6 +132,7 @@ class _Writer:
         return {
             "number": self.runs[exhibit.model],
             "findings": self.findings(exhibit.findings),
+            "assumptions": exhibit.assumptions,
             "body": Markup(draw(exhibit.model, self.language)),
         }
 

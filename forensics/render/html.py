@@ -18,7 +18,7 @@ from forensics.results import Review
 EXCERPT_LINES = 40_000
 PATCH_LINES = 20_000
 PATCH_LINES_OF_A_FILE = 1_000
-HIGHLIGHTED_LINES = 5_000
+HIGHLIGHTED_LINES = 10_000
 
 
 @dataclass

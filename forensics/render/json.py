@@ -1,9 +1,10 @@
 """A review as JSON. `schemas/review.schema.json` describes it, and a field once published stays."""
 
-from forensics.findings import Finding, Location, Remark, Span
+from forensics.findings import Finding, Location, Related, Remark, Span
 from forensics.messages import translate
 from forensics.render.json_text import dump_versioned
 from forensics.render.options import RenderOptions
+from forensics.render.sections import hazard_groups
 from forensics.results import Review
 
 
@@ -20,7 +21,23 @@ def render(review: Review, options: RenderOptions) -> str:
         from forensics.render.change_json import change_data
 
         data["change"] = change_data(review.change)
+        data["hazards"] = _hazards(review, language)
+        data["touched"] = [_location(finding.at) for finding in review.touched]
+        data["provenance"] = {
+            "version": review.provenance.version,
+            "command": review.provenance.command,
+            "sources": [{"name": each.name, "identity": each.identity} for each in review.provenance.sources],
+        }
     return dump_versioned(data)
+
+
+def _hazards(review: Review, language: str) -> dict[str, object] | None:
+    if review.hazards is None:
+        return None
+    groups = hazard_groups(review)
+    names = ("introduced", "fixed", "left")
+    listed = {name: [_finding(finding, language) for finding in groups.get(name, ())] for name in names}
+    return {**listed, "unverified": review.hazards.unverified}
 
 
 def _finding(finding: Finding, language: str) -> dict[str, object]:
@@ -38,10 +55,16 @@ def _finding(finding: Finding, language: str) -> dict[str, object]:
         "basis": finding.basis,
         "fix": finding.fix and ("safe" if finding.fix.safe else "unsafe"),
         "notes": [translate(note, language) for note in finding.notes],
+        "resolution": translate(finding.resolution, language) or None,
+        "related": [_related(each, language) for each in finding.related],
         "reread": finding.reread,
         "failing": finding.failing,
         "known": finding.known,
     }
+
+
+def _related(related: Related, language: str) -> dict[str, object]:
+    return {"at": _span(related.span), "snapshot": related.span.snapshot, "note": translate(related.note, language)}
 
 
 def _remark(remark: Remark, language: str) -> dict[str, object]:

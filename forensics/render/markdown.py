@@ -72,11 +72,18 @@ def _fitted(data: Data, limit: int, size: Callable[[str], int]) -> str:
     lists = _lists(data)
     totals = {name: len(lists[name]) for name in _PARTS}
 
+    rows: dict[int, str] = {}
+
+    def once(write: Callable[[Data], str], row: Data) -> str:
+        if row["number"] not in rows:
+            rows[row["number"]] = write(row)
+        return rows[row["number"]]
+
     def attempt(counts: dict[str, int]) -> str | None:
         """The report with this many entries of each list, or None as soon as it proves too long."""
         parts = {name: {"shown": lists[name][: counts[name]], "total": totals[name]} for name in _PARTS}
         pieces, used = [], 0
-        for piece in template.generate(data, parts=parts, limit=None if counts == totals else limit):
+        for piece in template.generate(data, parts=parts, once=once, limit=None if counts == totals else limit):
             pieces.append(piece)
             used += size(piece)
             if used > limit and any(counts.values()):

@@ -8,7 +8,14 @@ from forensics.render.terminal import printable
 # A pipe stays outside every word, because parsers disagree on how to escape it inside a code span.
 _WORD = re.compile(r"([!-{}~]+)")
 # A forge turns these into mentions, references, links and emoji after parsing, so a backslash does not stop it.
-_LINKED = re.compile(r"@|[#!]\d|\bGH-\d|://|www\.|:[\w+-]{1,40}:|\b(?=\d{0,39}[a-f])[0-9a-f]{7,40}\b", re.IGNORECASE)
+_LINKED = re.compile(
+    r"""
+    @ | [#!]\d | GH-\d | :// | www\.
+    | :(?!\d{1,40}:)[\w+-]{1,40}: | :100: | :1234:  # an emoji, but not the line in a.md:3:7
+    | \b(?=\d{0,39}[a-f])[0-9a-f]{7,40}\b           # a commit
+    """,
+    re.IGNORECASE | re.ASCII | re.VERBOSE,
+)
 # An underscore inside a word marks nothing up. GitLab reads % before a name as a milestone.
 _MARKUP = re.compile(r"[\\`*\[\]<>&|~$]|%(?=[\w\"])|(?<![^\W_])_|_(?![^\W_])")
 _BLOCK_START = re.compile(r"^(\d{1,9}(?=[.)](?: |$))|(?=[-+=#/]))")
@@ -19,6 +26,21 @@ _BACKTICKS = re.compile("`+")
 def escape(text: str) -> str:
     pieces = _WORD.split(printable(text.replace("\t", " ")).strip())
     return _BLOCK_START.sub(r"\1\\", "".join(map(_escape_piece, pieces)))
+
+
+def prose(text: str) -> str:
+    """Like `escape`, but a sentence of a document keeps its code spans."""
+    parts = split_at_code(printable(text.replace("\t", " ")).strip())
+    # Two code spans that touch would run into one.
+    if any(_LINKED.search(part) for part in parts[::2]):
+        return escape(text)
+    written = (code(part) if index % 2 else _escape_piece(part) for index, part in enumerate(parts))
+    return _BLOCK_START.sub(r"\1\\", "".join(written))
+
+
+def split_at_code(text: str) -> list[str]:
+    """Words and code in turn, where it is plain which backticks pair up."""
+    return [text] if text.count("`") % 2 or "``" in text else text.split("`")
 
 
 def code(text: str) -> str:

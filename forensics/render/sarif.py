@@ -24,7 +24,7 @@ def render(review: Review, options: RenderOptions) -> str:
     notifications = [_entry(entry) for entry in entries if not entry.finding]
     if len(flagged) > RESULTS:
         cut = say(
-            "{cut:,} more results are left out, because GitHub accepts {limit:,} in a run.",
+            "GitHub accepts {limit:,} results in a run. Results left out: {cut:,}.",
             cut=len(flagged) - RESULTS,
             limit=RESULTS,
         )

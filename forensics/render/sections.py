@@ -24,6 +24,12 @@ class Exhibit:
     model: ModelEvidence
     findings: list[Finding]
 
+    @property
+    def assumptions(self) -> str:
+        """Spelt as the arguments of `run`, which are the same in every language."""
+        assumed = self.model.assumptions
+        return f"step={assumed.step} B, ahead={assumed.ahead}, order={assumed.order}"
+
 
 def hazard_groups(review: Review) -> dict[str, list[Finding]]:
     """Those of "introduced", "fixed" and "left" that are not empty."""
@@ -47,12 +53,7 @@ def exhibits(review: Review) -> list[Exhibit]:
 
 
 def assumptions(review: Review) -> list[str]:
-    """Each set that a model ran under, spelt as the arguments of `run`."""
-    distinct = dict.fromkeys(exhibit.model.assumptions for exhibit in exhibits(review))
-    return [
-        f"step={each.step} B, ahead={each.ahead}, order={each.order}" + (f", chip={each.chip}" if each.chip else "")
-        for each in distinct
-    ]
+    return list(dict.fromkeys(exhibit.assumptions for exhibit in exhibits(review)))
 
 
 def paragraphs_to_reread(review: Review) -> list[list[Finding]]:

@@ -19,7 +19,11 @@ def environment(format_name: str, kind: type[Environment] = Environment) -> Envi
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
+    # A note that begins like a line of a patch quotes source, and reads best in a fixed-width font.
+    jinja.tests["quoted"] = lambda note: note.startswith(("-", "+", " "))
+    jinja.filters["split_at_code"] = markdown_text.split_at_code
     if format_name == "markdown":
+        jinja.filters["prose"] = lambda text: Markup(markdown_text.prose(str(text)))
         jinja.filters["code"] = lambda text: Markup(markdown_text.code(str(text)))
         jinja.filters["fenced"] = lambda text, language="": Markup(markdown_text.fenced(str(text), language))
     return jinja

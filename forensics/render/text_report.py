@@ -11,7 +11,7 @@ from forensics.render.options import RenderOptions
 from forensics.render.sections import SHORT_TABLE, assumptions, exhibits, hazard_groups, paragraphs_to_reread
 from forensics.render.standing import ATTENTION, numbered, standing
 from forensics.render.text_findings import finding_lines, remark_lines, show
-from forensics.render.wording import clip, conclusions, headline
+from forensics.render.wording import conclusions, coverage, headline, sentence
 from forensics.results import Review
 
 # Past these, the rest is counted, and listed only by --verbose.
@@ -20,16 +20,18 @@ _FILES = 20
 _HUNKS = 40
 _MODELS = 1
 _PARAGRAPHS = 20
-_SENTENCE = 300
+_SENTENCE = 240
+_SCREENFUL = 50
 
 
 def report_blocks(review: Review, change: Change, options: RenderOptions) -> Iterator[list[str]]:
     yield [
         show(say("{title} {old} → {new}", title=TITLES["report"], old=change.old_name, new=change.new_name), options)
     ]
+    outcome = show(headline(review), options, "bold", "red" if review.exit_code else "green")
     yield [
-        show(headline(review), options, "bold", "red" if review.exit_code else "green"),
-        *(f"  {show(sentence, options)}" for sentence in conclusions(review)),
+        outcome,
+        *(f"  {show(each, options)}" for each in conclusions(review)),
     ]
     sections = {
         "table": _table(review, options),
@@ -43,6 +45,9 @@ def report_blocks(review: Review, change: Change, options: RenderOptions) -> Ite
     for name, lines in sections.items():
         if lines:
             yield [show(f"## {translate(LABELS[name], options.language)}", options, "bold"), *lines]
+    # The conclusions have scrolled away by now.
+    if sum(map(len, sections.values())) > _SCREENFUL:
+        yield [outcome, f"  {show(coverage(review), options)}"]
 
 
 def _table(review: Review, options: RenderOptions) -> list[str]:
@@ -111,7 +116,7 @@ def _touched(review: Review, options: RenderOptions) -> list[str]:
     lines = []
     for first, *_ in shown:
         lines.append(show(f"{first.at.path}:{first.at.line}", options, "bold"))
-        lines.append(f"  {show(clip(first.context or first.stated, _SENTENCE), options)}")
+        lines.append(f"  {show(sentence(first, _SENTENCE) or first.stated, options)}")
     return lines + _more(len(every) - len(shown), options)
 
 

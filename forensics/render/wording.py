@@ -21,6 +21,15 @@ _VERDICTS = {
     Verdict.SECOND_HAND: say("second-hand"),
     Verdict.UNVERIFIED: say("unverified"),
 }
+_BASES = {
+    "history": say("the history of the lines"),
+    "symbol": say("the name beside the citation"),
+    "quote": say("the quoted code"),
+    "length": say("the length of the file"),
+    "source": say("a cited record"),
+    "calculation": say("a calculation"),
+    "model": say("the byte model"),
+}
 _DECIDED = (Verdict.HOLDS, Verdict.MOVED, Verdict.REFUTED)
 
 
@@ -28,12 +37,19 @@ def clip(text: str, longest: int = LONGEST_TEXT) -> str:
     return text if len(text) <= longest else text[: longest - 1] + "…"
 
 
+def sentence(finding: Finding, longest: int = LONGEST_TEXT) -> str:
+    """The sentence around a statement. One that is too long is cut so that the statement stays in view."""
+    text = finding.context
+    start = min(text.find(finding.stated) - longest // 3, len(text) - longest + 1)
+    return clip("…" + text[start:] if start > 1 else text, longest)
+
+
 def verdict_label(verdict: Verdict) -> str:
     return _VERDICTS[verdict]
 
 
 def basis_label(name: str) -> str:
-    return name
+    return _BASES.get(name, name)
 
 
 def qualifier(finding: Finding) -> str:
@@ -74,7 +90,7 @@ def describe_fix(finding: Finding) -> str:
     edits = _listed(say("{old} with {new}", old=edit.old, new=edit.new) for edit in finding.fix.edits)
     if finding.fix.safe:
         return say("--fix replaces {edits}.", edits=edits)
-    return say("--fix --unsafe-fixes replaces {edits}.", edits=edits)
+    return say("--unsafe-fixes replaces {edits}.", edits=edits)
 
 
 def headline(review: Review) -> str:
@@ -118,23 +134,25 @@ def mendable(review: Review) -> str:
     safe, unsafe = fixes[True], fixes[False]
     if safe and unsafe:
         return say(
-            "forensics check --fix mends {safe:,}, and {unsafe:,} more with --unsafe-fixes.", safe=safe, unsafe=unsafe
+            "{safe:,} can be mended by forensics check --fix, and {unsafe:,} more with --unsafe-fixes.",
+            safe=safe,
+            unsafe=unsafe,
         )
     if unsafe:
-        return say("forensics check --fix --unsafe-fixes mends {unsafe:,}.", unsafe=unsafe)
-    return say("forensics check --fix mends {safe:,}.", safe=safe) if safe else ""
+        return say("{unsafe:,} can be mended by forensics check --unsafe-fixes.", unsafe=unsafe)
+    return say("{safe:,} can be mended by forensics check --fix.", safe=safe) if safe else ""
 
 
 def conclusions(review: Review) -> list[str]:
     """What follows the headline, the most important first."""
-    sentences = [coverage(review), mendable(review)]
+    sentences = [mendable(review), coverage(review)]
     if review.change:
         sentences.append(change_summary(review.change))
     if review.hazards:
         sentences.append(hazard_summary(review.hazards))
     if review.touched:
         sentences.append(say("The change touches the code behind {n:citation|citations}.", n=len(review.touched)))
-    return [sentence for sentence in sentences if sentence]
+    return list(filter(None, sentences))
 
 
 def change_summary(change: Change) -> str:

@@ -33,12 +33,12 @@ No documents were checked.: 未核查任何文档。
 "{n:depends|depend}": "视假设而定 {n:,}"
 "{n:,} {verdict}": "{verdict} {n:,}"
 "{so_far}, {item}": "{so_far}，{item}"
-"forensics check --fix mends {safe:,}.": "forensics check --fix 可自动修正 {safe:,} 处。"
-"forensics check --fix --unsafe-fixes mends {unsafe:,}.": "forensics check --fix --unsafe-fixes 可修正 {unsafe:,} 处。"
-"forensics check --fix mends {safe:,}, and {unsafe:,} more with --unsafe-fixes.": "forensics check --fix 可自动修正 {safe:,} 处，加上 --unsafe-fixes 可再修正 {unsafe:,} 处。"
+"{safe:,} can be mended by forensics check --fix.": "forensics check --fix 可自动修正 {safe:,} 处。"
+"{unsafe:,} can be mended by forensics check --unsafe-fixes.": "forensics check --unsafe-fixes 可修正 {unsafe:,} 处。"
+"{safe:,} can be mended by forensics check --fix, and {unsafe:,} more with --unsafe-fixes.": "forensics check --fix 可自动修正 {safe:,} 处，加上 --unsafe-fixes 可再修正 {unsafe:,} 处。"
 "{old} with {new}": "{old} 改为 {new}"
 "--fix replaces {edits}.": "--fix 会把 {edits}。"
-"--fix --unsafe-fixes replaces {edits}.": "--fix --unsafe-fixes 会把 {edits}。"
+"--unsafe-fixes replaces {edits}.": "--unsafe-fixes 会把 {edits}。"
 "The change touches the code behind {n:citation|citations}.": "本次改动触及了 {n:,} 处引用所指的代码。"
 "Nothing changed: {n:file is|files are} identical.": "没有改动：{n:,} 个文件完全相同。"
 "{files:file|files} changed and {unchanged:,} identical: {hunks:hunk|hunks}, −{removed:,} +{added:,}.": "{files:,} 个文件有改动，{unchanged:,} 个完全相同：{hunks:,} 个改动块，−{removed:,} +{added:,}。"
@@ -47,7 +47,7 @@ No documents were checked.: 未核查任何文档。
 # Limits
 "… and {n:,} more, which --verbose lists": "另有 {n:,} 项，可用 --verbose 列出"
 "GitHub shows {shown} annotations of each level. The log and the job summary have {unseen:,} more.": "GitHub 每个级别只显示 {shown} 条注解，其余 {unseen:,} 条见日志和作业摘要。"
-"{cut:,} more results are left out, because GitHub accepts {limit:,} in a run.": "GitHub 每次运行最多接受 {limit:,} 条结果，另有 {cut:,} 条未列出。"
+"GitHub accepts {limit:,} results in a run. Results left out: {cut:,}.": "GitHub 每次运行最多接受 {limit:,} 条结果，另有 {cut:,} 条未列出。"
 "{n} more left out for size.": "限于篇幅，另有 {n} 项未列出。"
 "{n} more lines left out for size. forensics diff shows them all.": "限于篇幅，另有 {n} 行未列出，可用 forensics diff 查看全部。"
 The source is left out for size. forensics check --explain shows it.: 限于篇幅，此处未附源码，可用 forensics check --explain 查看。
@@ -91,6 +91,15 @@ Open all: 全部展开
 Close all: 全部收起
 Show more: 显示更多
 "Showing {shown} of {total}.": "共 {total} 条，显示 {shown} 条。"
+
+# Kinds of evidence
+the history of the lines: 这些行的修改历史
+the name beside the citation: 引用旁的符号名
+the quoted code: 摘录的代码
+the length of the file: 文件的行数
+a cited record: 所引记录
+a calculation: 计算
+the byte model: 字节模型
 
 # The later sections
 File: 文件

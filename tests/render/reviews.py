@@ -1,0 +1,97 @@
+"""Inputs for the tests of the formats: a real repository, and reviews too odd or too large to get from one."""
+
+from forensics.changes.model import Change, FileChange, Hunk, Status
+from forensics.findings import Excerpt, Finding, Location, Problem, Related, Remark, Span, Verdict
+from forensics.render.formats import RenderOptions, render
+from forensics.results import Hazards, Provenance, Review, Source
+
+EXAMPLE = ("report", "d0906c3e", "88d8b965", "examples/in-place-cast/write-up.md")
+
+POOL = """\
+def fill_pool(size):
+    return [None] * size
+
+
+def drain_pool(pool):
+    pool.clear()
+
+
+def count_pool(pool):
+    return len(pool)
+"""
+GUIDE = """\
+# Guide
+
+`fill_pool` (`src/pool.py:1`) makes the pool.
+
+`drain_pool` (`src/pool.py:5`) empties it.
+
+It holds 4 × 8 = 36 entries.
+
+Another project has `lib/elsewhere.py:7`.
+"""
+NOTES = "排空之后，`count_pool`（`pool.py:9-10`）返回零。\n"
+
+MARKUP = "</script><img src=x>&amp; **b** [a](https://example.com) @name #12 | `c` \x1b[31m\u202e\n::error::x {0} 100%"
+
+
+def drifted(repo):
+    repo.commit({"src/pool.py": POOL, "docs/guide.md": GUIDE, "docs/说明 1.md": NOTES})
+    grown = POOL.replace("def drain_pool", "def is_empty(pool):\n    return not pool\n\n\ndef drain_pool")
+    repo.commit({"src/pool.py": grown.replace("len(pool)", "len(pool or ())")})
+    return repo
+
+
+def finding(line=1, verdict=Verdict.MOVED, path="doc.md", **fields):
+    failing = verdict in (Verdict.MOVED, Verdict.REFUTED)
+    defaults = {"rule": "anchor", "stated": f"a.py:{line}", "observed": "it is elsewhere", "failing": failing}
+    return Finding(verdict=verdict, at=Location(path, line), **defaults | fields)
+
+
+def review(findings=(), **fields):
+    defaults = {"kind": "check", "paths": ("doc.md",), "provenance": Provenance("1.0", "forensics check", ())}
+    return Review(findings=tuple(findings), **defaults | fields)
+
+
+def shown(review, format_name, **options):
+    return render(review, format_name, RenderOptions(**options))
+
+
+def added_file(path, lines):
+    hunk = Hunk(0, 0, 1, len(lines), lines=tuple(f"+{line}" for line in lines))
+    return FileChange(path, Status.ADDED, added=len(lines), old_lines=0, new_lines=len(lines), hunks=(hunk,))
+
+
+def made_of(text):
+    """A report in which every string that could come from a user is `text`."""
+    span = Span(text, 1, 1)
+    words = {"stated": text, "observed": text, "context": text, "resolution": text, "notes": (text, f"- {text}")}
+    evidence = {"related": (Related(span, text),), "excerpts": (Excerpt(text, span, 1, (text,)),), "actual": span}
+    findings = [finding(1, path=text, **words, **evidence), finding(2, path=text, rule="claim", id=text, **words)]
+    hunk = Hunk(1, 1, 1, 1, text, (f"-{text}", f"+{text} more"))
+    file = FileChange(f"{text}.py", Status.RENAMED, text, added=1, removed=1, old_lines=1, new_lines=1, hunks=(hunk,))
+    return review(
+        findings,
+        kind="report",
+        provenance=Provenance("1.0", text, (Source(text, text),)),
+        remarks=(Remark("change", text, Location(text, 1), (text,)),),
+        problems=(Problem(text, text, text),),
+        change=Change(text, text, (file,), (text,)),
+        hazards=Hazards((), tuple(findings), (), 0),
+        touched=tuple(findings),
+    )
+
+
+def large(count):
+    """One finding in five is a discrepancy, and each has source to show."""
+    lines = tuple(f"    total += weights[{index}] * 2  # a comment" for index in range(5))
+    return review(
+        finding(
+            line,
+            Verdict.MOVED if line <= count // 5 else Verdict.HOLDS,
+            f"docs/第{line % 7}页.md",
+            context=f"The sum is taken at a.py:{line}.",
+            excerpts=(Excerpt("As it is", Span("a.py", line + 2, line + 2), line, lines),) * 2,
+        )
+        for line in range(1, count + 1)
+    )

@@ -1,0 +1,147 @@
+import random
+import re
+from dataclasses import replace
+
+import pyromark
+import pytest
+
+from forensics.changes.model import Change
+from forensics.findings import Span, Verdict
+from forensics.render.formats import RenderOptions
+from forensics.render.links import span_url
+from forensics.render.markdown import step_summary
+from forensics.render.markdown_text import code, escape, prose
+from forensics.results import Forge
+from tests.render.pages import Page
+from tests.render.reviews import EXAMPLE, MARKUP, added_file, finding, large, made_of, review, shown
+
+EXTENSIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH | pyromark.Options.ENABLE_MATH
+# What a forge links in text that is not code.
+LINKED = re.compile(r"@\w|[#!]\d|GH-\d|://|www\.|:smile:|\bdeadbeef\b")
+FRAGMENTS = [
+    *"\\`*_[]()<>&|~$#!@:-+=.%/1a中",
+    " ",
+    "  ",
+    "``",
+    "www.",
+    "https://",
+    "GH-1",
+    ":smile:",
+    "deadbeef",
+    "&lt;",
+]
+
+
+def parsed(markdown):
+    return Page(pyromark.html(markdown, options=EXTENSIONS))
+
+
+def test_the_table_puts_discrepancies_first_and_folds_the_rest(stale):
+    page = parsed(stale.run("check", "--format", "markdown").out)
+    assert page.texts("th")[:4] == ["#", "What was stated, and where", "What was found", "Verdict"]
+    cells = page.texts("td")
+    assert cells[0::4] == ["1", "2", "3", "4", "5"]
+    assert cells[3::4] == ["moved", "refuted", "moved", "unverified", "holds"]
+    assert cells[1] == "src/pool.py:5 → 9docs/guide.md:5"
+    assert page.texts("summary") == ["Left unverified (1)", "Confirmed (1)"]
+
+
+def test_the_example_has_every_section_in_both_languages(checkout):
+    english, chinese = (
+        parsed(checkout.run(*EXAMPLE, "--format", "markdown", "--lang", lang).out) for lang in ("en", "zh")
+    )
+    assert english.texts("h3") == [
+        "Discrepancy table",
+        "The change",
+        "Kernel hazards",
+        "Model evidence",
+        "Paragraphs whose code changed",
+        "Provenance",
+    ]
+    assert chinese.texts("h3") == [
+        "差异表",
+        "改动内容",
+        "Kernel 隐患",
+        "模型证据",
+        "所引代码有改动的段落",
+        "来源与复现",
+    ]
+    assert "Line map: 1–151 unchanged, 152 replaced by 152–153, 153–262 shifted +1" in english.texts("p")
+    assert not re.search(r"\b(refuted|holds|which|assumptions?)\b", chinese.outside("code"))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_any_text_comes_back_as_it_was(seed):
+    chance = random.Random(seed)
+    for _ in range(600):
+        text = "".join(chance.choices(FRAGMENTS, k=chance.randint(1, 9))).strip() or "a"
+        for write in (escape, code, prose):
+            for frame, tags in (("{}", {"p"}), ("|a|\n|-|\n| {} |", {"table", "thead", "tbody", "tr", "th", "td"})):
+                page = parsed(frame.format(write(text)))
+                (found,) = page.texts("p" if "p" in tags else "td")
+                assert page.tags <= tags | {"code"}, text
+                assert not LINKED.search(page.outside("code")), text
+                assert found == text or (write is prose and found == text.replace("`", "")), text
+
+
+def test_no_field_of_a_report_becomes_markup():
+    page, harmless = (parsed(shown(made_of(text), "markdown")) for text in (MARKUP, "words"))
+    assert [tag for tag in page.order if tag != "code"] == [tag for tag in harmless.order if tag != "code"]
+    assert not LINKED.search(page.outside("code"))
+
+
+def test_a_comment_drops_the_least_important_first():
+    files = tuple(added_file(f"file{index}.py", ["x = 1"] * 150) for index in range(30))
+    report = replace(large(2000), kind="report", change=Change("a", "b", files))
+    text = shown(report, "markdown")
+    assert 60_000 < len(text) <= 65_536
+    assert text.count("**moved**") == 400
+    assert "file29.py | added" in text and "| holds |" not in text
+    assert "left out to fit 65,536 characters" in text and "### Provenance" in text
+
+
+def test_too_many_discrepancies_are_counted():
+    text = shown(review(map(finding, range(1, 3001))), "markdown")
+    assert 65_300 < len(text) <= 65_536
+    assert f"_{3000 - text.count('**moved**'):,} more left out for size._" in text
+
+
+def test_a_step_summary_is_measured_in_bytes():
+    findings = [finding(line, observed="实查" * 200) for line in range(1, 1001)]
+    text = step_summary(review(findings), RenderOptions())
+    assert 1_040_000 < len(text.encode()) <= 1 << 20
+
+
+@pytest.mark.parametrize("letters", ["x", "`", "_", "@a ", ":", "1", "("])
+def test_a_line_of_a_megabyte_is_clipped(letters):
+    text = shown(made_of(letters * 1_000_000), "markdown")
+    assert len(text) <= 65_536
+    assert "### Provenance" in text
+
+
+@pytest.mark.parametrize(
+    ("kind", "lines", "document"),
+    [
+        ("github", "blob/abc/a%20%281%29.c#L3-L5", "blob/abc/a.md?plain=1#L3"),
+        ("gitlab", "-/blob/abc/a%20%281%29.c#L3-5", "-/blob/abc/a.md?plain=1#L3"),
+        ("gitcode", "blob/abc/a%20%281%29.c#L3-L5", "blob/abc/a.md?plain=1#L3"),
+    ],
+)
+def test_each_forge_has_its_own_addresses(kind, lines, document):
+    forge = Forge(kind, "https://example.com/o/r", "abc")
+    assert span_url(forge, Span("a (1).c", 3, 5)) == f"https://example.com/o/r/{lines}"
+    assert span_url(forge, Span("a.md", 3, 3)) == f"https://example.com/o/r/{document}"
+    for elsewhere in (Span("a.c", 1, 1, "stored"), Span("<stdin>", 1, 1), Span("../a.md", 1, 1)):
+        assert span_url(forge, elsewhere) is None
+
+
+def test_locations_link_to_the_remote(stale):
+    stale.git("remote", "add", "origin", "git@github.com:owner/name.git")
+    url = f"https://github.com/owner/name/blob/{stale.git('rev-parse', 'HEAD')}/docs/guide.md?plain=1#L5"
+    assert f"[docs/guide.md:5]({url})" in stale.run("check", "--format", "markdown").out
+
+
+def test_a_clean_run_is_short():
+    text = shown(review([finding(1, Verdict.HOLDS)]), "markdown")
+    assert "**No discrepancies**" in text
+    assert "Discrepancy table" not in text

@@ -1,0 +1,125 @@
+import re
+from dataclasses import replace
+
+import pytest
+from rich.cells import cell_len
+
+from forensics.changes.model import Change
+from forensics.findings import Remark, Verdict
+from forensics.render.terminal import Terminal
+from tests.render.reviews import EXAMPLE, MARKUP, added_file, finding, large, made_of, review, shown
+
+
+def headings(text):
+    return [line for line in text.splitlines() if re.match(r"\S.*:\d+:\d+  ", line)]
+
+
+def test_check_lists_discrepancies_and_sums_up(stale):
+    text = stale.run("check").out
+    assert headings(text) == [
+        "docs/guide.md:5:16  moved  src/pool.py:5 -> 9",
+        "docs/guide.md:7:10  refuted  4 × 8 = 36  [arithmetic]",
+        "docs/说明 1.md:1:20  moved  pool.py:9-10 -> 13-14",
+    ]
+    outcome, coverage = text.splitlines()[-2:]
+    assert outcome.startswith("3 discrepancies. ") and "can be mended by forensics check --fix" in outcome
+    assert (
+        coverage == "5 statements in 2 documents: 4 decided (1 holds, 2 moved, 1 refuted), 1 left open (1 unverified)."
+    )
+
+
+def test_a_path_is_explained_only_where_it_was_not_literal(stale):
+    literal, _, shortened, _ = stale.run("check").out.split("\n\n")
+    assert "\n  src/pool.py: " not in literal
+    assert "\n  src/pool.py: " in shortened
+    verbose = stale.run("check", "--verbose").out
+    assert verbose.count("\n  src/pool.py: ") == 3
+    assert [line.split("  ")[1] for line in headings(verbose)[3:]] == ["unverified", "holds"]
+
+
+def test_order_of_importance_and_what_is_only_counted():
+    findings = [
+        finding(1, Verdict.HOLDS, reread=True),
+        finding(2, Verdict.SECOND_HAND),
+        finding(3, failing=False),
+        finding(4, failing=False, known=True),
+        finding(5, Verdict.UNVERIFIED, failing=True),
+        finding(6, Verdict.HOLDS),
+    ]
+    text = shown(review(findings, ignored=2, remarks=(Remark("change", "see", items=tuple("abcdefghijkl")),)), "text")
+    assert headings(text) == [
+        "doc.md:5:1  unverified (error)  a.py:5",
+        "doc.md:3:1  moved (warning)  a.py:3",
+        "doc.md:2:1  second-hand  a.py:2",
+        "doc.md:1:1  holds (re-read)  a.py:1",
+    ]
+    assert "  j\n  … and 2 more, which --verbose lists\n" in text
+    assert "2 discrepancies (1 warning)." in text
+    assert text.endswith("1 known before, 2 more ignored.\n")
+
+
+def test_known_debt_is_not_called_clean():
+    assert shown(review([finding(failing=False, known=True)]), "text").startswith("No new discrepancies.\n")
+    assert shown(review(), "text").startswith("No discrepancies.\n0 statements in 1 document")
+
+
+def test_explain_shows_the_evidence(stale):
+    text = stale.run("check", "--explain", "docs/guide.md:5").out
+    assert re.findall(r"^  (\w+)  ", text, re.MULTILINE) == ["sentence", "found", "path", "basis", "reasoning", "fix"]
+    assert re.findall(r"> +(\d+) \| def drain_pool", text) == ["5", "9"]
+    assert "--fix replaces 5 with 9." in text
+
+
+def test_the_report_has_its_sections_in_order(checkout):
+    text = checkout.run(*EXAMPLE).out
+    assert re.findall("^## (.*)", text, re.MULTILINE) == [
+        "Discrepancy table",
+        "The change",
+        "Kernel hazards",
+        "Model evidence",
+        "Paragraphs whose code changed",
+        "Provenance",
+    ]
+    assert text.endswith("\n") and text.index("discrepancies") < text.index("##")
+    assert all(f" {verdict}\n" in text for verdict in Verdict)
+
+
+@pytest.mark.parametrize("width", [60, 80, 120])
+def test_the_table_aligns_chinese(width):
+    findings = [finding(1, stated="只有前八个系数幸存" * 5, observed="实查结果" * 9), finding(2)]
+    report = review(findings, kind="report", change=Change("a", "b", ()))
+    lines = shown(report, "text", terminal=Terminal(width=width), language="zh").split("## ")[1].splitlines()
+    assert len({cell_len(line) for line in lines if line.endswith("已移位")}) == 1
+    assert max(map(cell_len, lines)) <= width
+
+
+def test_a_long_report_keeps_to_what_needs_attention():
+    files = tuple(added_file(f"file{size}.py", ["x"] * size) for size in range(1, 51))
+    report = review(large(100).findings, kind="report", change=Change("a", "b", files))
+    text = shown(report, "text")
+    assert (text.count(" moved\n"), text.count(" holds\n")) == (20, 0)
+    assert "… and 80 more" in text
+    assert "file50.py" in text and "file30.py" not in text and "… and 30 more" in text
+    assert text.splitlines()[-2] == "20 discrepancies"
+    assert shown(report, "text", verbose=True).count(" holds\n") == 80
+
+
+@pytest.mark.parametrize("kind", ["check", "report"])
+def test_text_cannot_steer_the_terminal(kind):
+    text = shown(replace(made_of(MARKUP + " [bold]x[/bold] :smile:"), kind=kind), "text", verbose=True)
+    assert not re.search("[\x1b\u202e]|^::", text, re.MULTILINE)
+    assert "[bold]x[/bold]" in text and "\\x1b[31m" in text
+
+
+def test_colour_adds_nothing_but_colour(checkout):
+    coloured = checkout.run(*EXAMPLE, "--color", "always").out
+    assert "\x1b[1;31m" in coloured
+    plain = checkout.run(*EXAMPLE).out
+    assert [line.rstrip() for line in re.sub("\x1b\\[[\\d;]*m", "", coloured).splitlines()] == plain.splitlines()
+
+
+def test_text_and_json_import_nothing_slow(stale):
+    run = stale.run("check", f"--format=json={stale.root.parent / 'out'}", env={"PYTHONPROFILEIMPORTTIME": "1"})
+    imported = {line.rpartition("|")[2].strip() for line in run.err.splitlines()}
+    assert "forensics.render.wording" in imported
+    assert imported.isdisjoint({"jinja2", "pygments", "rich"})
