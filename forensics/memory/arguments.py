@@ -1,7 +1,8 @@
 """Arguments come from users' expressions, so each is checked and a mistake is named."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from fractions import Fraction
+from operator import is_
 from typing import TypeVar
 
 from forensics import limits
@@ -67,3 +68,10 @@ def items(value: object, what: str) -> Sequence[object]:
     if value[limits.MODEL_STEPS :]:
         raise LimitError(f"too many items in {what}: the limit is {limits.MODEL_STEPS:,}")
     return value
+
+
+def each(value: object, what: str, check: Callable[[object, str], Kind]) -> tuple[Kind, ...]:
+    """A tuple that passes as it is gets no copy, so that a loop over one long list cannot multiply its memory."""
+    label = f"each of {what}"
+    checked = tuple([check(item, label) for item in items(value, what)])
+    return value if type(value) is tuple and all(map(is_, value, checked)) else checked

@@ -18,6 +18,7 @@ class Mark(StrEnum):
     DATA = "written"
     PADDING = "padding"
     STALE = "not-copied"
+    SHARED = "shared"
     DAMAGED = "damaged"
     CLOBBERED = "read-after-overwrite"
 

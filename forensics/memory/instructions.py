@@ -156,7 +156,7 @@ class Use:
     """Whatever consumes `count` elements as data, and writes nothing that the model follows."""
 
     noun: ClassVar[str] = "an operation"
-    name: ClassVar[str] = "read"
+    name: ClassVar[str] = "use"
     src: View
     count: int
 

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 from forensics import limits
 from forensics.errors import ForensicsError
-from forensics.memory.arguments import Number, choice, items, number, shown, text, whole
+from forensics.memory.arguments import Number, choice, each, items, number, shown, text, whole
 from forensics.memory.buffers import View, as_view
 from forensics.memory.instructions import Compute, Copy, Instruction, Slot, Use
+
+_MOST_SOURCES = 8
 
 
 def cast(dst: View, src: View, count: int) -> Compute:
@@ -17,9 +19,9 @@ def cast(dst: View, src: View, count: int) -> Compute:
 def elementwise(dst: View, sources: View | Sequence[View], count: int, op: str = "elementwise") -> Compute:
     """Makes each element from the same element of every source. `op` names it, and matters only to real values."""
     listed = (sources,) if isinstance(sources, View) else items(sources, "sources")
+    if not 0 < len(listed) <= _MOST_SOURCES:
+        raise ForensicsError(f"elementwise needs from 1 to {_MOST_SOURCES} sources", "fill writes a constant")
     views = tuple(as_view(source, "a source") for source in listed)
-    if not views:
-        raise ForensicsError("elementwise needs a source", "use fill to write a constant")
     return Compute(text(op, "op"), as_view(dst, "dst"), views, whole(count, "count"))
 
 
@@ -30,7 +32,7 @@ def fill(dst: View, count: int, value: Number = 0) -> Compute:
 
 def store(dst: View, values: Sequence[Number]) -> Compute:
     """Puts these numbers in place, so that real values can be followed from them."""
-    numbers = tuple(number(value, "each value") for value in items(values, "values"))
+    numbers = each(values, "values", number)
     return Compute("store", as_view(dst, "dst"), (), len(numbers), numbers)
 
 
@@ -39,7 +41,7 @@ def gather(dst: View, src: View, offsets: Sequence[int]) -> Compute:
     dst, src = as_view(dst, "dst"), as_view(src, "src")
     if dst.dtype.size != src.dtype.size:
         raise ForensicsError(f"gather cannot turn {src.dtype.name} into {dst.dtype.name}", "gather, and then cast")
-    places = tuple(whole(offset, "each offset") for offset in items(offsets, "offsets"))
+    places = each(offsets, "offsets", whole)
     return Compute("gather", dst, (src,), len(places), offsets=places)
 
 

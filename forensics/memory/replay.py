@@ -42,7 +42,7 @@ def values(result: Result, view: View, count: int) -> list[Value]:
 def cost(ops: Sequence[Instruction]) -> int:
     """How many bytes a replay handles."""
     computed = sum(op.count * op.dst.dtype.size * max(len(op.sources), 1) for op in ops if isinstance(op, Compute))
-    return computed + sum(op.bursts * op.moved for op in ops if isinstance(op, Copy))
+    return computed + sum(op.bursts * max(op.asked, op.moved) for op in ops if isinstance(op, Copy))
 
 
 def as_intended(result: Result) -> "Replay":

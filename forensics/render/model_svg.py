@@ -33,12 +33,13 @@ class _Look(NamedTuple):
 
 _LOOKS = {
     Mark.EMPTY: _Look(("#ffffff", "#afb8c1", "#0d1117", "#484f58")),
-    Mark.INPUT: _Look(("#e3e7ec", "#afb8c1", "#30363d", "#565e68")),
+    Mark.INPUT: _Look(("#eaeef2", "#afb8c1", "#30363d", "#565e68")),
     Mark.SLOT: _Look(("#d5f2f4", "#1b7c83", "#113a3f", "#56c2cc")),
-    Mark.READ: _Look(("#ddefff", "#0969da", "#12304f", "#58a6ff")),
+    Mark.READ: _Look(("#8cc4ff", "#0969da", "#1c4f8c", "#58a6ff")),
     Mark.DATA: _Look(("#2f9e55", "#1a7f37", "#2ea043", "#56d364")),
     Mark.PADDING: _Look(("#fff1b8", "#9a6700", "#43340c", "#e3b341"), "/"),
     Mark.STALE: _Look(("#f3e8ff", "#8250df", "#33214f", "#bc8cff"), "|"),
+    Mark.SHARED: _Look(("#ffe0de", "#cf222e", "#4a1a1c", "#ff7b72"), "|/"),
     Mark.DAMAGED: _Look(("#ffe0de", "#cf222e", "#4a1a1c", "#ff7b72"), "/\\"),
     Mark.CLOBBERED: _Look(("#b3141f", "#ffd7d5", "#ff7b72", "#4a1a1c"), "\\"),
 }

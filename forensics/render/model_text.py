@@ -18,6 +18,7 @@ _GLYPHS = {
     Mark.DATA: ("=", "green"),
     Mark.PADDING: ("p", "yellow"),
     Mark.STALE: ("?", "magenta"),
+    Mark.SHARED: ("#", "red"),
     Mark.DAMAGED: ("X", "red"),
     Mark.CLOBBERED: ("!", "red"),
 }

@@ -15,10 +15,11 @@ MARK_NAMES = {
     Mark.EMPTY: say("uninitialised"),
     Mark.INPUT: say("untouched input"),
     Mark.SLOT: say("slot"),
-    Mark.READ: say("read as intended"),
+    Mark.READ: say("bytes read"),
     Mark.DATA: say("written data"),
     Mark.PADDING: say("padding"),
     Mark.STALE: say("not copied"),
+    Mark.SHARED: say("in two slots"),
     Mark.DAMAGED: say("damaged"),
     Mark.CLOBBERED: say("read after being overwritten"),
 }

@@ -180,3 +180,19 @@ def test_the_work_for_a_long_overlap_does_not_grow_with_it():
     ub = buffer(1 << 26)
     short, long = (run([cast(floats(ub), view(ub, "fp16"), count)], step=32) for count in (512, 1 << 24))
     assert (long.corrupt_count, long.work) == ((1 << 24) - 8, short.work)
+
+
+@pytest.mark.parametrize(
+    ("ops", "label", "segments"),
+    [
+        ([slot(floats(UB), 96), slot(floats(UB, 64), 64)], "2. slot", [(64, 128, "slot"), (64, 96, "shared")]),
+        (
+            [copy(floats(UB), floats(GM), 16, 32), read(floats(UB), 5)],
+            "2. use reads",
+            [(0, 20, "read"), (16, 20, "padding")],
+        ),
+    ],
+)
+def test_a_picture_marks_the_bytes_at_fault(ops, label, segments):
+    (picture,) = describe(run(ops)).pictures
+    assert [list(strip.segments) for strip in picture.strips if strip.label == label] == [segments]
