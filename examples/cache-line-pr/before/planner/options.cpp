@@ -1,0 +1,4 @@
+// How many tilings the search tries before it settles for the best so far.
+int SearchBudget() {
+    return 200;
+}
