@@ -18,7 +18,7 @@ def check(documents: Sequence[Document], evidence: Evidence) -> Iterator[Outcome
             from forensics.checks.declared import check_declared
 
             yield from check_declared(document, declared, evidence)
-    if any(document.is_file for document in documents) and (stray := orphans(evidence)):
+    if stray := orphans(documents, evidence):
         yield Remark(
             "claim", say("no document stands beside these claims files, so they were not checked"), items=tuple(stray)
         )

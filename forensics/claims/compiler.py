@@ -2,22 +2,21 @@
 
 import ast
 from collections import ChainMap
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from typing import Any
 
 from forensics import limits
 from forensics.claims import registry
-from forensics.claims.operators import ARITHMETIC, COMPARISONS, UNARY, cell, subscript
+from forensics.claims.closures import Assign, Stream, calling, field_of, looping, recording, unpacking
+from forensics.claims.operators import ARITHMETIC, COMPARISONS, UNARY, subscript
 from forensics.claims.scope import Evaluate, Let, Names, Scope, Variable
-from forensics.claims.showing import shortened, show
+from forensics.claims.showing import shortened
 from forensics.claims.syntax import Syntax, decimal, too_deep
-from forensics.claims.values import Record, Row, adopt, bits, kind_of, members, require_bits, require_size
+from forensics.claims.values import bits, require_bits, require_size
 from forensics.errors import ForensicsError, did_you_mean
 
 CONSTANTS = {"true": True, "false": False, "null": None}
 Comprehension = ast.ListComp | ast.SetComp | ast.GeneratorExp | ast.DictComp
-Assign = Callable[[Scope, Any], None]
-Stream = Callable[[Scope], Iterator[Any]]
 
 
 class Compiler:
@@ -43,7 +42,7 @@ class Compiler:
             raise too_deep()
         evaluate = method(self, node)
         self._depth -= 1
-        return _recording(node, evaluate) if self.traced else evaluate
+        return recording(node, evaluate) if self.traced else evaluate
 
     def _forbidden(self, node: ast.expr, hint: str = "docs/claims.md lists what is") -> ForensicsError:
         return ForensicsError(f"{shortened(self.syntax.source(node))} is not allowed in a claim", hint)
@@ -149,7 +148,7 @@ class Compiler:
         if node.attr.startswith("_"):
             raise self._forbidden(node, 'no field begins with _; a column that does is taken as row["_name"]')
         value = self.compile(node.value)
-        return lambda scope: _field(scope, value(scope), node.attr)
+        return lambda scope: field_of(scope, value(scope), node.attr)
 
     def _call(self, node: ast.Call) -> Evaluate:
         if not isinstance(node.func, ast.Name):
@@ -164,7 +163,7 @@ class Compiler:
             stream, decide = self._stream(node.args[0]), all if function.name == "all" else any
             return lambda scope: decide(stream(scope))
         arguments = [self.compile(argument) for argument in (*node.args, *(keyword.value for keyword in node.keywords))]
-        return _calling(function, list(zip(acceptors, arguments, strict=True)), keywords)
+        return calling(function, list(zip(acceptors, arguments, strict=True)), keywords)
 
     def _comprehension(self, node: Comprehension) -> Evaluate:
         stream = self._stream(node)
@@ -195,14 +194,14 @@ class Compiler:
         else:
             element = self.compile(node.elt)
         self._locals = outer
-        return _looping(loops, element, cost=1 + sum(isinstance(part, ast.expr) for part in ast.walk(node)) // 4)
+        return looping(loops, element, cost=1 + sum(isinstance(part, ast.expr) for part in ast.walk(node)) // 4)
 
     def _target(self, node: ast.expr) -> Assign:
         if isinstance(node, ast.Name):
             variable = self._locals[node.id] = Variable(node.id)
             assign: Assign = lambda scope, value: scope.values.__setitem__(variable, value)  # noqa: E731
         elif isinstance(node, ast.Tuple | ast.List):
-            assign = _unpacking([self._target(part) for part in node.elts])
+            assign = unpacking([self._target(part) for part in node.elts])
         else:
             raise self._forbidden(node)
 
@@ -233,71 +232,3 @@ _METHODS: dict[type[ast.expr], Callable[[Compiler, Any], Evaluate]] = {
     ast.DictComp: Compiler._comprehension,
     ast.GeneratorExp: Compiler._comprehension,
 }
-
-
-def _recording(node: ast.expr, evaluate: Evaluate) -> Evaluate:
-    def record(scope: Scope) -> Any:
-        value = scope.trace[node] = evaluate(scope)
-        return value
-
-    return record
-
-
-def _field(scope: Scope, value: Any, name: str) -> Any:
-    if isinstance(value, Row):
-        return cell(value, name)
-    if isinstance(value, Record):
-        return subscript(scope.budget, value, name)
-    known = registry.fields(value)
-    if name not in known:
-        raise ForensicsError(
-            f"{kind_of(type(value))} has no field {name}", did_you_mean(name, known) if known else None
-        )
-    return scope.budget.charge(adopt(getattr(value, name)))
-
-
-def _calling(
-    function: registry.Function, arguments: Sequence[tuple[registry.Accept, Evaluate]], keywords: Sequence[str]
-) -> Evaluate:
-    call, takes_context, positional = function.call, function.takes_context, len(arguments) - len(keywords)
-    reads_items = function.name != "len"
-
-    def evaluate(scope: Scope) -> Any:
-        values = []
-        for accept, argument in arguments:
-            values.append(value := accept(argument(scope)))
-            if reads_items and isinstance(value, tuple | frozenset | Record | str):
-                scope.budget.charge(value)
-        named = dict(zip(keywords, values[positional:], strict=True)) if keywords else {}
-        given = [scope.context, *values[:positional]] if takes_context else values[:positional]
-        return scope.budget.charge(adopt(call(*given, **named)))
-
-    return evaluate
-
-
-def _unpacking(parts: Sequence[Assign]) -> Assign:
-    def assign(scope: Scope, value: Any) -> None:
-        if not isinstance(value, tuple) or len(value) != len(parts):
-            raise ForensicsError(f"cannot split {show(value)} into {len(parts)} names")
-        for part, item in zip(parts, value, strict=True):
-            part(scope, item)
-
-    return assign
-
-
-def _looping(loops: Sequence[tuple[Evaluate, Assign, list[Evaluate]]], element: Evaluate, cost: int) -> Stream:
-    (source, assign, tests), inner = loops[0], _looping(loops[1:], element, cost) if loops[1:] else None
-
-    def stream(scope: Scope) -> Iterator[Any]:
-        collection = source(scope)
-        items = collection if isinstance(collection, tuple) else scope.budget.charge(members(collection))
-        for item in items:
-            scope.budget.spend(cost)
-            assign(scope, item)
-            if not tests or all(test(scope) for test in tests):
-                if inner:
-                    yield from inner(scope)
-                else:
-                    yield element(scope)
-
-    return stream

@@ -17,9 +17,8 @@ from forensics.errors import ForensicsError
 DELIMITERS = ("\t", ";", "|", ",")
 _SAMPLE_ROWS = 200
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
-_NAME_THE_HEADER = (
-    'mend the row, or give the header\'s line and the delimiter, as in csv(path, header=3, delimiter=";")'
-)
+_TOTAL = re.compile(r"(?:(?:grand )?totals?|sum|合计|总计)[:：]?", re.IGNORECASE)
+_SETTLE_IT = 'mend the file, or tell csv() its layout, as in header=3 (a line), footer=1 (rows) or delimiter=";"'
 
 
 @dataclass(frozen=True)
@@ -39,14 +38,22 @@ class Sheet:
     points: tuple[str, ...]
 
 
-def read_sheet(text: str, path: str, delimiter: str | None = None, header: int | None = None) -> Sheet:
-    if hint := _EXCEL_HINT.match(text):
-        text, delimiter = "\n" + text[hint.end() :], delimiter or hint[1]
+def read_sheet(text: str, path: str, delimiter: str | None, header: int | None, footer: int | None) -> Sheet:
+    """`header` is a line number, and `footer` counts the last rows to leave out. What is None is worked out."""
+    if declared := _EXCEL_HINT.match(text):
+        text, delimiter = "\n" + text[declared.end() :], delimiter or declared[1]
     delimiter = delimiter or max(DELIMITERS, key=lambda candidate: _regularity(text, candidate))
     lines = [line for line in _lines(text, path, delimiter) if line.number >= (header or 1)]
     if not lines or header not in (None, lines[0].number):
         raise ForensicsError(f"{path} has no header" + (f" on line {header}" if header else ": it is empty"))
     first, *rest = lines if header else _without_title(lines, path)
+    if footer is None and rest and _TOTAL.fullmatch(rest[-1].cells[0]):
+        hint = "leave it out with csv(path, footer=1), or keep it with footer=0"
+        raise ForensicsError(f"{path}:{rest[-1].number}: the last row looks like a total", hint)
+    if header is None and _begins_with_units(rest):
+        hint = f"give header={first.number} to read it as a row; [1:] then leaves it out"
+        raise ForensicsError(f"{path}:{rest[0].number}: this row looks like a second header, or like units", hint)
+    rest = rest[:-footer] if footer else rest
     limits.require_within(len(first.cells) * len(rest), limits.VALUE_ITEMS, f"cells in {path}")
     body = [(f"{path}:{line.number}", _fitted(line, first, path)) for line in rest]
     return Sheet(first.cells, body, _points(rest, delimiter))
@@ -91,10 +98,10 @@ def _without_title(lines: list[Line], path: str) -> list[Line]:
         index for index, line in enumerate(lines) if not _is_title(line, lines[index + 1 : index + 2], usual)
     )
     header = lines[skipped]
-    is_data = skipped > 0 and any(read_number(cell, ".") is not None for cell in header.cells)
+    is_data = skipped > 0 and _has_number(header)
     may_be_title = usual == 1 and len(lines) > 2 and lines[1].number > header.number + 1
     if is_data or may_be_title:
-        raise ForensicsError(f"{path}:{header.number}: cannot tell which line is the header", _NAME_THE_HEADER)
+        raise ForensicsError(f"{path}:{header.number}: cannot tell which line is the header", _SETTLE_IT)
     return lines[skipped:]
 
 
@@ -104,6 +111,16 @@ def _is_title(line: Line, following: Sequence[Line], usual: int) -> bool:
     return len(line.cells) * 2 <= usual or (len(line.cells) < usual and set_apart)
 
 
+def _begins_with_units(lines: Sequence[Line]) -> bool:
+    """The first row has neither a label nor a number, and the next have both."""
+    shapes = [(bool(line.cells[0]), _has_number(line)) for line in lines[:3]]
+    return shapes == [(False, False), (True, True), (True, True)]
+
+
+def _has_number(line: Line) -> bool:
+    return any(read_number(cell, mark) is not None for cell in line.cells for mark in MARKS)
+
+
 def _fitted(line: Line, header: Line, path: str) -> tuple[str, ...]:
     """A row may lack its last cells, but a line with no delimiter at all is a note, which must not count as a row."""
     width = len(header.cells)
@@ -111,7 +128,7 @@ def _fitted(line: Line, header: Line, path: str) -> tuple[str, ...]:
         message = (
             f"{path}:{line.number}: the header on line {header.number} has {width} cells, and this row {line.width}"
         )
-        raise ForensicsError(message, _NAME_THE_HEADER)
+        raise ForensicsError(message, _SETTLE_IT)
     if line.cells == header.cells and width > 1:
         raise ForensicsError(f"{path}:{line.number}: the header is repeated here", "remove this line")
     return line.cells + ("",) * (width - len(line.cells))

@@ -3,7 +3,7 @@
 import os
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -83,15 +83,13 @@ def _from_disk(file: str, path: str) -> bytes | None:
     return read_bytes(Path(file), limits.YAML_BYTES, path) if Path(file).is_file() else None
 
 
-def orphans(evidence: Evidence) -> list[str]:
-    """The claims files with no document beside them, as is left when one is renamed."""
-    files, workspace = evidence.tree.files, evidence.workspace
-    found = [path for path in files if path.endswith(SUFFIXES) and not workspace.settings.excludes(path)]
-    if not found:
-        return []
-    stems = {posixpath.splitext(path)[0] for path in files}
-    store = f"{workspace.relative(workspace.store)}/"
-    return [path for path in found if path.rsplit(".", 2)[0] not in stems and not path.startswith(store)]
+def orphans(documents: Sequence[Document], evidence: Evidence) -> list[str]:
+    """The claims files in these documents' folders that have no document, as is left when one is renamed."""
+    folders = {posixpath.dirname(document.path) for document in documents if document.is_file}
+    files = evidence.tree.files if folders else {}
+    found = [path for path in files if path.endswith(SUFFIXES) and posixpath.dirname(path) in folders]
+    stems = {posixpath.splitext(path)[0] for path in (*files, *(each.path for each in documents))} if found else ()
+    return [path for path in found if path.rsplit(".", 2)[0] not in stems]
 
 
 def _is_a_link(path: str) -> ForensicsError:

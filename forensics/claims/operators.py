@@ -5,6 +5,7 @@ import operator
 import re
 from collections.abc import Callable, Mapping
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from forensics.claims.budget import Budget
@@ -203,11 +204,23 @@ def subscript(budget: Budget, value: Any, key: Any) -> Any:
 
 
 def cell(row: Row, column: str) -> Any:
-    if column not in row.columns:
+    places = columns_named(column, row.columns)
+    if not places:
         raise ForensicsError(f"the table has no column {column!r}", did_you_mean(column, row.columns))
-    if row.columns.count(column) > 1:
+    if len(places) > 1:
         raise ForensicsError(f"the table has several columns named {column!r}", "take the cell by number, as in row[0]")
-    return _clear(row[row.columns.index(column)])
+    return _clear(row[places[0]])
+
+
+@lru_cache(maxsize=256)
+def columns_named(name: str, columns: tuple[str, ...]) -> list[int]:
+    """Those spelt just so, or else those that differ only in case, spaces and underscores."""
+    exactly = [index for index, column in enumerate(columns) if column == name]
+    return exactly or [index for index, column in enumerate(columns) if _folded(column) == _folded(name)]
+
+
+def _folded(name: str) -> str:
+    return "".join(name.replace("_", " ").split()).casefold()
 
 
 def _clear(value: Any) -> Any:

@@ -58,6 +58,8 @@ class Function:
 
     def _acceptor(self, parameter: inspect.Parameter) -> Accept:
         hint = parameter.annotation
+        if hint is Any:
+            return lambda value: value
         fits, iterates = _test(hint), get_origin(hint) is Iterable
 
         def accept(value: Any) -> Any:
@@ -83,7 +85,7 @@ def _test(hint: Any) -> Callable[[Any], bool]:
             return lambda value: isinstance(value, tuple)
         fits = _test(get_args(hint)[0])
         return lambda value: isinstance(value, tuple) and all(map(fits, value))
-    if hint is Any or hint is inspect.Parameter.empty:
+    if hint is Any:
         return lambda value: True
     return lambda value: isinstance(value, origin or hint)
 

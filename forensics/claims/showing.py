@@ -1,5 +1,6 @@
 """Values as a reader would write them: exact, short, and with runs of numbers as ranges."""
 
+import json
 from collections.abc import Iterable, Iterator
 from decimal import Context, Decimal
 from fractions import Fraction
@@ -22,7 +23,7 @@ def show(value: Any, decimals: bool = False, depth: int = 0) -> str:
     if isinstance(value, int | Fraction):
         return _number(value, decimals)
     if isinstance(value, str):
-        return '"' + shortened(value) + '"'
+        return json.dumps(shortened(value), ensure_ascii=False)
     if isinstance(value, tuple | frozenset | Record):
         opening, closing = "[]" if isinstance(value, tuple) else "{}"
         return opening + ("..." if depth == _DEEPEST else _listed(_parts(value, decimals, depth + 1))) + closing
@@ -72,7 +73,7 @@ def _runs(items: tuple[Any, ...], decimals: bool, depth: int) -> Iterator[str]:
 def _listed(parts: Iterable[str]) -> str:
     shown: list[str] = []
     for part in parts:
-        if len(shown) == _SHOWN_ITEMS or sum(map(len, shown)) > _SHOWN_CHARACTERS:
+        if len(shown) == _SHOWN_ITEMS or (shown and sum(map(len, [*shown, part])) > _SHOWN_CHARACTERS):
             return ", ".join([*shown, "..."])
         shown.append(part)
     return ", ".join(shown)

@@ -12,7 +12,8 @@ from forensics.snapshots.base import Snapshot
 from forensics.symbols.calls import calls as calls_in
 from forensics.symbols.definitions import Definition, Kind, definitions, enclosing
 
-_CALLABLE = (Kind.FUNCTION, Kind.MACRO)
+# A value that is called holds a function, as in `var check = func() {...}`.
+_CALLABLE = (Kind.FUNCTION, Kind.MACRO, Kind.VALUE)
 # These bear a definition's name without being it.
 _MENTIONS = (Kind.PROTOTYPE, Kind.IMPL)
 _SHOWN_CANDIDATES = 5

@@ -7,6 +7,7 @@ from forensics.claims.cells import MARKS, make_rows, read_number
 from forensics.claims.context import Context
 from forensics.claims.csv_file import read_sheet
 from forensics.claims.failures import UndecidedError
+from forensics.claims.operators import columns_named
 from forensics.claims.showing import show
 from forensics.claims.values import Number, Row
 from forensics.documents.tables import tables
@@ -22,7 +23,7 @@ _NUMERAL = re.compile(
 def table(context: Context, column: str, nth: int = 1) -> tuple[Row, ...]:
     document = context.document
     found = context.remember("tables", lambda: tables(document))
-    having = [each for each in found if any(cell.text == column for cell in each.header)]
+    having = [each for each in found if columns_named(column, tuple(cell.text for cell in each.header))]
     if not having:
         raise UndecidedError(say("the document has no table with a column {column}", column=show(column)))
     if not 1 <= nth <= len(having):
@@ -43,12 +44,15 @@ def csv(
     path: str,
     *,
     header: int | None = None,
+    footer: int | None = None,
     delimiter: str | None = None,
     decimal: str | None = None,
     at: str | None = None,
 ) -> tuple[Row, ...]:
     if delimiter is not None and (len(delimiter) != 1 or delimiter in '" \r\n'):
         raise ForensicsError("csv(): delimiter must be one character, and no quote, space or line end")
+    if footer is not None and footer < 0:
+        raise ForensicsError("csv(): footer counts the last rows to leave out, so it is 0 or more")
     if decimal not in (None, *MARKS):
         raise ForensicsError('csv(): decimal must be "." or ","')
     snapshot, found = context.file(path, at)
@@ -57,10 +61,10 @@ def csv(
         content = snapshot.read(found)
         limits.require_within(len(content), limits.DOCUMENT_BYTES, f"bytes in {found}")
         text = decode(content, found, context.evidence.workspace.settings.for_path(found).encoding)
-        sheet = read_sheet(text, found, delimiter, header)
+        sheet = read_sheet(text, found, delimiter, header, footer)
         return make_rows(context.budget, sheet.header, sheet.body, (decimal,) if decimal else sheet.points)
 
-    return context.remember(("csv", snapshot, found, header, delimiter, decimal), read)
+    return context.remember(("csv", snapshot, found, header, footer, delimiter, decimal), read)
 
 
 def number(text: str | Number) -> Number:

@@ -12,7 +12,7 @@ from forensics import limits
 from forensics.errors import ForensicsError, LimitError
 
 Number = int | Fraction
-CHARACTERS_PER_ITEM = 16
+_CHARACTERS_PER_ITEM = 16
 _FRACTION_WEIGHT = 8
 _ATOMS = frozenset({int, bool, type(None)})
 
@@ -42,8 +42,9 @@ class Unclear:
     __eq__ = __ne__ = __lt__ = __le__ = __gt__ = __ge__ = __hash__ = __bool__ = refuse
 
 
+SIZED = (str, tuple, frozenset, Record)
 # Anything else is a handle, such as a buffer, which has only its fields.
-DATA = (int, Fraction, float, str, tuple, frozenset, Record, type(None))
+DATA = (int, *SIZED, float, type(None), Fraction)
 
 
 def exact(number: Fraction) -> Number:
@@ -66,16 +67,12 @@ def adopt(value: Any) -> Any:
 
 def weight(value: Any, depth: int = 0) -> int:
     """The work of comparing or hashing a value. An item that is repeated counts each time, as it would then."""
+    if not isinstance(value, SIZED):
+        return _FRACTION_WEIGHT + bits(value) // 64 if type(value) is Fraction else 1
     if isinstance(value, str):
-        total = 1 + len(value) // CHARACTERS_PER_ITEM
-    elif isinstance(value, tuple | frozenset | Record):
-        return _collection_weight((*value, *value.values()) if isinstance(value, Record) else value, depth)
-    elif type(value) is Fraction:
-        return _FRACTION_WEIGHT + bits(value) // 64
-    else:
-        return 1
-    require_size(total)
-    return total
+        require_size(total := 1 + len(value) // _CHARACTERS_PER_ITEM)
+        return total
+    return _collection_weight((*value, *value.values()) if isinstance(value, Record) else value, depth)
 
 
 def _collection_weight(members: tuple[Any, ...] | frozenset[Any], depth: int) -> int:

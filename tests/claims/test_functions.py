@@ -49,6 +49,11 @@ def test_spans_calls_and_reach(history):
     )
 
 
+def test_reach_follows_a_function_that_a_variable_holds(folder):
+    folder.write({"a.go": "package a\n\nvar check = func() {\n\tpanic(1)\n}\n\nfunc Run() {\n\tcheck()\n}\n"})
+    assert_all_hold(folder, "reaches('a.go', 'Run', 'panic')")
+
+
 def test_changes(history):
     assert_all_hold(
         history,

@@ -31,6 +31,8 @@ from tests.claims.claiming import checked, outcome, outcomes
         ("check: 1 = 1", 3, "not a valid expression", "=="),
         ("check: 1 < 2 && 2 < 3", 3, "not a valid expression", "`and`"),
         ("check: len（[]） == 0", 3, "not a valid expression", "'（'"),
+        ("check：1 == 1", 3, "fullwidth colon", "plain colon"),
+        ("id: a\ncheck:\xa01 == 1", 4, "no-break space", "plain spaces"),
         ("check: ! conflicts([])", 3, "YAML would drop the !", "`not`"),
         ("check: [1] == [1]", 3, "not valid YAML", "quotes"),
         ("check: len('a #b') == 4", 3, "not a valid expression", "` #`"),

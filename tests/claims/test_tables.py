@@ -48,7 +48,7 @@ def test_a_documents_cells_are_values(folder):
         "table('Bytes', 2) == [['x', 1 / 8, '007'], ['y', -3, '']]",
         text=DOCUMENT,
     )
-    assert checked(folder, "table('Bytes')[0].Byte == 1", text=DOCUMENT).hint == "did you mean Bytes?"
+    assert checked(folder, "table('bytes')[0].Byte == 1", text=DOCUMENT).hint == "did you mean Bytes?"
     assert checked(folder, "not table('Sample')", text=DOCUMENT).verdict == "unverified"
 
 
@@ -61,6 +61,7 @@ def test_a_documents_cells_are_values(folder):
         CLEAN.replace(",", "\t"),
         CLEAN.replace(",", ", "),
         CLEAN.replace(",", ";"),
+        CLEAN.replace("size", "SIZE"),
         CLEAN.replace("\n", ",\n"),
         CLEAN.replace("\n", "\n,,\n\n"),
         "Test cases\n" + CLEAN,
@@ -87,6 +88,8 @@ def test_csv_is_read_as_people_save_it(folder, saved):
         ("name,size\na,1\nname,size\nb,2\n", "t.csv:3: the header is repeated"),
         ("size\n1,5\n2,5\n", "t.csv:2: cannot tell which line is the header"),
         ('name,size\n"a,1\nb,2\n', "t.csv:2: not valid CSV"),
+        ("name,size\na,1\n合计,1\n", "t.csv:3: the last row looks like a total"),
+        ("name,size\n,bytes\na,1\nb,2\n", "t.csv:2: this row looks like a second header"),
         ("size,size\n1,2\n", "several columns named 'size'"),
         ("\n", "t.csv has no header"),
         (b"name,size\n\xe4,1\n", "t.csv:2: not valid utf-8"),
@@ -98,9 +101,10 @@ def test_csv_that_is_unclear_names_the_cause(folder, saved, message):
 
 
 def test_options_settle_what_is_unclear(folder):
-    folder.write({"t.csv": "made;today\nname;size\na;1.200\n"})
+    folder.write({"t.csv": "made;today\nname;size\na;1.200\n", "sum.csv": "name,size\na,1\nTotal,1\n"})
     assert_all_hold(
         folder,
+        "[len(csv('sum.csv', footer=n)) for n in (0, 1)] == [2, 1]",
         "len(csv('t.csv', header=2)) == 1",
         "csv('t.csv', header=2, decimal=',')[0].size == 1200",
         "csv('t.csv', header=2, decimal='.', delimiter=';')[0].size == 1.2",

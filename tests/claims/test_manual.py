@@ -1,0 +1,48 @@
+"""docs/claims.md has an example of every function, and each is true."""
+
+import re
+
+import pytest
+
+from forensics.checks.declared import check_declared
+from forensics.claims.declarations import Declaration
+from forensics.claims.loading import Claim, load
+from forensics.claims.registry import function_names
+from forensics.documents.document import Document
+from forensics.documents.tables import tables
+from forensics.evidence import Evidence
+from forensics.workspace import Workspace
+from tests.project import CHECKOUT
+
+MANUAL = Document("docs/claims.md", (CHECKOUT / "docs/claims.md").read_text(encoding="utf-8"))
+EXAMPLES = [row[-1].text for table in tables(MANUAL) if table.header[-1].text == "Example" for row in table.rows]
+NAMES = """\
+let:
+  k: '"op_kernel/gated_scan.h"'
+  old: '"d0906c3e"'
+  new: '"88d8b965"'
+  ub: buffer(256)
+  gm: buffer(64, space="gm")
+  wide: view(ub, "fp32")
+  narrow: view(ub, "fp16")
+  out: view(gm, "fp32")
+"""
+
+
+def test_every_example_is_true():
+    claims = "".join(f"  - says: Example\n    check: >\n      {example}\n" for example in EXAMPLES)
+    workspace = Workspace(CHECKOUT)
+    found = check_declared(
+        MANUAL, [Declaration("a.yaml", f"{NAMES}claims:\n{claims}")], Evidence(workspace, workspace.tree)
+    )
+    assert [each for each in found if getattr(each, "verdict", None) != "holds"] == []
+    assert len(found) == len(EXAMPLES)
+
+
+def test_every_function_has_an_example():
+    assert set(function_names()) - set(re.findall(r"(\w+)\(", " ".join(EXAMPLES))) == set()
+
+
+@pytest.mark.parametrize("sample", re.findall(r"```yaml\n(.*?)```", MANUAL.text, re.DOTALL), ids=len)
+def test_every_sample_loads(sample):
+    assert {type(each) for each in load([Declaration("a.yaml", sample)])} == {Claim}
