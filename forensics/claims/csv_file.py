@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -64,13 +64,14 @@ def _reader(text: str, delimiter: str, strict: bool) -> Any:
 
 
 def _regularity(text: str, delimiter: str) -> tuple[int, bool]:
-    """How many rows the delimiter splits into the usual number of cells. If none splits any, it is the comma."""
+    """How many rows the delimiter splits into the usual number of cells. If none splits many, it is the comma."""
     try:
-        widths = Counter(len(row) for row in islice(_reader(text, delimiter, False), _SAMPLE_ROWS) if len(row) > 1)
+        widths = Counter(len(row) for row in islice(_reader(text, delimiter, False), _SAMPLE_ROWS) if row)
     except csv.Error:
         widths = Counter()
+    unsplit = widths.pop(1, 0)
     agreeing = max(widths.values(), default=0)
-    return agreeing, delimiter == "," and agreeing == 0
+    return (agreeing, False) if agreeing >= max(1, unsplit) else (0, delimiter == ",")
 
 
 def _lines(text: str, path: str, delimiter: str) -> list[Line]:
@@ -91,18 +92,23 @@ def _lines(text: str, path: str, delimiter: str) -> list[Line]:
 
 
 def _without_title(lines: list[Line], path: str) -> list[Line]:
-    usual = Counter(len(line.cells) for line in lines[::-1]).most_common(1)[0][0]
-    if usual == 1 and len(lines[0].cells) == 1 and (wider := [line for line in lines if len(line.cells) > 1]):
-        usual = len(wider[0].cells)
+    usual = _commonest(len(line.cells) for line in lines)
+    # Most rows may fill only their first cell, and then the header is the first line that fills more.
+    if usual == 1 < _commonest(line.width for line in lines):
+        usual = next((len(line.cells) for line in lines if len(line.cells) > 1), 1)
     skipped = next(
         index for index, line in enumerate(lines) if not _is_title(line, lines[index + 1 : index + 2], usual)
     )
     header = lines[skipped]
-    is_data = skipped > 0 and _has_number(header)
+    is_data = _has_number(header) if skipped else all(map(_is_number, header.cells))
     may_be_title = usual == 1 and len(lines) > 2 and lines[1].number > header.number + 1
     if is_data or may_be_title:
         raise ForensicsError(f"{path}:{header.number}: cannot tell which line is the header", _SETTLE_IT)
     return lines[skipped:]
+
+
+def _commonest(widths: Iterable[int]) -> int:
+    return max((count, width) for width, count in Counter(widths).items())[1]
 
 
 def _is_title(line: Line, following: Sequence[Line], usual: int) -> bool:
@@ -118,7 +124,11 @@ def _begins_with_units(lines: Sequence[Line]) -> bool:
 
 
 def _has_number(line: Line) -> bool:
-    return any(read_number(cell, mark) is not None for cell in line.cells for mark in MARKS)
+    return any(map(_is_number, line.cells))
+
+
+def _is_number(cell: str) -> bool:
+    return any(read_number(cell, mark) is not None for mark in MARKS)
 
 
 def _fitted(line: Line, header: Line, path: str) -> tuple[str, ...]:

@@ -1,7 +1,13 @@
+import random
+
 import pytest
 
+from forensics.claims.budget import Budget
+from forensics.claims.cells import make_rows
+from forensics.claims.csv_file import read_sheet
 from forensics.documents.document import Document
 from forensics.documents.tables import tables
+from forensics.errors import ForensicsError
 from tests.claims.claiming import assert_all_hold, checked
 
 DOCUMENT = """It is so.
@@ -90,6 +96,7 @@ def test_csv_is_read_as_people_save_it(folder, saved):
         ('name,size\n"a,1\nb,2\n', "t.csv:2: not valid CSV"),
         ("name,size\na,1\n合计,1\n", "t.csv:3: the last row looks like a total"),
         ("name,size\n,bytes\na,1\nb,2\n", "t.csv:2: this row looks like a second header"),
+        ("1,2\n3,4\n", "t.csv:1: cannot tell which line is the header"),
         ("size,size\n1,2\n", "several columns named 'size'"),
         ("\n", "t.csv has no header"),
         (b"name,size\n\xe4,1\n", "t.csv:2: not valid utf-8"),
@@ -98,6 +105,12 @@ def test_csv_is_read_as_people_save_it(folder, saved):
 def test_csv_that_is_unclear_names_the_cause(folder, saved, message):
     folder.write({"t.csv": saved})
     assert message in checked(folder, "csv('t.csv')[0].size == 1").message
+
+
+@pytest.mark.parametrize("saved", ["name\na\nb;c\nd\n", "Title,\nname,note\na,\nb;c,\nd,\n"])
+def test_rows_with_one_cell_are_not_taken_for_a_title(folder, saved):
+    folder.write({"t.csv": saved})
+    assert_all_hold(folder, "[row.name for row in csv('t.csv')] == ['a', 'b;c', 'd']")
 
 
 def test_options_settle_what_is_unclear(folder):
@@ -110,3 +123,19 @@ def test_options_settle_what_is_unclear(folder):
         "csv('t.csv', header=2, decimal='.', delimiter=';')[0].size == 1.2",
     )
     assert "two ways" in checked(folder, "csv('t.csv', header=2) == [['a', 1200]]").message
+
+
+def test_damaged_csv_is_read_or_refused():
+    rng, refused = random.Random(0), 0
+    pieces = [*',,;;\t|"\n\n\r #\0([{', "a", "1", "1,5", "1.200", "1e999", "sep=", "Total", "[1, {2: 3}]", "-"]
+    for _ in range(3000):
+        text = "".join(rng.choices(pieces, k=rng.randrange(14)))
+        try:
+            sheet = read_sheet(text, "t.csv", None, None, None)
+            rows = make_rows(Budget(), sheet.header, sheet.body, sheet.points)
+        except ForensicsError as error:
+            assert error.message.startswith("t.csv"), text
+            refused += 1
+        else:
+            assert all(len(row) == len(sheet.header) for row in rows), text
+    assert 0 < refused < 2500
