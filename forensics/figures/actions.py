@@ -1,0 +1,135 @@
+"""Finds the files and symbols that a description says were added, removed, renamed or changed."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from forensics.figures.prose import PATH, THIS_CHANGE, Sentence, bare
+from forensics.symbols.languages import language_of
+
+
+class Verb(Enum):
+    ADD = auto()
+    REMOVE = auto()
+    RENAME = auto()
+    CHANGE = auto()
+    CHANGE_ONLY = auto()
+
+
+@dataclass(frozen=True)
+class Action:
+    verb: Verb
+    name: str
+    is_file: bool
+    # Where the name is, and the words that say it.
+    start: int
+    stated: str
+    # Whether the sentence leaves no doubt that this change does it to this very thing.
+    certain: bool
+    # Whether the author calls it a function, a file or the like. A bare name may be a call, an option or a term.
+    has_noun: bool = False
+    new_name: str = ""
+    # The files that are named with it.
+    companions: tuple[str, ...] = ()
+
+
+_IDENTIFIER = r"[A-Za-z_]\w{2,80}(?:(?:::|\.)[A-Za-z_]\w{0,80}){0,3}"
+# Outside backticks, only its spelling tells a name from a word.
+_SYMBOL = rf"(?:`{_IDENTIFIER}(?:\(\))?`|(?<![\w`./-])(?=\w*(?:[a-z\d]_\w|[A-Z]_[A-Z]|[a-z][A-Z]|\w\(\)|::)){_IDENTIFIER}(?:\(\))?(?![\w/`(*-]))"
+_NAME = rf"(?:{PATH}|{_SYMBOL})"
+_NAMES = rf"(?P<names>{_NAME}(?: *(?:[、,/]|,? and|和|与|及|以及) *{_NAME}){{0,12}})"
+_NOUN = r"(?:(?:function|method|class|struct|enum|macro|constant|helper|file|header|script)(?:e?s)?\b|(?:辅助|模板|成员|工具)?(?:函数|方法)|结构体|类(?![型别似])|宏|常量|[头源]?文件|脚本)"
+_ADJECTIVES = r"(?:(?:the|an?|new|unused|dead|old|obsolete|private|public) |(?:未使用|无用|冗余|废弃|不再使用)的)*"
+_OBJECT = rf" *{_ADJECTIVES}(?P<noun>{_NOUN})?[ :：]*{_NAMES}(?: *(?P<noun_after>{_NOUN}))?"
+_PASSIVE = r" (?:is|are|was|were|has been|have been) (?:now )?"
+_BECOMES = r" *(?:to|as|into|→|->|为|成|到) *"
+_RENAMED = r"(?:重命名|改名|更名)"
+
+_FORMS = [
+    (verb, re.compile(pattern, re.ASCII))
+    for verb, pattern in (
+        (Verb.RENAME, rf"(?:\b[Rr]enam(?:e[sd]?|ing)|{_RENAMED}){_OBJECT}{_BECOMES}(?P<new>{_NAME})"),
+        (Verb.RENAME, rf"[将把]?{_OBJECT}(?:{_PASSIVE}renamed| renamed| *已?{_RENAMED}){_BECOMES}(?P<new>{_NAME})"),
+        (
+            Verb.CHANGE_ONLY,
+            rf"(?:\b(?:(?:changes|touches|modifies) only|[Oo]nly (?:changes|touches|modifies))|[仅只](?:修改|改动|涉及|改)了?){_OBJECT}",
+        ),
+        (
+            Verb.ADD,
+            rf"(?:\b(?:[Aa]dd(?:s|ed)?|[Ii]ntroduce[sd]?|[Cc]reate[sd]?|New)\b|(?:新增|新建|添加|增加)了?){_OBJECT}",
+        ),
+        (
+            Verb.REMOVE,
+            rf"(?:\b(?:[Rr]emove[sd]?|[Dd]elete[sd]?|[Dd]rop(?:s|ped)?)\b|(?:删除|移除|删去|删掉)了?){_OBJECT}",
+        ),
+        (
+            Verb.CHANGE,
+            rf"(?:\b(?:[Uu]pdate[sd]?|[Mm]odif(?:y|ie[sd])|[Cc]hange[sd]?|[Ee]dit(?:s|ed)?|[Rr]ewrites?|[Tt]ouches)\b|(?:修改|更新|改动|重写)了?){_OBJECT}",
+        ),
+        (Verb.ADD, rf"{_OBJECT}(?: ?[(（](?:new(?: file)?|NEW|新增|新文件)(?=[)）,，])|{_PASSIVE}(?:added|new)\b)"),
+        (
+            Verb.REMOVE,
+            rf"{_OBJECT}(?: ?[(（](?:deleted|removed|已?删除)(?=[)）,，])|{_PASSIVE}(?:removed|deleted)\b| *[已被]+(?:删除|移除))",
+        ),
+        (Verb.CHANGE, rf"{_OBJECT}(?:{_PASSIVE}(?:changed|modified|updated)\b| *[已被]+(?:修改|更新))"),
+    )
+]
+_NAME_PATTERN = re.compile(_NAME, re.ASCII)
+# What may come before the verb if the change is what acts. In `the tool deletes a.tmp`, the program does.
+_OWN_DOING = re.compile(
+    rf"(?:(?:^|[:：—] *)(?:(?:{THIS_CHANGE}|We|I|It|Also|同时|同步|另外|此外|主要|also)[ ,，]*)*"
+    rf"|^(?:{THIS_CHANGE}|(?:新增|删除|移除|修改|将|Add|Remove|Rename|Update|Delete))[^:：]*(?:[,，] *(?:并|同时|同步|and )+| and ))\Z"
+)
+# In `remove a.md's last section` or `新增 a.md 中的条目`, the thing itself stays.
+_STANDS_ALONE = re.compile(
+    r" *(?:$|[,，、:：.(（)）—|]|(?:and|which|that|with|for|as|because|since|entirely)\b|并|用于)"
+)
+_IN_A_PLACE = re.compile(rf" (?:to|from|in) {PATH}", re.ASCII)
+
+
+def actions(sentence: Sentence) -> Iterator[Action]:
+    text = sentence.text
+    if not _NAME_PATTERN.search(text):
+        return
+    taken: set[int] = set()
+    for verb, form in _FORMS:
+        for match in form.finditer(text):
+            if match.start("names") not in taken:
+                taken.add(match.start("names"))
+                yield from _actions_of(verb, match, sentence)
+
+
+def _actions_of(verb: Verb, match: re.Match[str], sentence: Sentence) -> Iterator[Action]:
+    text = sentence.text
+    start = match.end() - len(match[0].lstrip())
+    own = bool(
+        _OWN_DOING.search(text[:start].rstrip(" ") + " " * text[:start].endswith("and "))
+    ) and not sentence.is_about_elsewhere(match.end())
+    alone = bool(_STANDS_ALONE.match(text, match.end()))
+    names = list(_NAME_PATTERN.finditer(text, *match.span("names")))
+    for name in names:
+        is_file = _is_file(name[0])
+        if verb is Verb.RENAME and (len(names) > 1 or is_file != _is_file(match["new"])):
+            return
+        placed = not is_file and bool(_IN_A_PLACE.match(text, match.end()))
+        whole = alone or placed or verb in (Verb.RENAME, Verb.CHANGE_ONLY) or (verb is Verb.CHANGE and is_file)
+        # A comma may end the list and begin another clause.
+        listed = name is names[0] or "," not in match["names"] or " and " in match["names"]
+        yield Action(
+            Verb.CHANGE if verb is Verb.CHANGE_ONLY and name is not names[0] else verb,
+            bare(name[0]),
+            is_file,
+            sentence.start + name.start(),
+            text[start : match.start("names")] + name[0] + text[match.end("names") : match.end()],
+            # To drop a file is also to put it in.
+            certain=own and whole and listed and not (is_file and text[start:].lower().startswith("drop")),
+            has_noun=bool(match["noun"] or match["noun_after"] or name[0].rstrip("`").endswith("()")),
+            new_name=bare(match["new"]) if verb is Verb.RENAME else "",
+            companions=tuple(bare(path) for path in re.findall(PATH, text)),
+        )
+
+
+def _is_file(name: str) -> bool:
+    """`pool.rs` is a file, and `pool.drain` is not."""
+    return "/" in name or ("." in name and not name.rstrip("`").endswith("()") and language_of(bare(name)) != "unknown")

@@ -1,0 +1,167 @@
+"""Finds a description's counts of files, hunks and lines."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from forensics.figures.prose import PATH, THIS_CHANGE, Sentence, bare
+
+
+class Measure(Enum):
+    FILES = auto()
+    NEW_FILES = auto()
+    DELETED_FILES = auto()
+    HUNKS = auto()
+    # Lines added and lines removed, stated together.
+    BALANCE = auto()
+    ADDED = auto()
+    REMOVED = auto()
+    NET = auto()
+    LENGTH = auto()
+
+
+@dataclass(frozen=True)
+class Count:
+    measure: Measure
+    values: tuple[int, ...]
+    start: int
+    end: int
+    # The file that it is about. None stands for the whole change.
+    path: str | None
+    # Whether the sentence leaves no doubt what was counted. If it does leave some, the count can only be confirmed.
+    certain: bool
+    approximate: bool
+
+
+_WORDS = {
+    **{word: value for value, word in enumerate(["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"], 1)},
+    **{word: value for value, word in enumerate("一二三四五六七八九十", 1)},
+    "single": 1,
+    "两": 2,
+}
+_DIGITS = r"(?:\d{1,3}(?:,\d{3}){1,2}|\d{1,9})(?![.,]?\d)"
+_N = rf"(?:[~≈约] ?|about |roughly )?(?<![a-z\d_.,/#第每同另这那某十百–-])({_DIGITS}|{'|'.join(_WORDS)})"
+_ONLY = r"(?:(?:only|just|exactly|a total of|a) )*"
+_ZH = r"了? *(?:仅|共|以下|如下)? *"
+_LINES = r"(?: lines?\b| ?行)"
+_FILES = r"(?: files?\b| ?个? ?文件(?![夹名头]))"
+_MINUS = "[-−–]"
+
+# Earlier forms take their text first.
+_FORMS = [
+    (measure, re.compile(pattern, re.IGNORECASE | re.ASCII))
+    for measure, pattern in (
+        (Measure.BALANCE, rf"(?<![\w+])\+({_DIGITS}){_LINES}? ?[/,，、]? ?{_MINUS}({_DIGITS})(?![\w%]){_LINES}?"),
+        (Measure.BALANCE, rf"(?<![\w-]){_MINUS}(?P<removed>{_DIGITS}) ?[/,，]? ?\+({_DIGITS})(?![\w%]){_LINES}?"),
+        (Measure.NET, rf"(?:\bnet(?: change| of)?:?|净(?:行数|变化)[:：为]?) *([-−+]{_DIGITS})(?!%){_LINES}?"),
+        (Measure.NET, rf"净增加? *{_N} ?行"),
+        (Measure.ADDED, rf"(?:\b(?:adds|added|adding|add|inserts) {_ONLY}|(?:新增|增加|添加|增){_ZH}){_N}{_LINES}"),
+        (Measure.ADDED, rf"{_N}(?: insertions?\b(?:\(\+\))?| lines? added\b| ?行(?:新增|增加?))"),
+        (Measure.REMOVED, rf"(?:\b(?:remov|delet)(?:es|ed|ing|e) {_ONLY}|(?:删除|删去|移除|删){_ZH}){_N}{_LINES}"),
+        (Measure.REMOVED, rf"{_N}(?: deletions?\b(?:\(-\))?| lines? (?:removed|deleted)\b| ?行删除?)"),
+        (Measure.ADDED, rf"(?<![\w+])\+({_DIGITS}){_LINES}"),
+        (Measure.REMOVED, rf"(?<![\w-]){_MINUS}({_DIGITS}){_LINES}"),
+        (Measure.HUNKS, rf"{_N}(?:[ -]hunks?\b| ?[个处] ?hunk)"),
+        (Measure.NEW_FILES, rf"(?:\b(?:adds|added|add|creates) {_ONLY}|(?:新增|添加){_ZH}){_N}(?: new)?{_FILES}"),
+        (Measure.NEW_FILES, rf"{_N}(?: new files?\b| files? added\b| ?个新文件)"),
+        (Measure.DELETED_FILES, rf"(?:\b(?:remov|delet)e[sd]? {_ONLY}|(?:删除|移除){_ZH}){_N}{_FILES}"),
+        (Measure.DELETED_FILES, rf"{_N} files? (?:removed|deleted)\b"),
+        (Measure.FILES, rf"{_N}{_FILES}(?: (?:changed|modified|touched)\b)?"),
+        (Measure.LENGTH, rf"(?<=[(（]){_N}{_LINES}(?=[)）,，])"),
+    )
+]
+_HINT = re.compile(r"file|line|hunk|insertion|deletion|文件|行|\+\d", re.IGNORECASE)
+_TOUCHES = re.compile(
+    rf"(?:\b(?:chang(?:e[sd]?|ing)|touch(?:e[sd]|ing)?|modif(?:y|ie[sd]|ying)|edits|spans|affects) {_ONLY}"
+    rf"|(?:涉及|修改|改动|变更|更新|改|共计?){_ZH}[:：]? *)\Z",
+    re.IGNORECASE | re.ASCII,
+)
+_WHOLE = re.compile(
+    rf"{THIS_CHANGE}|(?:改动|变更|修改)(?:范围|规模|统计|量)|全部改动|^(?:改动|变更|修改)?(?:共|总共|总计|合计)"
+    r"|(?i:^(?:net(?: change| diff)?|total|diff(?:stat)?|overall)\s*:|^in (?:all|total)\b)"
+)
+_IT = re.compile(r"It |它")
+_NARROWED_BEFORE = re.compile(
+    r"(?i:\b(?:of which|of them|of these|including|each|per|plus|at least|at most|up to|over|than|not)\b)|其中|每|各|另|超过|至少|不到"
+)
+# As in `87 lines of tests` and `3 files under docs`. The end of a clause, or another count, leaves it whole.
+_UNQUALIFIED = re.compile(
+    r" *(?:$|[,，、:：.(（)）|/+—]|and\b|with\b|in (?:all|total|one|a single|\d)|across\b|代码(?:$|[,，、]))"
+)
+_PATH = re.compile(PATH)
+_BESIDE = re.compile(r"[\s(（|:：,，—]*(?:(?i:new(?: file)?|新增|新文件)[,，:： ]*)?")
+_IN_FILE = re.compile(rf" (?:in|to|from) ({PATH})")
+_LIST_OF_COUNTS = re.compile(r"(?:[\s,，、/(（)）+:：—]|and|across|in|with)*")
+
+
+def counts(sentence: Sentence, previous: Sentence | None) -> Iterator[Count]:
+    text = sentence.text
+    found = _matches(text) if _HINT.search(text) else []
+    # `It adds 2 lines` carries on from `The fix is one hunk`.
+    carried = bool(previous and _IT.match(text) and re.match(THIS_CHANGE, previous.text))
+    is_summary = _is_summary(sentence, found)
+    for measure, match in found:
+        start, end = match.span()
+        path, beside = _subject(text, match, found) if measure not in _FILE_MEASURES else (None, False)
+        whole = carried or is_summary or bool(_WHOLE.search(text, 0, start + 2))
+        touches = _TOUCHES.search(text, max(0, start - 30), start) or match[0].endswith(
+            ("changed", "modified", "touched")
+        )
+        if measure is Measure.FILES and not (touches or is_summary or (whole and len(found) > 1)):
+            continue
+        if (measure is Measure.LENGTH and not beside) or (
+            measure is Measure.NET and not (whole or "line" in text or "行" in text)
+        ):
+            continue
+        qualified = not (
+            _UNQUALIFIED.match(text, end)
+            or _IN_FILE.match(text, end)
+            or any(end < m.start() <= end + 1 for _, m in found)
+        )
+        doubted = qualified or sentence.is_about_elsewhere(start) or _NARROWED_BEFORE.search(text, 0, start)
+        certain = not doubted and (
+            (beside and measure is not Measure.HUNKS) or (whole and (not sentence.is_item or not text.startswith("共")))
+        )
+        approximate = bool(re.search(r"[~≈约]|about|roughly", text[max(0, start - 2) : end]))
+        yield Count(measure, _values(match), sentence.start + start, sentence.start + end, path, certain, approximate)
+
+
+_FILE_MEASURES = (Measure.FILES, Measure.NEW_FILES, Measure.DELETED_FILES)
+_Found = list[tuple[Measure, re.Match[str]]]
+
+
+def _matches(text: str) -> _Found:
+    found: _Found = []
+    for measure, form in _FORMS:
+        for match in form.finditer(text):
+            if all(match.end() <= other.start() or other.end() <= match.start() for _, other in found):
+                found.append((measure, match))
+    return sorted(found, key=lambda item: item[1].start())
+
+
+def _values(match: re.Match[str]) -> tuple[int, ...]:
+    values = tuple(_WORDS.get(word.lower()) or int(word.replace(",", "").replace("−", "-")) for word in match.groups())
+    return values[::-1] if "removed" in match.re.groupindex else values
+
+
+def _is_summary(sentence: Sentence, found: _Found) -> bool:
+    """A sentence of nothing but counts, such as `3 files, +40 −2`, is the change's statistics."""
+    edges = [0, *(edge for _, match in found for edge in match.span()), len(sentence.text)]
+    gaps = (sentence.text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+    says_enough = len(found) > 1 or any(match[0].endswith("changed") for _, match in found)
+    return says_enough and not sentence.is_item and all(map(_LIST_OF_COUNTS.fullmatch, gaps))
+
+
+def _subject(text: str, match: re.Match[str], found: _Found) -> tuple[str | None, bool]:
+    """The file that a count of lines is about, and whether it stands right beside the count."""
+    if after := _IN_FILE.match(text, match.end()):
+        return bare(after[1]), False
+    paths = list(_PATH.finditer(text, 0, match.start()))
+    if not paths or any(
+        measure in _FILE_MEASURES and paths[-1].end() <= m.start() < match.start() for measure, m in found
+    ):
+        return None, False
+    listed = len(paths) > 1 and re.fullmatch(r" ?(?:[、+/&和与]|,? and) ?", text[paths[-2].end() : paths[-1].start()])
+    gap = text[paths[-1].end() : match.start()]
+    return bare(paths[-1][0]), bool(_BESIDE.fullmatch(gap)) and not listed and not match[0][0].isalpha()

@@ -1,0 +1,40 @@
+"""From a ruling on a stretch of a document to a finding."""
+
+import re
+from typing import NamedTuple
+
+from forensics.documents.document import Document
+from forensics.findings import Finding, Verdict
+
+_LONGEST_QUOTE = 200
+
+
+class Ruling(NamedTuple):
+    verdict: Verdict
+    observed: str
+    basis: str = ""
+    notes: tuple[str, ...] = ()
+
+
+def holds_if(agrees: bool) -> Verdict:
+    return Verdict.HOLDS if agrees else Verdict.REFUTED
+
+
+def plain(source: str) -> str:
+    """Without the marks of code and of bold type. `2**10` keeps its operator."""
+    return re.sub(r"`|(?<![\d/])\*\*|\*\*(?![\d/])", "", source)
+
+
+def finding(rule: str, document: Document, start: int, end: int, ruling: Ruling, stated: str = "") -> Finding:
+    """What was stated is the text from `start` to `end`, unless it is given."""
+    stated = " ".join((stated or plain(document.text[start:end])).split())
+    return Finding(
+        rule,
+        ruling.verdict,
+        document.location(start),
+        stated if len(stated) <= _LONGEST_QUOTE else stated[: _LONGEST_QUOTE - 1] + "…",
+        ruling.observed,
+        basis=(ruling.basis,) if ruling.basis else (),
+        context=document.sentence(start),
+        notes=ruling.notes,
+    )

@@ -1,0 +1,130 @@
+import random
+
+import pytest
+
+HOLDS = [
+    "60 × 4B = 240B",
+    "共 60 行 × 4 字节 = 240 字节。",
+    "（３）总量 (3 + 5) × 2＝16，没有余量",
+    "`8 = 32 / 4`",
+    "size = 32 / 4 = 8",
+    "4 x 256 KB = **1,024 KB**",
+    "4 × 256 KB = 1 MB",
+    "4 × 250 KB = 1 MB",
+    "64 × 32 bits = 256 B",
+    "512 × 4 = 2 KB",
+    "448/512 = 7/8",
+    "189/793 = 24%",
+    "3 / 4 × 100 = 75%",
+    "2 / 3 = 0.67",
+    "2 / 3 = 0.66",
+    "7 / 2 = 3",
+    "100 / 32 = 4 blocks",
+    "(100 + 31) / 32 * 32 = 128",
+    "1.33 × 3 = 4.00",
+    "1024 × 12 = 12,300",
+    "1024 × 3 ≈ 3000",
+    "~300 ns × 128 = ~40 µs",
+    "3 - 5 = -2",
+    "2^10 = 1024",
+    "9 done + 19 open = 28",
+    "16 + 3 + 4 = 23 > 19",
+    "12 +\n3 = 15",
+    "5000 × 4 = 2 万",
+]
+REFUTED = {
+    "60 × 4B = 250B": "60 × 4B is 240B",
+    "每行 60 个 × 4B = 2400B。": "60 个 × 4B is 240B",
+    "61 × 4 = 240": "61 × 4 is 244",
+    "4 KB × 2 = 8 MB": "4 KB × 2 is 0.008 MB",
+    "504/512 = 7/8": "504/512 is 0.9844, and 7/8 is 0.875",
+    "189 / 793 = 26%": "189 / 793 is 23.83%",
+    "2 + 3 × 4 = 20": "2 + 3 × 4 is 14",
+    "all 28 = 9 + 18": "9 + 18 is 27",
+    "- 9 done + 19 open = **29** in all": "9 done + 19 open is 28",
+    "| a | 2 × 3 = 7 |": "2 × 3 is 6",
+    "```text\n32 + 32 = 60\n```": "32 + 32 is 64",
+}
+SILENT = [
+    "```python\nx = 2 * 3 = 7\n```",
+    "assert 2 + 2 == 5",
+    "n + 2 × 4 = 12",
+    "2 × 4 = 16 / n",
+    "ceil(7 / 2) = 9",
+    "1 << 2 + 1 = 8",
+    "12 | 1 + 2 = 15",
+    "12 ^ 10 = 6",
+    "0x10 + 1 = 17",
+    "2024-01-15 = 3",
+    "1.2.3 + 1 = 1.2.4",
+    "rows 1-3 = 5",
+    "an 80×24 = 19 line screen",
+    "4x4 = 64B",
+    "p50/p99 = 3/4",
+    "8010/8011/8012 = 3",
+    "Phase 1 + 2 = 5 tests",
+    "64 × 8 = 2 KB",
+    "100 + 10% = 110",
+    "1,5 × 2 = 3",
+    "1 024 × 2 = 2 048",
+    "10 cells = 3 old + 3 very new ones + 4",
+    'The slide had "2 + 2 = 5".',
+    "It wrongly gives 2 + 2 = 5.",
+    "原文写成 60 × 4B = 250B。",
+    "255 + 1 = 0 after it wraps",
+    "~~2 + 2 = 5~~",
+    "<!-- 2 + 2 = 5 -->",
+    "1 / 0 = 5",
+    "9 ^ 9 ^ 9 ^ 9 = 1",
+]
+
+
+def verdicts(folder, samples):
+    folder.write({f"{index:03}.md": sample + "\n" for index, sample in enumerate(samples)})
+    found = {sample: [] for sample in samples}
+    for finding in folder.findings(rule="arithmetic"):
+        found[samples[int(finding["at"]["path"][:3])]].append((finding["verdict"], finding["observed"]))
+    return found
+
+
+def test_true_equations_hold(folder):
+    found = verdicts(folder, HOLDS)
+    assert {sample: [verdict for verdict, _ in found[sample]] for sample in HOLDS} == {
+        sample: ["holds"] for sample in HOLDS
+    }
+
+
+def test_slips_are_refuted_with_the_right_value(folder):
+    assert verdicts(folder, list(REFUTED)) == {sample: [("refuted", value)] for sample, value in REFUTED.items()}
+
+
+def test_what_only_looks_like_arithmetic_is_left_alone(folder):
+    assert {sample: found for sample, found in verdicts(folder, SILENT).items() if found} == {}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("2 × 8 = 4 × 4 = 15", ["holds", "refuted"]),
+        ("3 × 4 = 12 + 1 = 13", ["holds"]),
+        ("100 × 3 ≈ 500", ["unverified"]),
+        ("\ufeff# T\r\n\r\n2 + 2 = 5\r\n\r\n2 + 2 = 4", ["refuted", "holds"]),
+    ],
+)
+def test_chains_approximations_and_line_ends(folder, text, expected):
+    folder.write({"a.md": text})
+    assert [finding["verdict"] for finding in folder.findings()] == expected
+
+
+def test_random_sums_and_products_are_judged_as_python_judges_them(folder):
+    chance = random.Random(4)
+    lines, expected = [], []
+    for _ in range(300):
+        a, b, c = (chance.randint(2, 999) for _ in range(3))
+        text, value = chance.choice([(f"{a} + {b} × {c}", a + b * c), (f"({a} + {b}) * {c}", (a + b) * c)])
+        stated = value + chance.choice([0, 3])
+        if stated % 100:
+            lines.append(f"We get {text} = {stated:,}.")
+            expected.append("holds" if stated == value else "refuted")
+    folder.write({"a.md": "\n\n".join(lines)})
+    assert [finding["verdict"] for finding in folder.findings()] == expected

@@ -1,0 +1,139 @@
+import pytest
+
+POOL = "def drain(pool):\n    pool.clear()\n\n\ndef old_size(pool):\n    return len(pool)\n\n\ndef keep_alive():\n    pass\n"
+BEFORE = {
+    "lib/pool.py": POOL + "\n\ndef fill_up():\n    return 1\n",
+    "lib/legacy.py": "import gone_util\n",
+    "lib/net.py": "".join(f"PORT_{n} = {n}\n" for n in range(20)),
+    "lib/stable.py": "x = 1\n",
+}
+AFTER = {
+    "lib/pool.py": POOL.replace("clear()", "close()").replace("old_size", "new_size")
+    + "\n\ndef top_up():\n    return 1\n",
+    "lib/legacy.py": None,
+    "lib/net.py": None,
+    "lib/network.py": BEFORE["lib/net.py"],
+    "tests/test_pool.py": "def test_drain():\n    open('report.json')\n",
+}
+
+HOLDS = [
+    "This change touches 4 files.",
+    "本 PR 共修改 4 个文件。",
+    "本次改动新增 5 行。",
+    "The fix removes four lines.",
+    "Net: −4 +5",
+    "The patch has 5 hunks.",
+    "The fix to `pool.py` is 3 hunks.",
+    "The patch adds one file.",
+    "- `lib/pool.py`（+3/-3）",
+    "- lib\\pool.py (+3 −3)",
+    "本 PR 净增 1 行。",
+    "- Add `tests/test_pool.py`",
+    "新增test_pool.py，覆盖清空",
+    "`legacy.py` was deleted.",
+    "Rename net.py to network.py",
+    "将 `lib/net.py` 重命名为 `lib/network.py`。",
+    "Update pool.py",
+    "Adds `top_up()`.",
+    "- 删除 `fill_up` 函数",
+    "Rename `old_size` to `new_size`.",
+    "修改 `drain` 函数。",
+]
+REFUTED = {
+    "This change touches 7 files.": "the change touches 4 files",
+    "本 PR 共修改 6 个文件。": "the change touches 4 files",
+    "6 files changed": "the change touches 4 files",
+    "The fix is a single hunk.": "the change has 5 hunks",
+    "本次改动新增 15 行。": "the change adds 5 lines and removes 4",
+    "Net: +9 / -4": "the change adds 5 lines and removes 4",
+    "- `lib/pool.py` (+4/-3)": "lib/pool.py adds 3 lines and removes 3",
+    "| pool.py | +3 −1 |": "lib/pool.py adds 3 lines and removes 3",
+    "Also in test_pool.py (20 lines).": "tests/test_pool.py has 2 lines",
+    "- 新增 `lib/cache.py`（缓存）": "the change touches no file named lib/cache.py",
+    "Adds the file `lib/pool.py`.": "lib/pool.py is modified: +3 −3",
+    "Remove `lib/stable.py`.": "the change does not touch lib/stable.py",
+    "更新 stable.py 的注释": "the change does not touch lib/stable.py",
+    "Rename net.py to sockets.py.": "lib/net.py is renamed to lib/network.py",
+    "本 PR 仅修改 `lib/pool.py`。": "the change also touches 3 other files",
+    "- Add `warm_up()`": "warm_up occurs in none of the changed files",
+    "新增函数 `keep_alive`。": "keep_alive was there already, at lib/pool.py:9",
+    "Removes `keep_alive`.": "keep_alive is still there, at lib/pool.py:9",
+    "Rename `old_size` to `pool_length`.": "pool_length occurs in none of the changed files",
+    "Modifies `keep_alive()`.": "no hunk touches keep_alive, at lib/pool.py:9",
+}
+NO_ALARM = [
+    "This change touches 3 files.",
+    "This change adds ~50 lines.",
+    "This PR adds 87 lines of tests.",
+    "The linter read 265 files.",
+    "- **activation**（52 个文件）",
+    "对 62 个文件进行了编译验证。",
+    "The previous commit was +40 −2.",
+    "本 PR 修改 pool.py 第 98 行。",
+    "The tool deletes `lib/stable.py`.",
+    "Does not remove `lib/stable.py`.",
+    "不删除 `lib/stable.py`。",
+    "删除 `lib/pool.py` 中的旧注释。",
+    "Add `report.json`.",
+    "Add Node.js.",
+    "A follow-up will remove `keep_alive`.",
+    "## Next steps\n\n- Add `warm_up()`",
+    "- [ ] Add `warm_up()`",
+    "<!-- 例如：更新了stable.py文件。 -->",
+    "> This change touches 7 files.",
+    'Revert "Add lib/cache.py"',
+    "```\nRemove lib/stable.py\n```",
+]
+
+
+@pytest.fixture
+def judge(repo):
+    old, new = repo.commit(BEFORE), repo.commit(AFTER)
+
+    def run(samples):
+        names = {f"{index:03}.md": sample for index, sample in enumerate(samples)}
+        repo.write(names)
+        found = {sample: [] for sample in samples}
+        for each in repo.findings("--base", old, "--head", new, *names, rule="change"):
+            found[names[each["at"]["path"]]].append((each["verdict"], each["observed"]))
+        return found
+
+    return run
+
+
+def test_true_statements_hold(judge):
+    found = {sample: {verdict for verdict, _ in findings} for sample, findings in judge(HOLDS).items()}
+    assert {sample: verdicts for sample, verdicts in found.items() if verdicts != {"holds"}} == {}
+
+
+def test_false_statements_are_refuted_with_the_truth(judge):
+    assert judge(list(REFUTED)) == {sample: [("refuted", observed)] for sample, observed in REFUTED.items()}
+
+
+def test_what_is_not_said_of_this_change_raises_no_alarm(judge):
+    assert [sample for sample, found in judge(NO_ALARM).items() if "refuted" in dict(found)] == []
+
+
+def test_a_wrapped_sentence_carries_on_into_the_next(judge):
+    text = "\ufeffThe fix changes\r\n4 files. It adds 6 lines and\r\nremoves 4 lines."
+    assert [verdict for verdict, _ in judge([text])[text]] == ["holds", "refuted", "holds"]
+
+
+def test_files_never_mentioned_are_one_remark(repo):
+    old, new = repo.commit(BEFORE), repo.commit(AFTER)
+    run = repo.run("check", "--base", old, "--head", new, "--format", "json", "-", stdin="See pool.py and tests/.")
+    assert [remark["items"] for remark in run.json["remarks"]] == [["lib/legacy.py", "lib/network.py"]]
+    assert run.code == 0
+
+
+def test_each_commit_message_is_held_to_its_own_commit(repo):
+    base = repo.commit(BEFORE)
+    repo.commit({"lib/a.py": "a = 1\n"}, "Add lib/a.py")
+    repo.commit({"lib/b.py": "b = 1\n"}, "Add lib/a.py")
+    found = repo.findings("--base", base, "--head", "HEAD", "--commit-messages")
+    assert sorted(finding["verdict"] for finding in found) == ["holds", "refuted"]
+
+
+def test_an_ordinary_document_describes_no_change(repo):
+    repo.commit(BEFORE | {"a.md": "This change touches 7 files."})
+    assert repo.findings() == []
