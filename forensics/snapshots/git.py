@@ -137,6 +137,7 @@ class Repository:
         self.work_tree = work_tree
         self._reading = threading.Lock()
         self._is_usable = False
+        self._owner = os.getpid()
 
     def run(self, *arguments: str, stdin: bytes = b"") -> bytes:
         return run_git(self.folder, *arguments, stdin=stdin)
@@ -183,6 +184,10 @@ class Repository:
     def read_object(self, object_id: str, name: str) -> bytes:
         """An object's content, through one lasting process. `name` is for messages."""
         with self._reading:
+            if self._owner != os.getpid():
+                # A forked worker must not talk to its parent's reader.
+                self._owner = os.getpid()
+                vars(self).pop("_cat_file", None)
             requests, answers = self._cat_file.stdin, self._cat_file.stdout
             assert requests and answers
             with suppress(BrokenPipeError):
