@@ -36,51 +36,56 @@ class Action:
 
 _IDENTIFIER = r"[A-Za-z_]\w{2,80}(?:(?:::|\.)[A-Za-z_]\w{0,80}){0,3}"
 # Outside backticks, only its spelling tells a name from a word.
-_SYMBOL = rf"(?:`{_IDENTIFIER}(?:\(\))?`|(?<![\w`./-])(?=\w*(?:[a-z\d]_\w|[A-Z]_[A-Z]|[a-z][A-Z]|\w\(\)|::)){_IDENTIFIER}(?:\(\))?(?![\w/`(*-]))"
+_SPELT_AS_CODE = r"(?<![\w`./-])(?=\w{0,80}(?:[a-z\d]_\w|[A-Z]_[A-Z]|[a-z][A-Z]|\w\(\)|::))"
+_SYMBOL = rf"(?:`{_IDENTIFIER}(?:\(\))?`|{_SPELT_AS_CODE}{_IDENTIFIER}(?:\(\))?(?![\w/`(*-]))"
 _NAME = rf"(?:{PATH}|{_SYMBOL})"
 _NAMES = rf"(?P<names>{_NAME}(?: *(?:[、,/]|,? and|和|与|及|以及) *{_NAME}){{0,12}})"
-_NOUN = r"(?:(?:function|method|class|struct|enum|macro|constant|helper|file|header|script)(?:e?s)?\b|(?:辅助|模板|成员|工具)?(?:函数|方法)|结构体|类(?![型别似])|宏|常量|[头源]?文件|脚本)"
+_NOUN = (
+    r"(?:(?:function|method|class|struct|enum|macro|constant|helper|file|header|script)(?:e?s)?\b"
+    r"|(?:辅助|模板|成员|工具)?(?:函数|方法)|结构体|类(?![型别似])|宏|常量|[头源]?文件|脚本)"
+)
 _ADJECTIVES = r"(?:(?:the|an?|new|unused|dead|old|obsolete|private|public) |(?:未使用|无用|冗余|废弃|不再使用)的)*"
 _OBJECT = rf" *{_ADJECTIVES}(?P<noun>{_NOUN})?[ :：]*{_NAMES}(?: *(?P<noun_after>{_NOUN}))?"
 _PASSIVE = r" (?:is|are|was|were|has been|have been) (?:now )?"
 _BECOMES = r" *(?:to|as|into|→|->|为|成|到) *"
-_RENAMED = r"(?:重命名|改名|更名)"
+_NEW_NAME = rf"{_BECOMES}(?P<new>{_NAME})"
 
+# The English and the Chinese for each verb, as it stands before its object. Earlier forms take a name first.
+_BEFORE = {
+    Verb.CHANGE_ONLY: (
+        "(?:changes|touches|modifies) only|only (?:changes|touches|modifies)",
+        "[仅只](?:修改|改动|涉及|改)",
+    ),
+    Verb.ADD: ("add(?:s|ed)?|introduce[sd]?|create[sd]?|(?-i:New)", "新增|新建|添加|增加"),
+    Verb.REMOVE: ("remove[sd]?|delete[sd]?|drop(?:s|ped)?", "删除|移除|删去|删掉"),
+    Verb.CHANGE: ("update[sd]?|modif(?:y|ie[sd])|change[sd]?|edit(?:s|ed)?|rewrites?|touches", "修改|更新|改动|重写"),
+}
+_AFTER = {
+    Verb.ADD: ("added|new(?: file)?", "新增|新文件"),
+    Verb.REMOVE: ("removed|deleted", "删除|移除"),
+    Verb.CHANGE: ("changed|modified|updated", "修改|更新"),
+}
+_RENAMES = "(?:重命名|改名|更名)"
 _FORMS = [
     (verb, re.compile(pattern, re.ASCII))
     for verb, pattern in (
-        (Verb.RENAME, rf"(?:\b[Rr]enam(?:e[sd]?|ing)|{_RENAMED}){_OBJECT}{_BECOMES}(?P<new>{_NAME})"),
-        (Verb.RENAME, rf"[将把]?{_OBJECT}(?:{_PASSIVE}renamed| renamed| *已?{_RENAMED}){_BECOMES}(?P<new>{_NAME})"),
-        (
-            Verb.CHANGE_ONLY,
-            rf"(?:\b(?:(?:changes|touches|modifies) only|[Oo]nly (?:changes|touches|modifies))|[仅只](?:修改|改动|涉及|改)了?){_OBJECT}",
+        (Verb.RENAME, rf"(?:\b[Rr]enam(?:e[sd]?|ing)|{_RENAMES}){_OBJECT}{_NEW_NAME}"),
+        (Verb.RENAME, rf"[将把]?{_OBJECT}(?:{_PASSIVE}renamed| renamed| *已?{_RENAMES}){_NEW_NAME}"),
+        *((verb, rf"(?:\b(?i:{en})\b|(?:{zh})了?){_OBJECT}") for verb, (en, zh) in _BEFORE.items()),
+        *(
+            (verb, rf"{_OBJECT}(?: ?[(（]已?(?i:{en}|{zh})[)）]|{_PASSIVE}(?:{en})\b| *[已被]+(?:{zh}))")
+            for verb, (en, zh) in _AFTER.items()
         ),
-        (
-            Verb.ADD,
-            rf"(?:\b(?:[Aa]dd(?:s|ed)?|[Ii]ntroduce[sd]?|[Cc]reate[sd]?|New)\b|(?:新增|新建|添加|增加)了?){_OBJECT}",
-        ),
-        (
-            Verb.REMOVE,
-            rf"(?:\b(?:[Rr]emove[sd]?|[Dd]elete[sd]?|[Dd]rop(?:s|ped)?)\b|(?:删除|移除|删去|删掉)了?){_OBJECT}",
-        ),
-        (
-            Verb.CHANGE,
-            rf"(?:\b(?:[Uu]pdate[sd]?|[Mm]odif(?:y|ie[sd])|[Cc]hange[sd]?|[Ee]dit(?:s|ed)?|[Rr]ewrites?|[Tt]ouches)\b|(?:修改|更新|改动|重写)了?){_OBJECT}",
-        ),
-        (Verb.ADD, rf"{_OBJECT}(?: ?[(（](?:new(?: file)?|NEW|新增|新文件)(?=[)）,，])|{_PASSIVE}(?:added|new)\b)"),
-        (
-            Verb.REMOVE,
-            rf"{_OBJECT}(?: ?[(（](?:deleted|removed|已?删除)(?=[)）,，])|{_PASSIVE}(?:removed|deleted)\b| *[已被]+(?:删除|移除))",
-        ),
-        (Verb.CHANGE, rf"{_OBJECT}(?:{_PASSIVE}(?:changed|modified|updated)\b| *[已被]+(?:修改|更新))"),
     )
 ]
 _NAME_PATTERN = re.compile(_NAME, re.ASCII)
 # What may come before the verb if the change is what acts. In `the tool deletes a.tmp`, the program does.
-_OWN_DOING = re.compile(
-    rf"(?:(?:^|[:：—] *)(?:(?:{THIS_CHANGE}|We|I|It|Also|同时|同步|另外|此外|主要|also)[ ,，]*)*"
-    rf"|^(?:{THIS_CHANGE}|(?:新增|删除|移除|修改|将|Add|Remove|Rename|Update|Delete))[^:：]*(?:[,，] *(?:并|同时|同步|and )+| and ))\Z"
+_CLAUSE_START = rf"(?:^|[:：—] *)(?:(?:{THIS_CHANGE}|We|I|It|[Aa]lso|同时|同步|另外|此外|主要)[ ,，]*){{0,4}}"
+_SECOND_VERB = (
+    rf"^(?:{THIS_CHANGE}|新增|删除|移除|修改|将|Add|Remove|Rename|Update|Delete)[^:：]*"
+    r"(?:[,，] *(?:并|同时|同步){1,2}| and) *"
 )
+_OWN_DOING = re.compile(rf"(?:{_CLAUSE_START}|{_SECOND_VERB})\Z")
 # In `remove a.md's last section` or `新增 a.md 中的条目`, the thing itself stays.
 _STANDS_ALONE = re.compile(
     r" *(?:$|[,，、:：.(（)）—|]|(?:and|which|that|with|for|as|because|since|entirely)\b|并|用于)"
@@ -103,9 +108,7 @@ def actions(sentence: Sentence) -> Iterator[Action]:
 def _actions_of(verb: Verb, match: re.Match[str], sentence: Sentence) -> Iterator[Action]:
     text = sentence.text
     start = match.end() - len(match[0].lstrip())
-    own = bool(
-        _OWN_DOING.search(text[:start].rstrip(" ") + " " * text[:start].endswith("and "))
-    ) and not sentence.is_about_elsewhere(match.end())
+    own = bool(_OWN_DOING.search(text, 0, start)) and not sentence.is_about_elsewhere(match.end())
     alone = bool(_STANDS_ALONE.match(text, match.end()))
     names = list(_NAME_PATTERN.finditer(text, *match.span("names")))
     for name in names:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 
@@ -81,6 +82,9 @@ def _excuse(count: Count, files: Sequence[FileChange]) -> str | None:
     for part, words in _parts(count, files):
         if 0 < len(part) < len(files) and _agrees(count, part):
             return words
+    code = [replace(f, added=f.added - f.added_comments, removed=f.removed - f.removed_comments) for f in files]
+    if _agrees(count, code):
+        return say("the figure leaves out comments and blank lines")
     ((added, removed),) = _measured(Measure.BALANCE, files)
     if count.values == {Measure.ADDED: (added - removed,), Measure.REMOVED: (removed - added,)}.get(count.measure):
         return say("the figure is the net change")
@@ -98,6 +102,8 @@ def _parts(count: Count, files: Sequence[FileChange]) -> Iterator[tuple[list[Fil
     yield [file for file in files if not is_supporting(file.path)], say("the figure leaves out the tests and documents")
     if count.measure is Measure.HUNKS:
         return
+    if count.measure in (Measure.ADDED, Measure.REMOVED, Measure.BALANCE):
+        yield from (([file], say("the figure is that of {path} alone", path=file.path)) for file in files)
     yield [file for file in files if file.status is Status.MODIFIED], say("the figure counts only the modified files")
     yield [file for file in files if file.status is Status.ADDED], say("the figure counts only the new files")
 

@@ -34,12 +34,9 @@ class Count:
     approximate: bool
 
 
-_WORDS = {
-    **{word: value for value, word in enumerate(["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"], 1)},
-    **{word: value for value, word in enumerate("一二三四五六七八九十", 1)},
-    "single": 1,
-    "两": 2,
-}
+_ENGLISH = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_WORDS = {word: value for words in (_ENGLISH, "一二三四五六七八九十") for value, word in enumerate(words, 1)}
+_WORDS |= {"single": 1, "两": 2}
 _DIGITS = r"(?:\d{1,3}(?:,\d{3}){1,2}|\d{1,9})(?![.,]?\d)"
 _N = rf"(?:[~≈约] ?|about |roughly )?(?<![a-z\d_.,/#第每同另这那某十百–-])({_DIGITS}|{'|'.join(_WORDS)})"
 _ONLY = r"(?:(?:only|just|exactly|a total of|a) )*"
@@ -83,8 +80,13 @@ _WHOLE = re.compile(
 )
 _IT = re.compile(r"It |它")
 _NARROWED_BEFORE = re.compile(
-    r"(?i:\b(?:of which|of them|of these|including|each|per|plus|at least|at most|up to|over|than|not)\b)|其中|每|各|另|超过|至少|不到"
+    r"(?i:\b(?:of which|of them|of these|including|each|per|plus|at least|at most|up to|over|than|not|under)\b)"
+    r"|其中|每|各|另|超过|至少|不到|目录[下中]|[侧中下] ?[新增删除修改]{0,2} ?\Z"
 )
+_APPROXIMATE = re.compile(r"[~≈约]|about|roughly")
+_SAYS_CHANGED = ("changed", "modified", "touched")
+_FILE_MEASURES = (Measure.FILES, Measure.NEW_FILES, Measure.DELETED_FILES)
+_Found = list[tuple[Measure, re.Match[str]]]
 # As in `87 lines of tests` and `3 files under docs`. The end of a clause, or another count, leaves it whole.
 _UNQUALIFIED = re.compile(
     r" *(?:$|[,，、:：.(（)）|/+—]|and\b|with\b|in (?:all|total|one|a single|\d)|across\b|代码(?:$|[,，、]))"
@@ -103,32 +105,38 @@ def counts(sentence: Sentence, previous: Sentence | None) -> Iterator[Count]:
     is_summary = _is_summary(sentence, found)
     for measure, match in found:
         start, end = match.span()
-        path, beside = _subject(text, match, found) if measure not in _FILE_MEASURES else (None, False)
-        whole = carried or is_summary or bool(_WHOLE.search(text, 0, start + 2))
-        touches = _TOUCHES.search(text, max(0, start - 30), start) or match[0].endswith(
-            ("changed", "modified", "touched")
-        )
-        if measure is Measure.FILES and not (touches or is_summary or (whole and len(found) > 1)):
-            continue
-        if (measure is Measure.LENGTH and not beside) or (
-            measure is Measure.NET and not (whole or "line" in text or "行" in text)
-        ):
-            continue
-        qualified = not (
-            _UNQUALIFIED.match(text, end)
-            or _IN_FILE.match(text, end)
-            or any(end < m.start() <= end + 1 for _, m in found)
-        )
-        doubted = qualified or sentence.is_about_elsewhere(start) or _NARROWED_BEFORE.search(text, 0, start)
-        certain = not doubted and (
-            (beside and measure is not Measure.HUNKS) or (whole and (not sentence.is_item or not text.startswith("共")))
-        )
-        approximate = bool(re.search(r"[~≈约]|about|roughly", text[max(0, start - 2) : end]))
-        yield Count(measure, _values(match), sentence.start + start, sentence.start + end, path, certain, approximate)
+        path, beside = (None, False) if measure in _FILE_MEASURES else _subject(text, match, found)
+        whole = carried or is_summary or _speaks_of_the_whole(sentence, start)
+        # Files are counted for many reasons, and so are lines in brackets and net figures.
+        is_of_change = {
+            Measure.FILES: _says_touched(match) or is_summary or (whole and len(found) > 1),
+            Measure.LENGTH: beside,
+            Measure.NET: whole or "line" in text or "行" in text,
+        }
+        if is_of_change.get(measure, True):
+            # Hunks beside a file's name are as often a merge's conflicts.
+            certain = (whole or (beside and measure is not Measure.HUNKS)) and not _is_narrowed(sentence, match, found)
+            approximate = bool(_APPROXIMATE.search(match[0]))
+            span = sentence.start + start, sentence.start + end
+            yield Count(measure, _values(match), *span, path, certain, approximate)
 
 
-_FILE_MEASURES = (Measure.FILES, Measure.NEW_FILES, Measure.DELETED_FILES)
-_Found = list[tuple[Measure, re.Match[str]]]
+def _speaks_of_the_whole(sentence: Sentence, offset: int) -> bool:
+    """In an item of a list, `共` sums up only that item."""
+    return bool(_WHOLE.search(sentence.text, 0, offset + 2)) and not (sentence.is_item and sentence.text[0] == "共")
+
+
+def _says_touched(count: re.Match[str]) -> bool:
+    before = _TOUCHES.search(count.string, max(0, count.start() - 30), count.start())
+    return bool(before) or count[0].endswith(_SAYS_CHANGED)
+
+
+def _is_narrowed(sentence: Sentence, count: re.Match[str], found: _Found) -> bool:
+    """Whether the words around a count make it one of a part of the change, or of another change."""
+    text, (start, end) = sentence.text, count.span()
+    before_another = any(end <= other.start() <= end + 1 for _, other in found)
+    ends_there = before_another or _UNQUALIFIED.match(text, end) or _IN_FILE.match(text, end)
+    return not ends_there or sentence.is_about_elsewhere(start) or bool(_NARROWED_BEFORE.search(text, 0, start))
 
 
 def _matches(text: str) -> _Found:
@@ -158,9 +166,8 @@ def _subject(text: str, match: re.Match[str], found: _Found) -> tuple[str | None
     if after := _IN_FILE.match(text, match.end()):
         return bare(after[1]), False
     paths = list(_PATH.finditer(text, 0, match.start()))
-    if not paths or any(
-        measure in _FILE_MEASURES and paths[-1].end() <= m.start() < match.start() for measure, m in found
-    ):
+    # In `fixes a.c and others: 3 files, +9 −2`, the lines go with the files.
+    if not paths or any(kind in _FILE_MEASURES and paths[-1].end() <= m.start() < match.start() for kind, m in found):
         return None, False
     listed = len(paths) > 1 and re.fullmatch(r" ?(?:[、+/&和与]|,? and) ?", text[paths[-2].end() : paths[-1].start()])
     gap = text[paths[-1].end() : match.start()]

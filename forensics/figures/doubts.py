@@ -2,6 +2,7 @@
 
 import re
 from fractions import Fraction
+from itertools import pairwise
 
 from forensics.documents.document import Document
 from forensics.figures.equations import Equation, Role, Token
@@ -38,7 +39,7 @@ def is_other_notation(text: str, equation: Equation) -> bool:
     return bool(
         (tight and set(tight) <= {"-", "x", "·"} and len(tight) == sum(t.role is Role.OPERATOR for t in tokens))
         or any(sum(token.text == "/" for token in side) > 1 for side in (equation.left, equation.right) if "/" in tight)
-        or any(mark == "^" and base not in ("2", "10") for base, mark in zip(marks, marks[1:], strict=False))
+        or any(mark == "^" and base not in ("2", "10") for base, mark in pairwise(marks))
         or (any(percentages) and not all(percentages) and ("+" in marks or "-" in marks))
         or _NUMBERED.search(text, max(0, equation.start - 12), equation.start)
     )

@@ -17,7 +17,7 @@ def recompute_wc(run: Run) -> Iterator[Result]:
     run.require_only("-l")
     operands = run.transcript.operands()
     rows = [(line, match) for line in run.transcript.output if (match := _ROW.fullmatch(line.text))]
-    results = []
+    results: list[Result] = []
     real_total = 0
     for line, row in rows:
         typed = row[2] or (operands[0] if len(operands) == 1 else "")

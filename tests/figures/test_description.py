@@ -1,6 +1,17 @@
 import pytest
 
-POOL = "def drain(pool):\n    pool.clear()\n\n\ndef old_size(pool):\n    return len(pool)\n\n\ndef keep_alive():\n    pass\n"
+POOL = """\
+def drain(pool):
+    pool.clear()
+
+
+def old_size(pool):
+    return len(pool)
+
+
+def keep_alive():
+    pass
+"""
 BEFORE = {
     "lib/pool.py": POOL + "\n\ndef fill_up():\n    return 1\n",
     "lib/legacy.py": "import gone_util\n",

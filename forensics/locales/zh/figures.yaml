@@ -53,3 +53,5 @@
 "{name} occurs in none of the changed files": "所有改动的文件中都没有 {name}"
 "{name} is still there, at {path}:{line}": "{name} 仍然存在，位于 {path}:{line}"
 "the description never mentions {n:changed file|changed files}": "有 {n} 个改动的文件未在描述中提及"
+"the figure is that of {path} alone": "所写数字只是 {path} 一个文件的"
+"the figure leaves out comments and blank lines": "所写数字未计入注释和空行"
