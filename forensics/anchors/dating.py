@@ -1,7 +1,7 @@
 """The commit that wrote a citation's number, however its sentence was reworded, wrapped or renamed since."""
 
 import re
-from collections import defaultdict
+from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ _DIGITS = re.compile(r"[0-9]+")
 _CONTEXT = 80
 _SAME_CONTEXT = 0.3
 _MOST_RENAMED = 50
+_KEPT_CHARACTERS = 8 << 20
 
 
 class _Spot(NamedTuple):
@@ -34,22 +35,26 @@ class _Spelling(NamedTuple):
 class _Version:
     def __init__(self, text: str) -> None:
         self.text = f"\n{text}\n"
+        self._twins: dict[str, list[str]] = {}
 
     @cached_property
     def lines(self) -> frozenset[str]:
         return frozenset(self.text.split("\n"))
 
-    @cached_property
-    def by_wording(self) -> dict[str, list[str]]:
-        """The lines that differ in their numbers alone."""
-        groups = defaultdict(list)
-        for line, wording in zip(self.text.split("\n"), _DIGITS.sub("0", self.text).split("\n"), strict=True):
-            if "0" in wording:
-                groups[wording].append(line)
-        return groups
-
     def twins(self, line: str) -> list[str]:
-        return self.by_wording.get(_wording(line), [])
+        """The lines that differ from one in their numbers alone."""
+        wording = _wording(line)
+        if wording not in self._twins:
+            piece = max(wording.split("0"), key=len)
+            self._twins[wording] = [other for other in self._holding(piece) if _wording(other) == wording]
+        return self._twins[wording]
+
+    def _holding(self, piece: str) -> Iterator[str]:
+        """Each line that holds a text."""
+        text, end = self.text, 0
+        while 0 <= (at := text.find(piece, end + 1)) < len(text) - 1:
+            start, end = text.rfind("\n", 0, at) + 1, text.find("\n", at)
+            yield text[start:end]
 
 
 @lru_cache(maxsize=64)
@@ -76,7 +81,7 @@ class Dating:
         self._tips = tips
         self._current = _Version(document.text)
         self._lines = document.text.split("\n")
-        self._load = lru_cache(maxsize=48)(self._read)
+        self._versions: dict[str, _Version] = {}
         self._origins: dict[tuple[str, str, str], str] = {}
         self._latest: dict[tuple[str, str], str] = {}
 
@@ -130,11 +135,15 @@ class Dating:
 
     def _version(self, commit: str, path: str) -> _Version | None:
         blob = self._timeline.blob(commit, path)
-        return self._load(blob) if blob else None
+        if blob and blob not in self._versions:
+            if len(self._versions) * len(self._current.text) > _KEPT_CHARACTERS:
+                del self._versions[next(iter(self._versions))]
+            self._versions[blob] = self._read(blob)
+        return self._versions[blob] if blob else None
 
     def _read(self, blob: str) -> _Version:
-        text = self._timeline.read(blob).decode(self._encoding, errors="replace")
-        version = _Version(text.removeprefix("\ufeff").replace("\r\n", "\n"))
+        text = self._timeline.read(blob).decode(self._encoding, errors="replace").removeprefix("\ufeff")
+        version = _Version(text.replace("\r\n", "\n") if "\r" in text else text)
         return self._current if version.text == self._current.text else version
 
 

@@ -33,8 +33,10 @@ def number_edits(document: Document, citation: Citation, start: int, end: int) -
 def path_edits(document: Document, citation: Citation, old: str, new: str, is_unique: bool) -> Iterator[Edit]:
     """From the file `old` to the file `new`, whose name alone `is_unique` or not."""
     for site in citation.sites:
-        if site.path:
-            yield from replacing(document, site.path, _respelt(document, site, site.path.text, old, new, is_unique))
+        if path := site.path:
+            if site.pin and path.offset <= site.pin.offset < path.end:
+                path = Token(site.pin.end + 1, document.text[site.pin.end + 1 : path.end])
+            yield from replacing(document, path, _respelt(document, site, path.text, old, new, is_unique))
 
 
 def _respelt(document: Document, site: Site, text: str, old: str, new: str, is_unique: bool) -> str:

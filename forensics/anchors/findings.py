@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from forensics.anchors.case import Case
 from forensics.anchors.edits import number_edits, path_edits
-from forensics.anchors.judge import Case
 from forensics.documents.document import Document
 from forensics.findings import Excerpt, Finding, Fix, Span, Verdict, excerpt
 from forensics.messages import say

@@ -4,11 +4,13 @@ A diff would cost a process for each pair of versions, and reads a moved or inde
 the cited lines instead, and steers by landmarks: lines that occur once in both versions.
 """
 
+import re
 from collections import defaultdict
+from collections.abc import Iterator
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from forensics.anchors.source import Place, Source, is_substantial, likeness, tokens
+from forensics.anchors.source import Place, Source, is_comment, is_substantial, likeness, tokens
 
 # A line this long is no coincidence. A shorter landmark needs a neighbour that came with it.
 _DISTINCTIVE = 40
@@ -16,6 +18,7 @@ _WIDEST_GAP = 400
 _ALIKE = 0.6
 _SURVIVING_SHARE = 0.3
 _SAMPLED_LINES = 40
+_SETS_OR_CALLS = re.compile(r"^(?:\w+[ .]){0,3}(?P<set>\w+)(?:: | = )|\b(?P<called>\w{8,})\(")
 
 
 class Followed(NamedTuple):
@@ -148,7 +151,7 @@ class _Tracker:
             if tag == "equal" or (in_place and all(map(_share_a_word, was[i:i_end], now[j:j_end]))):
                 pairs.update(zip(old[i:i_end], new[j:j_end], strict=True))
             elif tag == "replace":
-                pairs.update((old[i + a], new[j + b]) for a, b in _alike(was[i:i_end], now[j:j_end]))
+                pairs.update((old[i + a], new[j + b]) for a, b in _alike(was[i:i_end], now[j:j_end], bounded))
         return pairs
 
 
@@ -161,21 +164,31 @@ def _share_a_word(one: str, other: str) -> bool:
     return bool(set(tokens(one)) & set(tokens(other)))
 
 
-def _alike(was: list[str], now: list[str]) -> list[tuple[int, int]]:
-    """Each old line with the new one that shares most of its words, in order."""
+def _alike(was: list[str], now: list[str], bounded: bool) -> Iterator[tuple[int, int]]:
+    """Each old line with the new one that shares most of its words, or in a `bounded` gap its one telling word."""
     new_words = [set(tokens(line)) for line in now]
     holders = defaultdict(list)
     for index, words in enumerate(new_words):
         for word in words:
             holders[word].append(index)
-    pairs, first = [], 0
+    expected = 0
     for index, line in enumerate(was):
         words = set(tokens(line))
         # A line that is alike shares one of the rarer half of the words.
         rarer = sorted(words, key=lambda word: (len(holders[word]), word))[: len(words) // 2 + 1]
-        near = sorted({other for word in rarer for other in holders[word] if first <= other < first + 80})
-        scores = [likeness(words, new_words[other]) for other in near]
-        if scores and (best := max(scores)) >= _ALIKE:
-            first = near[scores.index(best)] + 1
-            pairs.append((index, first - 1))
-    return pairs
+        near = sorted({other for word in rarer for other in holders[word][:40]}, key=lambda at: abs(at - expected))
+        best = max(near, key=lambda other: likeness(words, new_words[other]), default=None)
+        if best is None or likeness(words, new_words[best]) < _ALIKE:
+            best = _successor(line, now, holders) if bounded else None
+        if best is not None:
+            expected = best + 1
+            yield index, best
+
+
+def _successor(line: str, now: list[str], holders: dict[str, list[int]]) -> int | None:
+    """The only new line that sets the same name, or that calls the same function."""
+    if is_comment(line) or not (found := _SETS_OR_CALLS.search(line, 0, 200)):
+        return None
+    same = [index for index in holders[found["set"] or found["called"]] if found[0] in now[index]]
+    same = [index for index in same if found["called"] or now[index].startswith(found[0])]
+    return same[0] if len(same) == 1 else None

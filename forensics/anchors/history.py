@@ -1,18 +1,19 @@
 """The history signal: what the cited lines were when the number was written, and where they went."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 
-from forensics.anchors.follow import Followed, follow
-from forensics.anchors.relocation import LineIndex
-from forensics.anchors.source import Place, Source, is_substantial
+from forensics.anchors.follow import Followed
+from forensics.anchors.paths import PathIndex
+from forensics.anchors.relocation import Search
+from forensics.anchors.source import Place, Source
 from forensics.anchors.timeline import Timeline
+from forensics.anchors.trees import Tree
 from forensics.files import split_lines
-from forensics.snapshots.base import Snapshot
 from forensics.snapshots.commit import Commit
 
-_EARLIER_VERSIONS = 3
+_EARLIER_VERSIONS = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,20 +28,25 @@ class Trail:
 class History:
     """The past of one tree. `head` is the commit that the tree is, or on which its uncommitted edits rest."""
 
-    def __init__(self, timeline: Timeline, head: str, tree: Snapshot, open_source: Callable[[str], Source]) -> None:
+    def __init__(self, timeline: Timeline, head: str, tree: Tree) -> None:
         self.timeline, self.head = timeline, head
-        self._tree, self._open = tree, open_source
-        self._index = LineIndex(tree)
-        self._load = lru_cache(maxsize=64)(self._read)
+        self._tree = tree.snapshot
+        self._search = Search(tree)
+        self._changes: dict[tuple[str, str], str] = {}
+        self._former: dict[str, PathIndex] = {}
+        self._load = lru_cache(maxsize=32)(self._read)
 
     def source_at(self, commit: str, path: str) -> Source | None:
         blob = self.timeline.blob(commit, path)
         return self._load(blob, path) if blob else None
 
-    def former_paths(self, commit: str) -> list[str]:
+    def former_files(self, commit: str) -> PathIndex:
         """The files of a commit that the tree no longer has."""
-        removed = [path for path in self.timeline.removed(commit, self.head) if path not in self._tree.files]
-        return removed + [path for path in self._uncommitted_removals if self.timeline.blob(commit, path)]
+        if commit not in self._former:
+            removed = [path for path in self.timeline.removed(commit, self.head) if path not in self._tree.files]
+            removed += [path for path in self._uncommitted_removals if self.timeline.blob(commit, path)]
+            self._former[commit] = PathIndex(removed)
+        return self._former[commit]
 
     def versions(self, commit: str, path: str) -> Iterator[tuple[str, Source]]:
         """A file as a commit has it, and then as it was before its last few changes."""
@@ -53,9 +59,7 @@ class History:
             commit = parents[0]
 
     def trail(self, commit: str, then: Place, path: str | None) -> Trail:
-        """Follow lines to the file at `path`, or else to any other that has gained them."""
-        found = follow(then, self._open(path)) if path else None
-        return Trail(commit, then, found or self._elsewhere(commit, then, path))
+        return Trail(commit, then, self._search.whereabouts(then, path, partial(self.source_at, commit)))
 
     def remover(self, trail: Trail) -> str | None:
         """The commit that removed the cited lines, or None if that edit is not committed."""
@@ -76,21 +80,11 @@ class History:
         return source is not None and source.counts[line] >= then.source.counts[line]
 
     def _last_change(self, commit: str, path: str) -> str:
-        blob = self.timeline.blob(commit, path)
-        return self.timeline.earliest(commit, lambda other: self.timeline.blob(other, path) == blob)
-
-    def _elsewhere(self, commit: str, then: Place, stayed: str | None) -> Followed | None:
-        if stayed and not any(map(is_substantial, then.lines)):
-            return None
-        longest = max((line.strip() for line in then.lines), key=len)
-        for path in self._index.homes(then, margin=3 if stayed else 20):
-            if path == stayed or not (found := follow(then, self._open(path))):
-                continue
-            # What the other file held all along is a copy, not a move.
-            before = self.source_at(commit, path)
-            if not before or not (before.counts[longest] or follow(then, before)):
-                return found
-        return None
+        if (commit, path) not in self._changes:
+            blob = self.timeline.blob(commit, path)
+            found = self.timeline.earliest(commit, lambda other: self.timeline.blob(other, path) == blob)
+            self._changes[commit, path] = found
+        return self._changes[commit, path]
 
     @cached_property
     def _uncommitted_removals(self) -> list[str]:

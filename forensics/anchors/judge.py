@@ -1,44 +1,31 @@
 """Takes each citation of a document to its file and its history, and judges it."""
 
-from dataclasses import dataclass, replace
+from collections import defaultdict
+from dataclasses import replace
 from functools import cached_property
 
-from forensics.anchors import reading
+from forensics.anchors.case import Case, cited_place, without_history
 from forensics.anchors.dating import Dating
+from forensics.anchors.doubts import distrust_history, tempered
 from forensics.anchors.history import History, Trail
 from forensics.anchors.locate import Locator, Target
-from forensics.anchors.paths import PathIndex
-from forensics.anchors.signals import Strength, strength
-from forensics.anchors.source import Place
 from forensics.anchors.timeline import Timeline
 from forensics.anchors.trees import Tree, Trees
+from forensics.anchors.vintage import Vintage, vintages
 from forensics.anchors.weigh import Judgement, weigh
 from forensics.documents.citations import Citation, find_citations
-from forensics.documents.cues import has_subject
 from forensics.documents.document import Document
 from forensics.documents.inheritance import Mentions
-from forensics.documents.spellings import Form
-from forensics.errors import LimitError
+from forensics.errors import ForensicsError
 from forensics.evidence import Evidence
 from forensics.findings import Verdict
 from forensics.messages import say
 from forensics.snapshots.base import MissingFileError
 from forensics.snapshots.commit import Commit
 from forensics.snapshots.folder import WorkTree
+from forensics.snapshots.git import GitError
 
-
-@dataclass(frozen=True, slots=True)
-class Case:
-    """A citation, and all that was found out about it."""
-
-    citation: Citation
-    target: Target
-    judgement: Judgement
-    trail: Trail | None = None
-    # The commit that wrote the number.
-    written: str | None = None
-    # A shallow clone hides that commit.
-    cut_off: bool = False
+_Located = tuple[Citation, Target]
 
 
 class Judge:
@@ -47,7 +34,6 @@ class Judge:
     def __init__(self, evidence: Evidence) -> None:
         self.evidence = evidence
         self.trees = Trees(evidence.workspace, evidence.tree)
-        self._former: dict[str, PathIndex] = {}
 
     @cached_property
     def tips(self) -> list[str]:
@@ -61,19 +47,18 @@ class Judge:
     @cached_property
     def history(self) -> History | None:
         repository, main = self.evidence.workspace.repository, self.trees.main
-        return (
-            History(Timeline(repository), self.tips[0], main.snapshot, main.open) if repository and self.tips else None
-        )
+        if not repository or not self.tips:
+            return None
+        return History(Timeline(repository), self.tips[0], main)
 
-    def former_files(self, history: History, commit: str) -> PathIndex:
-        if commit not in self._former:
-            self._former[commit] = PathIndex(history.former_paths(commit))
-        return self._former[commit]
+    def prepare(self) -> None:
+        """Read what every document needs, so that forked workers do not each read it again."""
+        if self.trees.main.index.paths and self.history:
+            self.history.timeline.parents(self.history.head)
 
     def cases(self, document: Document) -> list[Case]:
         citations, mentions = find_citations(document)
-        hearing = _Hearing(self, document, mentions)
-        return [case for case in map(hearing.case, citations) if case]
+        return _Hearing(self, document, mentions).cases(citations) if citations else []
 
 
 class _Hearing:
@@ -83,14 +68,16 @@ class _Hearing:
         self._judge, self._document, self._mentions = judge, document, mentions
         self._settings = judge.evidence.workspace.settings.for_path(document.path)
         self._locators: dict[Tree, Locator] = {}
+        # The citations that one commit wrote of one file are dated, and then judged, together.
+        self._batches: dict[tuple[str, str], list[_Located]] = defaultdict(list)
 
-    def case(self, citation: Citation) -> Case | None:
-        try:
-            target = self._locator(self._judge.trees.main).target(citation)
-            case = target and self._allow_old_side(self._hear(citation, target))
-        except (MissingFileError, LimitError) as error:
-            return Case(citation, Target(citation.files[0], None), Judgement(Verdict.UNVERIFIED, error.message))
-        return _tempered(case) if case else None
+    def cases(self, citations: list[Citation]) -> list[Case]:
+        cases = [case for case in map(self._decide_or_batch, citations) if case]
+        if self._batches and (history := self._judge.history):
+            for (written, path), batch in self._batches.items():
+                cases += _with_history(history, written, path, batch)
+        kept = filter(None, (tempered(self._allow_old_side(case)) for case in cases))
+        return sorted(kept, key=lambda case: case.citation.offset)
 
     def _locator(self, tree: Tree) -> Locator:
         if tree not in self._locators:
@@ -104,57 +91,64 @@ class _Hearing:
             return None
         return Dating(judge.history.timeline, judge.tips, self._document, self._settings.encoding)
 
-    def _hear(self, citation: Citation, target: Target) -> Case:
-        history = self._judge.history if target.tree and not target.pinned else None
-        if not history or not self._dating:
-            return _without_history(citation, target)
+    def _decide_or_batch(self, citation: Citation) -> Case | None:
         try:
-            written = self._dating.written_in(citation)
-            if not written or history.timeline.is_cut_off(written):
-                return replace(_without_history(citation, target), cut_off=bool(written and target.paths))
-            if self._settings.dated:
-                return self._as_of(citation, history, written)
-            return self._with_history(citation, target, history, written)
+            target = self._locator(self._judge.trees.main).target(citation)
+            if target and target.source and target.pinned:
+                return self._where_pinned(citation, target)
+        except GitError:
+            raise
+        except ForensicsError as error:
+            return Case(citation, Target(citation.files[0], None), Judgement(Verdict.UNVERIFIED, error.message))
+        if not target:
+            return None
+        if not target.tree or target.pinned or not self._dating or not (history := self._judge.history):
+            return without_history(citation, target)
+        try:
+            return self._date(citation, target, history, self._dating)
         except MissingFileError:
             # A partial clone lacks old content.
-            return replace(_without_history(citation, target), cut_off=True)
+            return replace(without_history(citation, target), cut_off=True)
 
-    def _with_history(self, citation: Citation, target: Target, history: History, written: str) -> Case:
+    def _where_pinned(self, citation: Citation, target: Target) -> Case:
+        case = without_history(citation, target)
+        if not case.judgement.is_alarm:
+            return case
+        others = self._locator(self._judge.trees.main).in_other_snapshots(citation, target)
+        cases = (without_history(citation, other) for other in others)
+        return next((other for other in cases if other.judgement.verdict is Verdict.HOLDS), case)
+
+    def _date(self, citation: Citation, target: Target, history: History, dating: Dating) -> Case | None:
+        written = dating.written_in(citation)
+        if not written or history.timeline.is_cut_off(written):
+            return replace(without_history(citation, target), cut_off=bool(written and target.paths))
+        if self._settings.dated:
+            return replace(self._as_of(citation, history.timeline, written), written=written)
         existed = [path for path in target.paths if history.timeline.blob(written, path)]
         if len(existed) == 1 and not target.path:
             target = replace(target, paths=tuple(existed), how=say("the only match that existed when this was written"))
         if not existed:
-            former = self._judge.former_files(history, written)
-            match = self._locator(self._judge.trees.main).match(former, citation, target.name.path.text)
+            locator = self._locator(self._judge.trees.main)
+            match = locator.match(history.former_files(written), citation, target.name.path.text)
             existed = list(match.paths)
             if len(existed) == 1 and not target.path:
                 how = say("{path} when this was written", path=existed[0])
                 target = replace(target, paths=(), how=how, exact=match.exact)
-        basis = _written_against(citation, history, written, existed[0]) if len(existed) == 1 else None
-        if not basis:
-            # Lines that the file did not have even then suggest another file of the same name.
-            doubted = replace(target, certain=target.certain and (target.exact or not existed))
-            return replace(_without_history(citation, doubted), written=written)
-        trail = history.trail(*basis, target.path)
-        judgement = weigh(citation, _cited(citation, target), trail)
-        if judgement.verdict is Verdict.REFUTED and judgement.basis == ("history",):
-            judgement = replace(judgement, observed=_removal(history, trail, target))
-        return Case(citation, target, judgement, trail, written)
+        if len(existed) != 1:
+            # A name that no file had at the time was probably another project's.
+            return replace(without_history(citation, _doubted(target)), written=written)
+        self._batches[written, existed[0]].append((citation, target))
+        return None
 
-    def _as_of(self, citation: Citation, history: History, written: str) -> Case:
+    def _as_of(self, citation: Citation, timeline: Timeline, written: str) -> Case:
         """A dated record is right if it fitted the commit that wrote it, or the code just before that commit."""
-        timeline = history.timeline
-        cases = [
-            self._in(citation, self._judge.trees.of(Commit(timeline.repository, commit)))
-            for commit in (written, *timeline.parents(written)[:1])
-        ]
-        return replace(
-            next((case for case in cases if case.judgement.verdict is Verdict.HOLDS), cases[0]), written=written
-        )
+        commits = (Commit(timeline.repository, commit) for commit in (written, *timeline.parents(written)[:1]))
+        cases = [self._in(citation, self._judge.trees.of(commit)) for commit in commits]
+        return next((case for case in cases if case.judgement.verdict is Verdict.HOLDS), cases[0])
 
     def _in(self, citation: Citation, tree: Tree) -> Case:
         target = self._locator(tree).target(citation) or Target(citation.files[0], tree)
-        return _without_history(citation, replace(target, pinned=True))
+        return without_history(citation, replace(target, pinned=True))
 
     def _allow_old_side(self, case: Case) -> Case:
         """A description of a change may cite the code as it was before."""
@@ -175,49 +169,28 @@ class _Hearing:
         return replace(before, judgement=Judgement(Verdict.HOLDS, observed, place, ("history",)))
 
 
-def _cited(citation: Citation, target: Target) -> Place | None:
-    return Place(target.tree.open(target.path), citation.start, citation.end) if target.tree and target.path else None
+def _doubted(target: Target) -> Target:
+    return replace(target, certain=target.certain and target.exact)
 
 
-def _without_history(citation: Citation, target: Target) -> Case:
-    cited = _cited(citation, target)
-    judgement = weigh(citation, cited, None) if cited else Judgement(Verdict.UNVERIFIED, why_no_file(target))
-    return Case(citation, target, judgement)
+def _with_history(history: History, written: str, path: str, batch: list[_Located]) -> list[Case]:
+    try:
+        found = vintages([citation for citation, _ in batch], history.versions(written, path))
+        cases = [_followed(history, *located, vintage) for located, vintage in zip(batch, found, strict=True)]
+    except MissingFileError:
+        return [replace(without_history(*located), cut_off=True) for located in batch]
+    return distrust_history([replace(case, written=written) for case in cases])
 
 
-def why_no_file(target: Target) -> str:
-    name = target.name
-    if not target.tree and name.project:
-        return say(
-            "it links to {project} at {pin}, which is not here", project=name.project, pin=name.pin and name.pin.text
-        )
-    if not target.tree:
-        return say("there is no snapshot or commit {pin} here", pin=name.pin and name.pin.text)
-    if target.paths:
-        some = ", ".join(target.paths[:4]) + (", ..." if len(target.paths) > 4 else "")
-        return say("{path} is ambiguous: it could be {paths}", path=name.path.text, paths=some)
-    if target.pinned:
-        return say("{snapshot} has no file {path}", snapshot=target.tree.snapshot.name, path=name.path.text)
-    return say("no file here matches {path}", path=name.path.text)
-
-
-def _written_against(citation: Citation, history: History, written: str, path: str) -> tuple[str, Place] | None:
-    """The version of the file that the author had open.
-
-    That is the one in the commit that wrote the number, unless the citation's subject is on the very line in one of
-    the versions just before: numbers are often taken first and committed later, with more changes to the code.
-    """
-    first = None
-    for commit, source in history.versions(written, path):
-        place = Place(source, citation.start, min(citation.end, len(source)))
-        found = strength(reading.literal_support(citation, place))
-        if found is Strength.EXACT:
-            return commit, place
-        if commit == written and place.start <= place.end:
-            first = commit, place
-        if first and (not has_subject(citation.cues) or found is Strength.COVERED):
-            break
-    return first
+def _followed(history: History, citation: Citation, target: Target, vintage: Vintage | None) -> Case:
+    if not vintage:
+        # Lines that the file did not have even then suggest another file of the same name.
+        return without_history(citation, _doubted(target))
+    trail = history.trail(*vintage, target.path)
+    judgement = weigh(citation, cited_place(citation, target), trail)
+    if judgement.verdict is Verdict.REFUTED and judgement.basis == ("history",):
+        judgement = replace(judgement, observed=_removal(history, trail, target))
+    return Case(citation, target, judgement, trail)
 
 
 def _removal(history: History, trail: Trail, target: Target) -> str:
@@ -229,24 +202,3 @@ def _removal(history: History, trail: Trail, target: Target) -> str:
     if target.path:
         return say("the cited code, as it was at {commit}, is no longer in the file", commit=trail.commit[:8])
     return say("{path} is gone, and the cited code with it", path=path)
-
-
-def _tempered(case: Case) -> Case | None:
-    """An alarm needs a number that the document asserts, and a file that it surely means."""
-    citation, target, judgement = case.citation, case.target, case.judgement
-    is_cued = bool({"quote", "symbol"} & set(judgement.basis))
-    if citation.form is Form.PROSE and not is_cued and not target.name.evident:
-        return None
-    if citation.is_record and (judgement.is_alarm or not is_cued):
-        observed = say("the text reports this number, as an earlier or a wrong one, and does not assert it")
-    elif (
-        not target.certain
-        and judgement.verdict is not Verdict.UNVERIFIED
-        and not (is_cued and (case.trail or not judgement.is_alarm))
-    ):
-        observed = say("it is not clear that {path} is the file meant", path=target.path or target.name.path.text)
-    elif citation.form is not Form.PATH and judgement.basis == ("length",):
-        observed = say("it is not clear that {path} is the file meant", path=target.path)
-    else:
-        return case
-    return replace(case, judgement=Judgement(Verdict.UNVERIFIED, observed))

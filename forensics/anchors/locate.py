@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
@@ -22,6 +22,7 @@ from forensics.documents.spellings import Form
 from forensics.messages import joined, say
 
 _MOST_COMPARED = 40
+_FOREIGN_SHARE = 0.15
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +54,7 @@ class Locator:
     def __init__(self, trees: Trees, tree: Tree, document: Document, mentions: Mentions) -> None:
         self._trees, self._tree, self._document, self._mentions = trees, tree, document, mentions
         self._folder = posixpath.dirname(document.path)
+        self._has_foreign: bool | None = None
         self._matches: dict[tuple[PathIndex, str, bool], Match] = {}
 
     def target(self, citation: Citation) -> Target | None:
@@ -66,6 +68,14 @@ class Locator:
         found = self._inherited(citation, citation.files[1:]) if name and citation.files[1:] else None
         return found if found and name and _defines(found.source, name.text) else None
 
+    def in_other_snapshots(self, citation: Citation, target: Target) -> Iterator[Target]:
+        """For a number that only inherits its snapshot: the same file in the others that the document cites."""
+        if target.pinned and not any(site.pin or site.path for site in citation.sites):
+            for pin in self._mentions.pins:
+                other = self._of_name(citation, replace(target.name, pin=pin))
+                if other.tree is not target.tree and other.path:
+                    yield other
+
     def match(self, index: PathIndex, citation: Citation, written: str) -> Match:
         key = index, written, any(site.is_target for site in citation.sites)
         if key not in self._matches:
@@ -77,11 +87,20 @@ class Locator:
         nearest = self._of_name(citation, names[0])
         found = self._by_cues(citation, nearest, names[1:])
         chosen = found or nearest
-        if not found and not nearest.name.evident:
+        # Where another project's lines are cited too, only a citation just before shows which project is meant.
+        is_plain = chosen.name.evident and (chosen.name.cited or not self._cites_elsewhere(citation))
+        if not is_plain and (not found or self._cites_elsewhere(citation)):
             chosen = replace(chosen, certain=False)
         if not chosen.path:
             return chosen
         return replace(chosen, how=joined([say("takes its file from {path}", path=chosen.name.path.text), chosen.how]))
+
+    def _cites_elsewhere(self, citation: Citation) -> bool:
+        if self._has_foreign is None:
+            paths = [name.path.text for name in self._mentions.cited if not name.pin]
+            absent = sum(not self.match(self._tree.index, citation, path).paths for path in paths)
+            self._has_foreign = absent > _FOREIGN_SHARE * len(paths)
+        return self._has_foreign
 
     def _by_cues(self, citation: Citation, nearest: Target, others: Sequence[FileName]) -> Target | None:
         name = subject(citation.cues.names)
@@ -92,8 +111,8 @@ class Locator:
         targets = [self._of_name(citation, each) for each in others]
         if fitting := next((each for each in targets if _fit(citation, each.source) >= Strength.COVERED), None):
             return fitting
-        # Once lines of a file that is not here were cited, a namesake of ours proves nothing.
-        if not name or (nearest.name.cited and nearest.name.evident and not nearest.path):
+        # Right after a citation of one file, a definition in another proves nothing.
+        if not name or (nearest.name.cited and nearest.name.evident):
             return None
         pin = citation.sites[0].pin
         anywhere = (self._of_name(citation, replace(each, pin=pin or each.pin)) for each in self._mentions.everywhere)
@@ -161,13 +180,14 @@ class Locator:
         """Of several files that match, the one that the first decisive test singles out."""
         here, name = self._document.path, subject(citation.cues.names)
         paths = sorted(target.paths, key=lambda path: (path not in spelt, -shared_folders(path, here)))[:_MOST_COMPARED]
+        rooted = normal(target.name.path.text)
         by_cue = say("the match that holds what is named beside it")
         # Each test, the words for it, and whether it leaves no doubt.
         tests: list[tuple[Callable[[str], int], str, bool]] = [
             (lambda path: _fit(citation, tree.open(path)) >= Strength.COVERED, by_cue, True),
-            (lambda path: path in spelt, say("spelt out elsewhere in the document"), True),
+            (lambda path: path in spelt or path == rooted, say("spelt out elsewhere in the document"), True),
             (lambda path: bool(name and tree.open(path).mentions(leaf(name.text))), by_cue, True),
-            (lambda path: path == normal(target.name.path.text), say("from the root"), True),
+            (lambda path: path == rooted, say("from the root"), not spelt),
             (lambda path: len(tree.open(path)) >= citation.end, say("the only match that has so many lines"), False),
             (lambda path: bool(name and _defines(tree.open(path), name.text)), by_cue, True),
             (lambda path: _fit(citation, tree.open(path)), by_cue, False),
@@ -177,6 +197,7 @@ class Locator:
             scores = list(map(score, paths))
             paths = [path for path, each in zip(paths, scores, strict=True) if each == max(scores)]
             if len(paths) == 1:
+                how = say("from the root") if paths[0] == rooted else how
                 return replace(target, paths=(paths[0],), how=how, certain=target.certain and decisive)
         return replace(target, paths=tuple(paths))
 

@@ -19,6 +19,7 @@ _BLOCK_REACH, _FRAGMENT_REACH = 400, 8
 # Shorter text, counted without whitespace, can match by chance.
 _TELLING, _UNMISTAKABLE = 8, 16
 _MOST_DIFFERENCES = 6
+_LONGEST_SHOWN = 160
 
 
 def quoted(cues: Cues, place: Place) -> Iterator[Support]:
@@ -70,6 +71,8 @@ def fragment_objection(cues: Cues, place: Place) -> Objection | None:
     (only,) = found
     is_whole_line = len(squeeze("".join(only.lines))) - size <= 1
     if not is_whole_line and (size < _TELLING or source.is_one_statement(only.start, place.start)):
+        return None
+    if _opens(only, place):
         return None
     observed = say("{code} is at line {line}", code=fragment.text, line=only.start)
     conclusive = place.length in (1, only.length) and size >= (_TELLING if is_whole_line else _UNMISTAKABLE)
@@ -164,7 +167,10 @@ def _is_shifted(found: Place, place: Place) -> bool:
 
 
 def _opens(head: Place, body: Place) -> bool:
-    return any(each.line == head.start < body.start <= each.end for each in head.source.definitions)
+    """Whether `head` begins a definition or a section in which `body` lies."""
+    return head.start < body.start and any(
+        each.line == head.start and body.start <= each.end for each in head.source.definitions
+    )
 
 
 def lines_of(place: Place) -> str:
@@ -245,6 +251,11 @@ def _difference(quote: Sequence[str], source: Sequence[str]) -> tuple[str, ...]:
     matcher = SequenceMatcher(None, list(map(squeeze, quote)), list(map(squeeze, source)))
     for tag, i, i_end, j, j_end in matcher.get_opcodes():
         if tag != "equal":
-            notes += [say("quoted: {code}", code=line.strip()) for line in quote[i:i_end][:3] if line.strip()]
-            notes += [say("source: {code}", code=line.strip()) for line in source[j:j_end][:3] if line.strip()]
+            notes += [say("quoted: {code}", code=_clip(line)) for line in quote[i:i_end][:3] if line.strip()]
+            notes += [say("source: {code}", code=_clip(line)) for line in source[j:j_end][:3] if line.strip()]
     return tuple(notes[:_MOST_DIFFERENCES])
+
+
+def _clip(line: str) -> str:
+    line = line.strip()
+    return line if len(line) <= _LONGEST_SHOWN else f"{line[:_LONGEST_SHOWN]}..."

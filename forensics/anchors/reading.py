@@ -53,15 +53,16 @@ def objection(citation: Citation, place: Place, found: Support | None) -> Object
 
 
 def _slip(citation: Citation, place: Place) -> Objection | None:
-    """One line that fits nothing, beside one that the sentence quotes whole. Beside a blank or a brace a name will do."""
+    """One line that fits nothing, beside one that the sentence quotes whole. Beside a blank, any cue will do."""
     if place.length > 1 or not place.exists:
         return None
-    source, is_empty = place.source, not is_substantial(place.lines[0])
+    source, cues = place.source, citation.cues
+    is_empty = not is_substantial(place.lines[0]) and "{" not in place.lines[0]
     near = []
     for line in range(max(1, place.start - _SLIP), min(place.start + _SLIP, len(source)) + 1):
         beside = Place(source, line, line)
         if line not in citation.listed_with and (found := literal_support(citation, beside)):
-            is_whole = quote.is_quoted_whole(citation.cues, beside) and not source.is_one_statement(line, place.start)
+            is_whole = quote.is_quoted_whole(cues, beside) and not source.is_one_statement(line, place.start)
             if found.strength >= Strength.LOOSE and (is_empty or is_whole):
                 near.append(Objection(found.signal, beside, found.observed))
     return near[0] if len(near) == 1 else None

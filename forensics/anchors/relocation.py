@@ -1,12 +1,14 @@
-"""Finds lines that left their file, in the other files of a tree."""
+"""Finds old lines in a tree: in their own file, or in another that has gained them."""
 
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from posixpath import splitext
 
+from forensics.anchors.follow import Followed, follow
 from forensics.anchors.paths import shared_folders
-from forensics.anchors.source import Place, is_substantial
+from forensics.anchors.source import Place, Source, is_substantial
+from forensics.anchors.trees import Tree
 from forensics.errors import ForensicsError
-from forensics.snapshots.base import Snapshot
 
 _SHORTEST_LINE = 12
 _MOST_FILES = 2000
@@ -16,16 +18,31 @@ _MOST_HOMES = 3
 _FAMILIES = ({".c", ".cc", ".cpp", ".cxx", ".h", ".hpp", ".cu", ".cuh"}, {".js", ".jsx", ".mjs", ".ts", ".tsx"})
 
 
-class LineIndex:
-    """Which files hold a line. Files are read on demand: those of the asking file's language, nearest first."""
+class Search:
+    """Other files are read only once some lines are lost: those of the same language, nearest first."""
 
-    def __init__(self, tree: Snapshot) -> None:
-        self._tree = tree
+    def __init__(self, tree: Tree) -> None:
+        self._tree, self._open = tree.snapshot, tree.open
         self._hashes: dict[str, set[int]] = {}
         self._near: dict[str, list[str]] = {}
         self._by_ending: dict[str, list[str]] = defaultdict(list)
 
-    def homes(self, lost: Place, margin: int) -> list[str]:
+    def whereabouts(self, then: Place, path: str | None, as_it_was: Callable[[str], Source | None]) -> Followed | None:
+        """`path` is the lines' own file, if it is still there. `as_it_was` opens a file from the time of the lines."""
+        if path and (found := follow(then, self._open(path))):
+            return found
+        if path and not any(map(is_substantial, then.lines)):
+            return None
+        longest = max((line.strip() for line in then.lines), key=len)
+        for other in self._homes(then, margin=3 if path else 20):
+            if other != path and (found := follow(then, self._open(other))):
+                # What the other file held all along is a copy, not a move.
+                before = as_it_was(other)
+                if not before or not (before.counts[longest] or follow(then, before)):
+                    return found
+        return None
+
+    def _homes(self, lost: Place, margin: int) -> list[str]:
         """The files that hold most of these lines and of `margin` lines around them, likeliest first."""
         around = lost.source.stripped[max(1, lost.start - margin) : lost.end + margin + 1][:60]
         wanted = {hash(line.encode()) for line in around if len(line) >= _SHORTEST_LINE and is_substantial(line)}

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import string
 from bisect import bisect_right
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
@@ -54,7 +54,7 @@ def is_comment(line: str) -> bool:
     return line.lstrip().startswith(("//", "# ", "-- ", "/*", "* ", "/-", '"""', "% ", ";;"))
 
 
-def _indent(line: str) -> int:
+def indent(line: str) -> int:
     return len(line) - len(line.lstrip())
 
 
@@ -66,6 +66,10 @@ class Source:
 
     def __len__(self) -> int:
         return len(self.lines)
+
+    def __bool__(self) -> bool:
+        """An empty file is still a file."""
+        return True
 
     @cached_property
     def stripped(self) -> list[str]:
@@ -86,6 +90,14 @@ class Source:
         from forensics.symbols.definitions import definitions
 
         return definitions(self.path, self.lines)
+
+    @cached_property
+    def definitions_by_name(self) -> dict[str, list[Definition]]:
+        """By the last part of the name, which in Lean or Lua may have several."""
+        found = defaultdict(list)
+        for definition in self.definitions:
+            found[definition.name.replace(":", ".").rpartition(".")[2]].append(definition)
+        return found
 
     @cached_property
     def _text(self) -> str:
@@ -117,7 +129,7 @@ class Source:
         if last > len(self) or last - first > _LONGEST_STATEMENT or not self.lines[first - 1].strip():
             return False
         head, *rest = (line for line in self.lines[first - 1 : last] if line.strip())
-        return bool(self.lines[last - 1].strip()) and all(_indent(line) > _indent(head) for line in rest)
+        return bool(self.lines[last - 1].strip()) and all(indent(line) > indent(head) for line in rest)
 
     def find(self, pieces: Sequence[str], reach: int) -> list[Place]:
         """Where texts with no whitespace stand in order, each within `reach` lines of the one before."""

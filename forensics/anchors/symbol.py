@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from forensics.anchors.signals import Fit, Objection, Support
-from forensics.anchors.source import Place, Source, is_comment
+from forensics.anchors.source import Place, Source, indent, is_comment, is_substantial, tokens
 from forensics.documents.cues import Bond, Cue
 from forensics.messages import say
 
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 # How many lines a number may be off by a slip of the eye.
 _SLIP = 2
 _NEARBY_USE = 15
+_LONGEST_PREAMBLE = 60
 _SEPARATORS = re.compile(r"::|[.:#]")
 _DISTINCTIVE = re.compile(r"[a-zA-Z0-9]_|_[a-zA-Z]|[a-z][A-Z]")
 _EVERYWHERE = frozenset(
@@ -35,41 +36,79 @@ def mentioned(names: tuple[Cue, ...], place: Place) -> Iterator[Support]:
         word = leaf(name)
         if word in text and (line := place.first_mention(word)):
             fit = Fit.EXACT if line == place.start else Fit.COVERED
-            closeness = Bond.PASSAGE if word in _EVERYWHERE else bond
-            yield Support("symbol", fit, closeness, say("{name} is at line {line}", name=word, line=line))
+            is_noise = word in _EVERYWHERE or (bond is Bond.SENTENCE and _is_likely_by_chance(word, place))
+            observed = say("{name} is at line {line}", name=word, line=line)
+            yield Support("symbol", fit, Bond.PASSAGE if is_noise else bond, observed)
+        elif bond is Bond.ADJACENT and word not in text and is_distinctive(word) and _is_respelt(word, text):
+            yield Support(
+                "symbol", Fit.COVERED, Bond.SENTENCE, say("{name} is there, spelt in another case", name=word)
+            )
+
+
+def is_distinctive(word: str) -> bool:
+    """Whether a name is made of several words, and so is not just a word."""
+    return bool(_DISTINCTIVE.search(word))
+
+
+def _is_likely_by_chance(word: str, place: Place) -> bool:
+    """A word that is all over a file is in any lines of it."""
+    others = len(place.source.mentions(word)) - 1
+    return len(word) < 3 or (others > 2 and others * place.length > len(place.source) / 2)
+
+
+def _is_respelt(word: str, text: str) -> bool:
+    """The same words in another convention, as in retryLimit and RETRY_LIMIT."""
+    plain = word.replace("_", "").lower()
+    return plain in text.replace("_", "").lower() and any(
+        each.replace("_", "").lower() == plain for each in tokens(text)
+    )
 
 
 def enclosing(names: tuple[Cue, ...], place: Place) -> Iterator[Support]:
     """The named definitions in which the lines begin."""
+    is_about_one = subject(names) is not None
     for name, bond in names:
-        for index, part in enumerate(_with_owners(name)):
-            # In Pool.drain, Pool says less than drain does.
-            closeness = min(bond, Bond.SENTENCE) if index else bond
+        # In Pool.drain, Pool says less than drain does.
+        for part, closeness in ((name, bond), (name.rpartition(".")[0], min(bond, Bond.SENTENCE))):
+            if bond < Bond.SENTENCE or not part or not _may_enclose(leaf(part), place):
+                continue
             for found in defined(place.source, part):
                 if found.start <= place.start <= found.line:
                     observed = say("{name} is at line {line}", name=found.name, line=found.line)
                     yield Support("symbol", Fit.EXACT, closeness, observed)
                 elif found.line < place.start <= found.end:
-                    observed = say(
-                        "inside {name}, which spans lines {start}-{end}",
-                        name=found.name,
-                        start=found.line,
-                        end=found.end,
-                    )
-                    yield Support("symbol", Fit.INSIDE, closeness, observed)
+                    # A sentence with no other subject is about the function that it names.
+                    is_subject = not is_about_one and found.kind == "function"
+                    yield Support("symbol", Fit.INSIDE, Bond.ADJACENT if is_subject else closeness, inside(found))
 
 
-def _with_owners(name: str) -> list[str]:
-    parts = name.split(".")
-    return [".".join(parts[:count]) for count in range(len(parts), 0, -1)]
+def inside(found: Definition) -> str:
+    return say("inside {name}, which spans lines {start}-{end}", name=found.name, start=found.line, end=found.end)
+
+
+def _may_enclose(word: str, place: Place) -> bool:
+    """Spares most parses: a definition's name stands further left than its body, or just below its comment."""
+    lines = place.source.lines
+    if place.start > len(lines):
+        return False
+    first = lines[place.start - 1]
+    depth = indent(first) if first.strip() else 8
+    for line in place.source.mentions(word):
+        if line > place.start + _LONGEST_PREAMBLE:
+            break
+        if line >= place.start:
+            return indent(lines[line - 1]) <= depth or not depth
+        if indent(lines[line - 1]) < max(depth, 1) or not is_substantial(first):
+            return True
+    return False
 
 
 def defined(source: Source, name: str) -> list[Definition]:
     """The definitions of a name: those of the stated owner, if it has any."""
     word = leaf(name)
-    if not source.has(word):
+    if not source.mentions(word):
         return []
-    found = [each for each in source.definitions if each.name == word or _parts(each.name)[-1] == word]
+    found = source.definitions_by_name.get(word, [])
     owner = name.split(".")[-2:-1]
     return [each for each in found if owner and owner[0] in _parts(each.qualified)[:-1]] or found
 
@@ -89,7 +128,8 @@ def objection(names: tuple[Cue, ...], place: Place) -> Objection | None:
     if not name or not (uses := source.mentions(word := leaf(name.text))):
         return None
     found = _principal(defined(source, name.text))
-    uses = [line for line in uses if not is_comment(source.lines[line - 1])] or uses
+    if not (uses := [line for line in uses if not is_comment(source.lines[line - 1])] or [each.line for each in found]):
+        return None
     nearest = min(uses, key=place.distance)
     definition = min(found, key=lambda each: place.distance(each.line), default=None)
     if name.bond is not Bond.FIELD and not any(each.start <= nearest <= each.end for each in found):
@@ -97,7 +137,7 @@ def objection(names: tuple[Cue, ...], place: Place) -> Objection | None:
             return None
         distance = place.distance(nearest)
         is_near = distance <= (min(_NEARBY_USE, place.distance(definition.line) // 3) if definition else _SLIP)
-        if is_near or (not definition and len(uses) == 1 and _DISTINCTIVE.search(word)):
+        if is_near or (not definition and len(uses) == 1 and is_distinctive(word)):
             return _to_use(word, nearest, place)
     if not definition:
         return None
@@ -115,10 +155,9 @@ def _belongs_with(use: int, place: Place) -> bool:
     return is_beside_range or place.source.is_one_statement(use, edge) or all(map(is_comment, between))
 
 
-def named_definition(names: tuple[Cue, ...], place: Place) -> Definition | None:
-    """The definition that a citation names, and whose comment, decorators or name the lines begin in."""
-    near = (each for name, bond in names if bond >= Bond.SENTENCE for each in defined(place.source, name))
-    return next((each for each in near if each.start <= place.start <= each.line), None)
+def introduced_by(name: Cue, place: Place) -> Definition | None:
+    """The definition of a name in whose comment or decorators the lines begin."""
+    return next((each for each in defined(place.source, name.text) if each.start <= place.start <= each.line), None)
 
 
 def _principal(found: list[Definition]) -> list[Definition]:

@@ -29,7 +29,8 @@ class Timeline:
         self._folders: dict[tuple[str, str], str | None] = {}
         self._descendants: dict[str, set[str]] = {}
         self._removed: dict[tuple[str, str | None], list[str]] = {}
-        self._tree = lru_cache(maxsize=4096)(self._read_tree)
+        self._tree = lru_cache(maxsize=4096)(self.read)
+        self._child = lru_cache(maxsize=1 << 16)(self._find_child)
 
     def parents(self, commit: str) -> list[str]:
         return self._commit(commit).parents
@@ -103,10 +104,7 @@ class Timeline:
             self._folders[commit, path] = self._child(tree, name, (_FOLDER,)) if tree else None
         return self._folders[commit, path]
 
-    def _read_tree(self, tree: str) -> bytes:
-        return self.read(tree)
-
-    def _child(self, tree: str, name: str, modes: tuple[bytes, ...]) -> str | None:
+    def _find_child(self, tree: str, name: str, modes: tuple[bytes, ...]) -> str | None:
         """A tree is a run of entries: mode, space, name, zero byte, binary id."""
         content, encoded = self._tree(tree), os.fsencode(name)
         for mode in modes:

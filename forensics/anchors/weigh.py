@@ -8,7 +8,7 @@ from forensics.anchors.history import Trail
 from forensics.anchors.signals import Fit, Objection, Strength, Support, strength
 from forensics.anchors.source import Place, is_comment, is_substantial
 from forensics.documents.citations import Citation
-from forensics.documents.cues import Bond
+from forensics.documents.cues import Bond, has_subject
 from forensics.findings import Verdict
 from forensics.messages import joined, say
 
@@ -26,6 +26,8 @@ class Judgement:
     safe: bool = False
     reread: bool = False
     notes: tuple[str, ...] = ()
+    # How well the cues fit `place`.
+    fit: Strength = Strength.NONE
 
     @property
     def is_alarm(self) -> bool:
@@ -58,14 +60,16 @@ def weigh(citation: Citation, cited: Place | None, trail: Trail | None) -> Judge
 
 
 def _is_better_as_written(citation: Citation, cited: Place, trail: Trail) -> bool:
-    """A document can be committed ahead of its code. Its cues then fit the lines now, and did not at the time."""
+    """A document can be committed ahead of its code. Its subject is then on the lines now, and was not at the time."""
     if trail.now and trail.now.place == cited:
         return False
     here = strength(reading.literal_support(citation, cited))
-    then = strength(reading.literal_support(citation, trail.then))
+    if here < Strength.COVERED or all(map(is_comment, cited.lines)):
+        return False
     if not trail.now:
-        return here >= Strength.COVERED or (here >= Strength.LOOSE and here >= then)
-    return here >= Strength.LOOSE and here > then and here > strength(reading.support(citation, trail.now.place))
+        return True
+    then = strength(reading.literal_support(citation, trail.then))
+    return here > then and here > strength(reading.support(citation, trail.now.place))
 
 
 def _by_cues(citation: Citation, place: Place, found: Support | None) -> Judgement:
@@ -73,7 +77,7 @@ def _by_cues(citation: Citation, place: Place, found: Support | None) -> Judgeme
         return _past_the_end(citation, place, found)
     if found and found.strength > Strength.FAINT:
         basis = reading.signals(citation, place, found)
-        return Judgement(Verdict.HOLDS, found.observed, place, basis, notes=found.notes)
+        return Judgement(Verdict.HOLDS, found.observed, place, basis, notes=found.notes, fit=found.strength)
     if citation.cues.names or citation.cues.fragments or citation.cues.block:
         return Judgement(Verdict.UNVERIFIED, say("nothing named or quoted beside it is on these lines"), place)
     return Judgement(Verdict.UNVERIFIED, say("no name or quote beside it says what these lines should hold"), place)
@@ -108,6 +112,8 @@ def _by_history(citation: Citation, cited: Place | None, trail: Trail, found: Su
             if edited
             else say("unchanged since this was written ({commit})", commit=commit)
         )
+    elif strength(found) <= Strength.FAINT and not any(line.strip(" \t})];,") for line in trail.then.lines):
+        return Judgement(Verdict.UNVERIFIED, say("when this was written ({commit}) the line was empty", commit=commit))
     else:
         if (tidied := _tidied(citation, place)) != place:
             place, found = tidied, reading.support(citation, tidied)
@@ -122,9 +128,10 @@ def _by_history(citation: Citation, cited: Place | None, trail: Trail, found: Su
         joined([found.observed, past]) if found else past,
         place,
         basis=tuple(sorted({"history", *reading.signals(citation, place, found)})),
-        safe=place != cited and _confirms(found, place, trail.now),
+        safe=place != cited and _confirms(citation, found, place, trail.now),
         reread=edited,
         notes=found.notes if found else (),
+        fit=strength(found),
     )
 
 
@@ -139,23 +146,21 @@ def _tidied(citation: Citation, place: Place) -> Place:
     if subject and subject.bond is Bond.FIELD and (against := symbol.objection(citation.cues.names, place)):
         return against.place
     is_above = is_comment(place.lines[0]) or place.lines[0].lstrip().startswith(("@", "#["))
-    if subject and is_above and (definition := symbol.named_definition((subject,), place)):
+    if subject and is_above and (definition := symbol.introduced_by(subject, place)):
         return Place(source, definition.line, definition.line)
     return place
 
 
-def _confirms(found: Support | None, place: Place, followed: Followed) -> bool:
+def _confirms(citation: Citation, found: Support | None, place: Place, followed: Followed) -> bool:
     """Whether a cue vouches for where the lines begin. One that is somewhere in a long range says little of that."""
     if not found or found.strength <= Strength.FAINT:
         return False
     if found.fit is Fit.EXACT:
         return found.bond >= Bond.ADJACENT or not is_comment(place.lines[0])
-    return (
-        found.bond >= Bond.ADJACENT
-        and not followed.edited
-        and is_substantial(place.lines[0])
-        and place.length <= _SHORT
-    )
+    if found.fit is Fit.INSIDE and place.length > 1 and not has_subject(citation.cues):
+        return False
+    is_intact = not followed.edited and is_substantial(place.lines[0])
+    return found.bond >= Bond.ADJACENT and is_intact and place.length <= _SHORT
 
 
 def _in_file(place: Place) -> str:

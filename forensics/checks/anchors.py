@@ -5,22 +5,33 @@ from dataclasses import replace
 
 from forensics.anchors.findings import findings_of
 from forensics.anchors.judge import Judge
+from forensics.changes.workers import spread
 from forensics.documents.document import Document
 from forensics.evidence import Evidence
 from forensics.findings import Finding, Location, Outcome, Remark
 from forensics.messages import say
 
+_WORTH_SPREADING = 200_000
+
 
 def check(documents: Sequence[Document], evidence: Evidence) -> Iterator[Outcome]:
     judge = Judge(evidence)
-    undated: dict[str, int] = {}
-    for document in documents:
+
+    def examine(document: Document) -> tuple[list[Finding], int]:
         cases = judge.cases(document)
-        yield from findings_of(document, cases, evidence.detailed)
-        if count := sum(case.cut_off for case in cases):
-            undated[document.path] = count
-    if undated:
-        yield _missing_history(undated, evidence)
+        return list(findings_of(document, cases, evidence.detailed)), sum(case.cut_off for case in cases)
+
+    # The longest first, so that no core is left with one at the end.
+    ordered = sorted(documents, key=lambda document: -len(document.text))
+    if sum(len(document.text) for document in ordered[1:]) > _WORTH_SPREADING:
+        judge.prepare()
+        results = spread(examine, ordered)
+    else:
+        results = list(map(examine, ordered))
+    for findings, _ in results:
+        yield from findings
+    if undated := {document.path: count for document, (_, count) in zip(ordered, results, strict=True) if count}:
+        yield _missing_history(dict(sorted(undated.items())), evidence)
 
 
 def check_source(text: str, at: Location, document: Document, evidence: Evidence) -> list[Finding]:

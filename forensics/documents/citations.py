@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from forensics.documents.cues import Bond, Cue, Cues, Extent, cues_of, name_cue
+from forensics.documents.cues import Bond, Cue, Cues, Extent, PassageCues, extent_of, name_cue
 from forensics.documents.document import Document
 from forensics.documents.filenames import Token
 from forensics.documents.inheritance import FileName, Mentions
@@ -73,10 +73,10 @@ def find_citations(document: Document) -> tuple[list[Citation], Mentions]:
     citations = []
     for _, members in groupby(asserted, key=lambda pair: pair[1].start):
         written = _join_links(document, list(members))
-        extents = [each.extent for each in written]
+        shared = PassageCues(document, written[0].passage, [each.extent for each in written])
         for index, each in enumerate(written):
             neighbours = [other.reference for other in written[max(0, index - 1) : index + 2]]
-            cues = cues_of(document, each.passage, extents, index)
+            cues = shared.of(index, each.passage)
             record = is_record(document, each.passage, each.reference, neighbours)
             citations += _citations(document, each, mentions, cues, record)
     return citations, mentions
@@ -107,7 +107,7 @@ def _join_links(document: Document, members: list[tuple[Reference, Passage]]) ->
     for reference, passage in members:
         link = passage.inside(Kind.LINK)
         around = link or passage.inside(Kind.CODE)
-        extent = Extent(reference.start, reference.end, around)
+        extent = extent_of(reference.start, reference.end, around)
         if not link or not _is_target(document, link, reference):
             written.append(_Written(reference, passage, extent))
             continue
@@ -117,7 +117,7 @@ def _join_links(document: Document, members: list[tuple[Reference, Passage]]) ->
             if label.numbers[0].first.text == reference.numbers[0].first.text:
                 echo = written.pop().reference
         if echo:
-            extent = Extent(echo.start, echo.end, link)
+            extent = extent_of(echo.start, echo.end, link)
         written.append(_Written(reference, passage, extent, is_target=True, echo=echo))
     return written
 

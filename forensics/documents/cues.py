@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from forensics.documents.document import Document
@@ -36,16 +37,22 @@ class Cues:
     names: tuple[Cue, ...] = ()
     fragments: tuple[Cue, ...] = ()
     block: Block | None = None
-    # The prose of the sentence, for when nothing in it is marked as code.
-    prose: str = ""
 
 
 class Extent(NamedTuple):
-    """Where a reference stands, and the link or code span around it."""
+    """Where a reference stands. From `first` to `last` it includes the link or code span around it."""
 
     start: int
     end: int
     around: Element | None
+    first: int
+    last: int
+
+
+def extent_of(start: int, end: int, around: Element | None) -> Extent:
+    if not around:
+        return Extent(start, end, None, start, end)
+    return Extent(start, end, around, min(around.start, start), max(around.end, end))
 
 
 class _Piece(NamedTuple):
@@ -74,6 +81,7 @@ _CELL_GAP = re.compile(r"[\s*]*\|[\s*]*")
 _NAME_FIELD = re.compile(r"^(?:name|symbol|function|method|class|title): *[\"']?([^\n\"']{1,100})", re.MULTILINE)
 _NOT_A_CUE = re.compile(rf"{COMMIT}|.*\w:\d.*|[:#]?L?[\d\W]*|\S*/\S*\.\w+|\S+/|\*?\.[a-z]{1, 4}|\w\w?")
 _LITERAL = re.compile(r"""[\"'](\w[^\"']{9,})[\"']""")
+_CONJUNCTIONS = ("/", "、", "and", "or", "+", "&", "和", "与", "或")
 _MOST_CUES = 12
 
 
@@ -83,6 +91,7 @@ def has_subject(cues: Cues) -> bool:
     return is_quoted or any(cue.bond >= Bond.ADJACENT for cue in (*cues.names[:1], *cues.fragments[:1]))
 
 
+@lru_cache(maxsize=1024)
 def name_cue(text: str, bond: Bond) -> Cue | None:
     for _ in range(3):
         text = _TYPE_ARGUMENTS.sub("", text)
@@ -90,31 +99,50 @@ def name_cue(text: str, bond: Bond) -> Cue | None:
     return Cue(re.sub(r"::|->|#|:", ".", found[1]), bond) if found and not is_file_name(found[1]) else None
 
 
-def cues_of(document: Document, passage: Passage, extents: Sequence[Extent], index: int) -> Cues:
-    """The cues of one of a passage's references. What is adjacent to a neighbour belongs to the neighbour."""
-    text, extent = document.text, extents[index]
-    if passage.holder.kind is Kind.FRONT_MATTER and len(extents) == 1:
-        fields = (name_cue(field.strip(), Bond.FIELD) for field in _NAME_FIELD.findall(text, 0, passage.end))
-        if names := tuple(cue for cue in fields if cue):
-            return Cues(names[:1])
-    start, end = _outer(extent)
-    sentence = sentence_around(text, passage, start, end)
-    nearby = extents[max(0, index - 8) : index + 9]
-    ranked = [(Bond.ADJACENT, -1, piece) for piece in _within(text, extent)]
-    for piece in _pieces(document, passage, start, end):
-        owner = _owner(text, piece, nearby)
-        if owner is extent or (owner is None and _is_subject_of_row(document, passage, piece, nearby, extent)):
-            bond = Bond.ADJACENT
-        elif owner is None or _is_chained(text, owner, extent):
-            bond = Bond.SENTENCE if sentence[0] <= piece.start < sentence[1] else Bond.PASSAGE
-        else:
-            continue
-        # What comes before a citation is more often its subject.
-        ranked.append((bond, start - piece.end if piece.end <= start else 3 * (piece.start - end) + 20, piece.text))
-    ranked.sort(key=lambda entry: (-entry[0], entry[1]))
-    names, fragments = _sort_out([Cue(piece, bond) for bond, _, piece in ranked[:_MOST_CUES]])
-    block = block_beside(document, passage, start, end, alone=len(extents) == 1, last=index == len(extents) - 1)
-    return Cues(names, fragments, block, text[sentence[0] : start] + " " + text[end : sentence[1]])
+class PassageCues:
+    """Shares out the cues of one passage among its references. What is adjacent to one belongs to that one."""
+
+    def __init__(self, document: Document, passage: Passage, extents: Sequence[Extent]) -> None:
+        self._document, self._extents = document, extents
+        self._pieces = list(_pieces(document.text, passage))
+        self._owners = [_owner(document.text, piece, extents) for piece in self._pieces]
+
+    def of(self, index: int, passage: Passage) -> Cues:
+        document, extents = self._document, self._extents
+        text, extent = document.text, extents[index]
+        if passage.holder.kind is Kind.FRONT_MATTER and len(extents) == 1:
+            fields = (name_cue(field.strip(), Bond.FIELD) for field in _NAME_FIELD.findall(text, 0, passage.end))
+            if name := next(filter(None, fields), None):
+                return Cues((name,))
+        ranked = sorted(self._ranked(extent, passage), key=lambda entry: (-entry[0].bond, entry[1]))
+        names, fragments = _sort_out([cue for cue, _ in ranked[:_MOST_CUES]])
+        alone, last = len(extents) == 1, index == len(extents) - 1
+        return Cues(names, fragments, block_beside(document, passage, extent.first, extent.last, alone, last))
+
+    def _ranked(self, extent: Extent, passage: Passage) -> Iterator[tuple[Cue, int]]:
+        """Each cue with its distance. What comes before a citation is more often its subject."""
+        text, start, end = self._document.text, extent.first, extent.last
+        yield from ((Cue(part, Bond.ADJACENT), -1) for part in _within(text, extent))
+        sentence = sentence_around(text, passage, start, end)
+        is_first = extent is self._extents[0]
+        for index in range(bisect_left(self._pieces, (start - REACH,)), bisect_left(self._pieces, (end + REACH,))):
+            piece, owner = self._pieces[index], self._owners[index]
+            if piece.end > start and piece.start < end:
+                continue
+            if owner is extent or (not owner and _is_subject_of_row(self._document, passage, piece, extent, is_first)):
+                bond = Bond.SENTENCE if self._ends_a_list(index, start) else Bond.ADJACENT
+            elif not owner or _is_chained(text, owner, extent):
+                bond = Bond.SENTENCE if sentence[0] <= piece.start < sentence[1] else Bond.PASSAGE
+            else:
+                continue
+            yield Cue(piece.text, bond), start - piece.end if piece.end <= start else 3 * (piece.start - end) + 20
+
+    def _ends_a_list(self, index: int, start: int) -> bool:
+        """In "`a` and `b` (x.py:3)" the citation is no more about b than about a."""
+        piece = self._pieces[index]
+        if not index or piece.start > start or self._owners[index - 1]:
+            return False
+        return self._document.text[self._pieces[index - 1].end : piece.start].strip() in _CONJUNCTIONS
 
 
 def _sort_out(cues: list[Cue]) -> tuple[tuple[Cue, ...], tuple[Cue, ...]]:
@@ -134,11 +162,6 @@ def _sort_out(cues: list[Cue]) -> tuple[tuple[Cue, ...], tuple[Cue, ...]]:
     return tuple(names.values()), tuple(fragments.values())
 
 
-def _outer(extent: Extent) -> tuple[int, int]:
-    around = extent.around
-    return (min(around.start, extent.start), max(around.end, extent.end)) if around else (extent.start, extent.end)
-
-
 def _within(text: str, extent: Extent) -> Iterator[str]:
     """What shares a code span with the reference, or is the text of its link."""
     around = extent.around
@@ -150,12 +173,9 @@ def _within(text: str, extent: Extent) -> Iterator[str]:
             yield part
 
 
-def _pieces(document: Document, passage: Passage, start: int, end: int) -> Iterator[_Piece]:
-    first, last = max(passage.start, start - REACH), min(passage.end, end + REACH)
-    if first > passage.start and (cut := document.enclosing(first)[-1]).kind is Kind.CODE:
-        first = cut.end
-    for found in _PIECE.finditer(document.text, first, last):
-        if found.lastgroup and (found.end() <= start or found.start() >= end):
+def _pieces(text: str, passage: Passage) -> Iterator[_Piece]:
+    for found in _PIECE.finditer(text, passage.start, passage.end):
+        if found.lastgroup:
             content = found["code"] or found["said"] or found["word"]
             yield _Piece(found.start(), found.end(), " ".join(content.replace("\\|", "|").split()))
 
@@ -164,12 +184,11 @@ def _owner(text: str, piece: _Piece, extents: Sequence[Extent]) -> Extent | None
     """The reference to which a piece is adjacent."""
     index = bisect_left(extents, piece.end, key=lambda extent: extent.start)
     before, after = extents[index - 1] if index else None, extents[index] if index < len(extents) else None
-    gap_to = text[piece.end : _outer(after)[0]] if after else "."
-    gap_from = text[_outer(before)[1] : piece.start] if before else "."
-    if before and piece.start < _outer(before)[1]:
+    if before and piece.start < before.last:
         return before
-    leads = len(gap_to) < 40 and _GAP_BEFORE.fullmatch(gap_to)
-    follows = len(gap_from) < 12 and _GAP_AFTER.fullmatch(gap_from)
+    gap_to = text[piece.end : after.first] if after and after.first - piece.end < 40 else "."
+    gap_from = text[before.last : piece.start] if before and piece.start - before.last < 12 else "."
+    leads, follows = _GAP_BEFORE.fullmatch(gap_to), _GAP_AFTER.fullmatch(gap_from)
     if leads and not (follows and "\n" in gap_to and "(" not in gap_to):
         return after
     if follows:
@@ -182,22 +201,19 @@ def _owner(text: str, piece: _Piece, extents: Sequence[Extent]) -> Extent | None
 
 def _is_chained(text: str, one: Extent, other: Extent) -> bool:
     """Whether two references stand in one list, as in `name` (a.py:3, :9), and so share what is said of it."""
-    first, second = sorted((_outer(one), _outer(other)))
-    return text[first[1] : second[0]].strip() in (",", "/", "、", "，", "and", ";", "+")
+    start, end = min(one.last, other.last), max(one.first, other.first)
+    return end - start < 12 and text[start:end].strip() in (*_CONJUNCTIONS, ",", "，", ";")
 
 
-def _is_subject_of_row(
-    document: Document, passage: Passage, piece: _Piece, extents: Sequence[Extent], extent: Extent
-) -> bool:
+def _is_subject_of_row(document: Document, passage: Passage, piece: _Piece, extent: Extent, is_first: bool) -> bool:
     """Whether the piece fills the cell before one that holds only the reference, or the row's first cell."""
-    cell = passage.inside(Kind.CELL)
-    if not cell or piece.start >= cell.start:
+    cell = passage.inside(Kind.CELL) if passage.holder.kind is Kind.ROW else None
+    if not cell or piece.start >= cell.start or cell.end - cell.start > REACH:
         return False
-    start, end = _outer(extent)
-    if (document.text[cell.start : start] + document.text[end : cell.end]).strip(" *"):
+    text, cells = document.text, passage.holder.children
+    if (text[cell.start : extent.first] + text[extent.last : cell.end]).strip(" *"):
         return False
-    cells = passage.holder.children
     own = next((each for each in cells if each.start <= piece.start < each.end), None)
-    if not own or document.source(own).strip(" *[]") != document.text[piece.start : piece.end]:
+    if not own or document.source(own).strip(" *[]") != text[piece.start : piece.end]:
         return False
-    return bool(_CELL_GAP.fullmatch(document.text, piece.end, start)) or (own is cells[0] and extents[0] is extent)
+    return bool(_CELL_GAP.fullmatch(text, piece.end, extent.first)) or (own is cells[0] and is_first)

@@ -21,11 +21,11 @@ LONGEST_PATH = 400
 
 # A name with any other ending may be a host or an attribute, and counts only if such a file exists.
 _EXTENSIONS = (
-    "adoc asm astro bash bat bzl c cc cce cfg cjs clj cls cmake conf cpp cs csproj css csv cts cu cuh cxx dart dtx el "
-    "elm erl ex exs f90 fs gd go gradle graphql groovy h hcl hh hpp hrl hs htm html hxx inc ini inl ipynb j2 java jl "
-    "js json jsonc jsx kt kts lean less lisp lock lua markdown md mdx mjs mk ml mli mm mts nim nix php pl pm proto ps1 "
-    "py pyi pyx rb rs rst scala scm scss sh sol sql sty sv svelte swift tex tf toml ts tsv tsx txt vb vim vue xml yaml "
-    "yml zig zsh"
+    "adoc asm astro bash bat bzl c cc cce cfg cjs clj cls cmake conf config cpp cs csproj css csv cts cu cuh cxx dart "
+    "dtx el elm erl ex exs f90 fs gd go gradle graphql groovy h hcl hh hpp hrl hs htm html hxx inc ini inl ipynb j2 "
+    "java jl js json jsonc jsx kt kts lean less lisp lock lua markdown md mdx mjs mk ml mli mm mts nim nix php pl pm "
+    "proto ps1 py pyi pyx rb rs rst scala scm scss sh sol sql sty sv svelte swift tex tf toml ts tsv tsx txt vb vim "
+    "vue xml yaml yml zig zsh "
 )
 EXTENSIONS = frozenset(_EXTENSIONS.split())
 _WHOLE_NAMES = frozenset({"Makefile", "Dockerfile", "Containerfile", "Justfile", "Rakefile", "Gemfile", "Jenkinsfile"})

@@ -2,17 +2,24 @@
 
 import re
 from bisect import bisect_left
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from forensics.documents.document import Document
-from forensics.documents.filenames import COMMIT, Token, file_names
-from forensics.documents.passages import Passage
+from forensics.documents.filenames import COMMIT, Token, base_name, file_names
+from forensics.documents.passages import Passage, sentence_around
 from forensics.documents.spellings import Form, Reference
 from forensics.documents.structure import Kind
 
 _MOST_CANDIDATES = 4
+_MOST_PINS = 8
 _LOOKED_BACK = 40
+_COMMIT = re.compile(rf"(?<![\w-])(?=\d*[a-f]){COMMIT}(?!\w)", re.ASCII)
+# In "as Redis :120 does" the number is in a file of Redis.
+_OWNER_BEFORE = re.compile(
+    r"\b(?:(?!(?:See|At|In|On|And|But|The|From|Also|Both|Only|Then|Per|Note|Near|Around)\b)[A-Z][a-z]+|upstream)"
+    r"(?:'s)? `?$"
+)
 _COMMIT_FOLDER = re.compile(rf"(?:^|/)({COMMIT})/")
 
 
@@ -36,6 +43,9 @@ class Mentions:
     def __init__(self, document: Document, cited: list[Reference]) -> None:
         self._document = document
         self._cited = {each.path.end: each for each in cited if each.path and each.form is Form.PATH}
+        self._bare_pins = sorted(each.pin for each in cited if each.pin and not each.path)
+        # The first few snapshots to which citations are pinned.
+        self.pins = list({each.pin.text: each.pin for each in cited if each.pin}.values())[:_MOST_PINS]
 
     @cached_property
     def paths(self) -> list[Token]:
@@ -50,6 +60,12 @@ class Mentions:
         return [self._name(path, evident=False) for path in sorted(first.values())[:_LOOKED_BACK]]
 
     @cached_property
+    def cited(self) -> list[FileName]:
+        """Each file that is named with a line number, once."""
+        first = {each.path.text: each.path for each in reversed(self._cited.values()) if each.path}
+        return [self._name(path, evident=False) for path in first.values()]
+
+    @cached_property
     def _headings(self) -> list[tuple[int, int, int]]:
         return [(each.start, each.end, int(each.info)) for each in self._document.elements(Kind.HEADING)]
 
@@ -59,18 +75,39 @@ class Mentions:
         lead = [path for start, end in self._leads(passage) for path in self._between(start, end)]
         titles, section_start = self._titles(offset)
         section = self._between(section_start, offset)
-        earlier = self._between(0, section_start)
-        later = self._between(offset, passage.end)[::-1]
-        closest = own or lead or (section if len({path.text for path in section}) == 1 else []) or titles
-        # A file that is only mentioned does not displace for certain one whose lines were being cited.
-        cited = [path for path in closest if path.end in self._cited]
-        evident = bool(closest) and (not cited or cited[0].text == closest[0].text)
-        evident = evident and bool(own or len({path.text for path in (*closest, *section[:1])}) == 1)
+        cited = [path for path in section if path.end in self._cited]
+        closest = own or lead or cited or titles or section
+        evident = self._is_evident(closest, is_own=bool(own or lead), titles=titles)
+        evident = evident and not _OWNER_BEFORE.search(self._document.text, max(passage.start, offset - 24), offset)
         names: dict[str, FileName] = {}
-        for path in (*closest[:1], *own, *lead, *titles, *section, *later, *earlier):
-            if len(names) < _MOST_CANDIDATES and path.text not in names:
+        for path in (*closest, *titles, *section, *self._between(offset, passage.end)[::-1], *self._between(0, offset)):
+            if path.text not in names:
                 names[path.text] = self._name(path, evident and not names)
-        return tuple(names.values())
+            if len(names) == _MOST_CANDIDATES:
+                break
+        return tuple(self._repinned(name, offset, passage) for name in names.values())
+
+    def _is_evident(self, closest: list[Token], is_own: bool, titles: list[Token]) -> bool:
+        if not is_own:
+            return len({base_name(path.text) for path in (*closest, *titles[:1])}) == 1
+        # A file that is only mentioned does not displace for certain one whose lines were being cited.
+        cited = next((path for path in closest if path.end in self._cited), closest[0])
+        return base_name(cited.text) == base_name(closest[0].text)
+
+    def _repinned(self, name: FileName, offset: int, passage: Passage) -> FileName:
+        """In work on snapshots, a commit that the sentence names takes over from the one named with the file."""
+        pinned, text = self._pinned_before(offset), self._document.text
+        if not name.pin and not pinned:
+            return name
+        start = max(sentence_around(text, passage, offset, offset)[0], min(name.path.end, offset))
+        if not name.pin and not (pinned and pinned.offset >= start):
+            return name
+        commits = [Token(found.start(), found[0]) for found in _COMMIT.finditer(text, start, offset)]
+        return replace(name, pin=commits[-1]) if commits else name
+
+    def _pinned_before(self, offset: int) -> Token | None:
+        index = bisect_left(self._bare_pins, (offset,))
+        return self._bare_pins[index - 1] if index else None
 
     def _between(self, start: int, end: int) -> list[Token]:
         """The last paths of a stretch, latest first."""

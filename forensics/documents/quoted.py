@@ -12,6 +12,7 @@ _NOT_SOURCE = frozenset({"claims", "console", "diff", "patch", "mermaid", "log",
 _COMMENT_START = re.compile(r"(?:^|\s)(?://|#|--|/\*|;|%|<!--|←|<-)")
 _CITING_COMMENT = re.compile(r"\s*(?://|#|--|/\*|;|%|<!--).{0,200}(?:[\w ]:|#L)\d")
 _CAPTION = re.compile(r"[\s*_(（—–>-]*(?:(?:source|from|see|来源|出处|见|摘自)[:：]?)?[\s*_)）.。]*", re.IGNORECASE)
+_LEADS_IN = re.compile(r"(?:(?!\.\s|。).){0,100}[:：]\**", re.DOTALL)
 _LONGEST = 400
 
 
@@ -32,7 +33,7 @@ def block_beside(document: Document, passage: Passage, start: int, end: int, alo
     rest = text[end : passage.end].strip()
     is_caption = start - passage.start < 30 and _CAPTION.fullmatch(text[passage.start : start] + rest)
     if after and not (before and is_caption and not rest.endswith((":", "：")) and _ends_captioned(text, after)):
-        leads_in = len(rest) < 6 or (rest.rstrip("*").endswith((":", "：")) and not re.search(r"\. |。", rest))
+        leads_in = len(rest) < 6 or bool(_LEADS_IN.fullmatch(rest))
         return _block(after, last and leads_in)
     return _block(before, True) if before and is_caption else None
 

@@ -62,7 +62,9 @@ _WORD = re.compile(r"[A-Z]\w*[a-z]\w*|[a-z_]\w*[A-Z_]\w*|[A-Z_]{4,}|.*[./\\].*[A
 _ENDS_IN_COMMIT = re.compile(rf"(?:^|[/@{CJK}])({COMMIT})/?$")
 _COMMIT_FOLDER = re.compile(rf"(?:^|[/\\])({COMMIT})[/\\]")
 _COMMIT_BEFORE_PATH = re.compile(rf"(?<![\w-])({COMMIT})(?::|`? ?(?:的|中的?|里的?|'s) ?`?)$", re.ASCII)
-_COMMIT_BEFORE = re.compile(rf"(?<![\w-])({COMMIT})/?`?[ ,，(（]*(?:快照)?(?:[的是里中为在] ?){{0,3}}`?$", re.ASCII)
+_COMMIT_BEFORE = re.compile(
+    rf"(?<![\w-])({COMMIT})/?`?[ ,，(（]*(?:快照)?(?:[的是里中为在于均起] ?){{0,3}}`?$", re.ASCII
+)
 _COMMIT_AFTER = re.compile(rf"`?,? ?\(?(?:@ ?|(?:at|as of) (?:commit )?|in commit )`?({COMMIT})(?!\w)", re.ASCII)
 _FORGE = re.compile(r"//[^/]+/(?P<project>.+?)(?:/-)?/(?:blob|blame|src/commit|src/branch)/(?P<ref>[^/]+)/(?P<path>.+)")
 _BEFORE_BARE = re.compile(r"(?:^|[\s`(（\[、，,;；/*|~→↔–在的于是见与和及至到]|[^\x00-\x7f][:：])$")
