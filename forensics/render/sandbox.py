@@ -53,8 +53,8 @@ def _render(source: str, format_name: str, context: Mapping[str, object]) -> str
     del jinja.globals["lipsum"], jinja.filters["random"]
     pieces, size = [], 0
     for piece in jinja.from_string(source).generate(context):
-        size += len(piece)
-        limits.require_within(size, limits.TEMPLATE_OUTPUT, "characters of output")
+        size += len(piece.encode(errors="replace"))
+        limits.require_within(size, limits.TEMPLATE_OUTPUT_BYTES, "bytes of output")
         pieces.append(piece)
     return "".join(pieces)
 
@@ -67,7 +67,7 @@ def _failure(error: Exception) -> dict[str, object]:
     lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == _FRAME_NAME]
     message = str(error).replace("'dict object' has no attribute", "there is no field")
     if isinstance(error, MemoryError):
-        message = f"the template needs more than {limits.TEMPLATE_MEMORY // limits.MIB:,} MiB of memory"
+        message = f"the template needs more than {limits.TEMPLATE_MEMORY_BYTES // limits.MIB:,} MiB of memory"
     elif isinstance(error, RecursionError):
         message = "the template nests or calls itself too deeply"
     elif isinstance(error, TemplateNotFound):
@@ -82,7 +82,7 @@ def _serve() -> None:
         import resource
 
         resource.setrlimit(resource.RLIMIT_CPU, (limits.TEMPLATE_SECONDS + 1,) * 2)
-        resource.setrlimit(resource.RLIMIT_AS, (limits.TEMPLATE_MEMORY,) * 2)
+        resource.setrlimit(resource.RLIMIT_AS, (limits.TEMPLATE_MEMORY_BYTES,) * 2)
     answer: dict[str, object]
     try:
         answer = {"text": _render(*request)}
