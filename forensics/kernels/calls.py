@@ -18,6 +18,7 @@ from forensics.kernels.names import (
 )
 from forensics.kernels.objects import blank_value, converted, copied, field, forget
 from forensics.kernels.overloads import best_fit, declared_parameters
+from forensics.kernels.repeats import is_kernel_class, is_repeat
 from forensics.kernels.source import Function
 from forensics.kernels.terms import Number, Term, both, negate
 from forensics.kernels.trace import Place
@@ -130,6 +131,8 @@ def construct(machine: Machine, declared: Value, name: str, given: Arguments) ->
         if len(values) == 1:
             return converted(machine, values[0], declared, name)
         return made
+    if made.scope and machine.frame.this is None and not machine.watch and is_kernel_class(made.scope):
+        made.postponed = []
     if made.scope and initialise(machine, made, made.scope, given):
         return made
     if len(values) == 1 and isinstance(values[0], Instance) and not values[0].is_array:
@@ -151,6 +154,27 @@ def initialise(machine: Machine, instance: Instance, scope: Scope, given: Argume
 
 
 def invoke(machine: Machine, function: Function, scope: Scope | None, this: Instance | None, given: Arguments) -> Value:
+    if this and this.postponed is not None:
+        if is_repeat(machine, function, this, given.types, given.values) and function.returns_nothing:
+            this.postponed.append(lambda: _run(machine, function, scope, this, given))
+            return 0
+        postponed, this.postponed = this.postponed, None
+        for call in postponed:
+            call()
+    elif machine.frame.depth == 1 and given.types and function.returns_nothing and not (this or machine.watch):
+        if not any(type(value) in (Cell, Instance) and _is_object(value) for value in given.values):
+            if is_repeat(machine, function, None, given.types, given.values):
+                return 0
+    elif this and machine.frame.this is None:
+        is_repeat(machine, function, this, given.types, given.values)
+    return _run(machine, function, scope, this, given)
+
+
+def _is_object(value: Value) -> bool:
+    return isinstance(value.value if isinstance(value, Cell) else value, Instance)
+
+
+def _run(machine: Machine, function: Function, scope: Scope | None, this: Instance | None, given: Arguments) -> Value:
     caller = machine.frame
     if caller.depth >= limits.KERNEL_CALL_DEPTH or _is_running(caller.place, function):
         return sdk.unknown_call(machine, function.name, ir.Call(0, (), 0, given.line), given.values, given.places)

@@ -5,7 +5,7 @@ from forensics.kernels.instructions import note_untraced_use
 from forensics.kernels.machine import Handlers, Machine
 from forensics.kernels.names import outer_name, same_type
 from forensics.kernels.objects import copied, field, find_variable, forget
-from forensics.kernels.terms import INPUT, Number, Term, add, both, combine, either, multiply, negate
+from forensics.kernels.terms import INPUT, LOST, Number, Term, add, both, combine, either, multiply, negate
 from forensics.kernels.values import GLOBAL_MEMORY, Cell, Choice, Instance, Tensor, Type, Value, merge, width
 
 _MOST_ITEMS_CHOSEN = 4
@@ -39,12 +39,22 @@ def _item(machine: Machine, target: Value, position: ir.Expression) -> Value:
     if isinstance(index, int):
         return target.fields.get(str(index))
     *others, chosen = list[Value](target.fields.values()) or [None]
+    if isinstance(chosen, Cell) and isinstance(chosen.value, Instance):
+        # Choosing among objects would double the work of each access to a field, so the array is given up.
+        for cell in target.fields.values():
+            machine.write(cell, machine.lost(cell.name))
+    if isinstance(chosen, Cell) and isinstance(chosen.value, Term) and chosen.value.operator == LOST:
+        return field(machine, chosen.value, f"[{index}]") if _are_lost(target) else None
     if len(others) >= _MOST_ITEMS_CHOSEN:
         return None
     for number, cell in reversed(list(enumerate(others))):
         if isinstance(condition := combine("==", index, number), Term):
             chosen = merge(condition, cell, chosen)
     return chosen
+
+
+def _are_lost(array: Instance) -> bool:
+    return all(isinstance(cell.value, Term) and cell.value.operator == LOST for cell in array.fields.values())
 
 
 def _advanced(machine: Machine, tensor: Tensor, position: ir.Expression) -> Tensor:

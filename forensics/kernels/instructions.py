@@ -36,6 +36,8 @@ def note_instruction(machine: Machine, name: str, call: ir.Call, arguments: Sequ
         else:
             operands.append(Access(argument, role))
     if not step.unresolved:
+        if step.kind is Kind.CONVERT and operands[0].tensor.buffer is operands[1].tensor.buffer:
+            machine.program.casts_in_one_buffer = True
         operands = _measured(machine, step, instruction, operands, arguments)
     step.accesses = tuple([access for access in operands if access.tensor.buffer is not GLOBAL_MEMORY])
 

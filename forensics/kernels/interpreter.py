@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 
 from forensics.kernels import calls, expressions, ir, statements, vocabulary
-from forensics.kernels.builds import Build, builds, operands_named
+from forensics.kernels.builds import Build, builds
 from forensics.kernels.calls import Arguments, invoke
 from forensics.kernels.machine import Frame, Machine, OutOfStepsError, Watch
 from forensics.kernels.names import bind_template, inside, scope_of
@@ -57,7 +57,7 @@ class Interpreter:
                     yield self._run(unit, build, entry, lambda machine, entry=entry: _enter(machine, entry))  # type: ignore[misc]
 
     def _builds(self, unit: Unit) -> list[Build]:
-        return builds(self.program.operator.definitions, operands_named(file.expanded for file in unit.files))
+        return builds(self.program.operator.definitions, unit.operands[0] | unit.operands[1])
 
     def _from_what_is_left(self, path: str) -> Iterator[Run]:
         """Classes that nothing instantiates and functions that nothing calls, with their types unknown."""
@@ -79,6 +79,7 @@ class Interpreter:
         machine = Machine(self.program, unit, build or {}, _HANDLERS)
         machine.watch, machine.is_partial = self.watch, build is None
         machine.frame = Frame(start, Place("", start.file, {}), {})
+        machine.types_named_within = [Type(name) for operand, name in machine.build.items() if operand in unit.operands[1]]
         is_cut_short = False
         try:
             action(machine)

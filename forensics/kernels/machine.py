@@ -39,7 +39,6 @@ class Frame:
 class Watch:
     """What a question about lifetimes wants noted: the tensors that get a name, and the passing of some lines."""
 
-    name: str
     path: str
     lines: range
 
@@ -71,6 +70,8 @@ class Machine:
         self.constants: dict[object, Value] = {}
         self.scopes: dict[Type, Scope] = {}
         self.addressed: dict[str, Buffer] = {}
+        # The build's types that are named elsewhere than in the entry point's file.
+        self.types_named_within: list[Type] = []
         self.counts_by_mask = Cell("mask mode", 0)
 
     def evaluate(self, expression: ir.Expression) -> Value:

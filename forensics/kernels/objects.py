@@ -1,5 +1,7 @@
 """Variables: making them from their types, finding them, and copying them."""
 
+import re
+
 from forensics.kernels import ir, vocabulary
 from forensics.kernels.machine import Machine
 from forensics.kernels.names import find_member, inside, scope_of
@@ -8,6 +10,7 @@ from forensics.kernels.terms import INPUT, LOST, Term, truth
 from forensics.kernels.values import GLOBAL_MEMORY, Buffer, Cell, Instance, Memory, Scope, Tensor, Type, Value
 
 _LONGEST_ARRAY = 16
+_SERIAL = re.compile(r"#(\d{1,9})\b")
 
 
 def blank_value(machine: Machine, declared: Value, name: str, born: int) -> Value:
@@ -62,7 +65,8 @@ def field(machine: Machine, target: Value, name: str) -> Cell | None:
     if key not in machine.fields:
         value = Term(INPUT if target.operator == INPUT else LOST, key)
         value.label = "" if name[0] == "[" else name
-        machine.fields[key] = Cell(key, value)
+        # It is as old as the youngest unknown in its name.
+        machine.fields[key] = Cell(key, value, max(map(int, _SERIAL.findall(key)), default=0))
     return machine.fields[key]
 
 

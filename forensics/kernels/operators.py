@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from forensics import limits
+from forensics.errors import ForensicsError
 from forensics.kernels import vocabulary
 from forensics.kernels.macros import included_names
 from forensics.snapshots.base import Snapshot
@@ -35,6 +36,16 @@ class Operator:
 
 def is_kernel(snapshot: Snapshot, path: str) -> bool:
     return _is_source(snapshot, path) and _has_kernel_words(snapshot.read(path))
+
+
+def kernel_file(snapshot: Snapshot, ending: str) -> str:
+    """The one file whose path ends in this way."""
+    paths = [path for path in snapshot.files if f"/{path}".endswith(f"/{ending}")]
+    if ending in paths or len(paths) == 1:
+        return ending if ending in paths else paths[0]
+    if not paths:
+        raise ForensicsError(f"{snapshot.name} has no file {ending}")
+    raise ForensicsError(f"{ending} is ambiguous in {snapshot.name}", f"it could be {', '.join(paths[:8])}")
 
 
 def _is_source(snapshot: Snapshot, path: str) -> bool:

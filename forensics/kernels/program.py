@@ -1,11 +1,12 @@
 """An operator's files, parsed, and the definitions that each translation unit can see."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache, reduce
 from typing import TypeVar
 
 from forensics import limits
 from forensics.kernels import ir, macros
+from forensics.kernels.builds import operands_named
 from forensics.kernels.operators import Operator
 from forensics.kernels.source import Class, Definition, Function, SourceFile
 
@@ -33,6 +34,9 @@ class Program:
         self._files: dict[str, SourceFile] = {}
         # For each loop, the variables that it was found to change through calls.
         self.carried: dict[ir.Loop, set[str]] = {}
+        # What `repeats` remembers.
+        self.instantiated: set[tuple[object, ...]] = set()
+        self.casts_in_one_buffer = False
         self.steps_left = limits.KERNEL_STEPS
 
     def _macros(self, paths: Iterable[str]) -> dict[str, list[macros.Macro]]:
@@ -69,6 +73,13 @@ class Unit:
                     self._outside.setdefault((definition.owner.name, definition.name), []).append(definition)
                 else:
                     self.globals.setdefault(definition.name, []).append(definition)
+
+    @cached_property
+    def operands(self) -> tuple[set[str], set[str]]:
+        """The inputs and outputs whose types are named in entry points, and those named elsewhere."""
+        entries = [function.text for function in self.files[0].functions if function.is_entry]
+        rest = reduce(lambda text, entry: text.replace(entry, ""), entries, self.files[0].expanded)
+        return operands_named(entries), operands_named([rest, *(file.expanded for file in self.files[1:])])
 
     def members(self, owner: Class, name: str) -> list[Definition]:
         outside = self._outside.get((owner.name, name), [])

@@ -101,6 +101,11 @@ class Function(Definition):
                 found.append((match.start(), match[1]))
         return found
 
+    @cached_property
+    def returns_nothing(self) -> bool:
+        returned = self.node.child_by_field_name("type")
+        return returned is None or self.file.lowering.text(returned) == "void"
+
     @property
     def is_entry(self) -> bool:
         return vocabulary.ENTRY_QUALIFIER in self.text

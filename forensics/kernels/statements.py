@@ -12,6 +12,7 @@ from forensics.kernels.values import Cell, Instance, Tensor, Value, is_unset, sa
 # The name of the step that marks the passing of a watched line.
 WATCHED = "watched line"
 _MOST_TURNS = 8
+_MOST_ATTEMPTS = 4
 _NO_ARGUMENTS = ir.Braces(())
 
 
@@ -148,7 +149,7 @@ def _run_any_turn(machine: Machine, loop: ir.Loop) -> None:
     named += [machine.frame.variables.get(name) or machine.fields.get(name) for name in sorted(learnt)]
     changing = dict.fromkeys(cell for cell in named if cell)
     results = len(machine.frame.results)
-    while True:
+    for attempts_left in reversed(range(_MOST_ATTEMPTS)):
         start, steps, born = len(machine.journal), len(machine.steps), machine.tick()
         for cell in changing:
             if not is_unset(cell.value):
@@ -159,7 +160,7 @@ def _run_any_turn(machine: Machine, loop: ir.Loop) -> None:
         became = machine.undo(settled, born)
         missed = [cell for cell, value in became.items() if cell not in changing and _matters(cell.value, value)]
         missed = [cell for cell in missed if cell is not counter]
-        if not missed:
+        if not missed or not attempts_left:
             break
         machine.undo(start, born)
         del machine.steps[steps:], machine.frame.results[results:]

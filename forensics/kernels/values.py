@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
@@ -111,6 +112,8 @@ class Instance:
     scope: Scope | None = None
     fields: dict[str, Cell] = field(default_factory=dict)
     is_array: bool = False
+    # For a kernel's object: calls that are repeats, and need to be run only if one that is new follows.
+    postponed: list[Callable[[], Value]] | None = None
 
 
 @dataclass(frozen=True, slots=True, eq=False)

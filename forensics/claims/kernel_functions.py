@@ -1,0 +1,89 @@
+"""Functions of AscendC kernels: what `scan` and `lifetime` find."""
+
+from dataclasses import dataclass
+
+from forensics.claims.context import Context
+from forensics.claims.failures import UndecidedError
+from forensics.findings import Verdict
+from forensics.kernels import lifetime_model
+from forensics.messages import say
+
+
+@dataclass(frozen=True)
+class Hazard:
+    path: str
+    line: int
+    rule: str
+    verdict: str
+
+
+@dataclass(frozen=True)
+class Lifetime:
+    """Lines are in execution order. An instruction that updates the buffer is among both."""
+
+    reads: tuple[int, ...]
+    writes: tuple[int, ...]
+    aliases: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Borrow:
+    last_read: int | None
+    next_write: int | None
+    state: str
+    is_large_enough: bool | None
+
+    @property
+    def free(self) -> bool:
+        if self.state == "unknown":
+            raise UndecidedError(say("the source does not settle whether the buffer is free"))
+        return self.state == "free"
+
+    @property
+    def fits(self) -> bool:
+        if self.is_large_enough is None:
+            raise UndecidedError(say("the source does not settle whether the buffer is large enough"))
+        return self.is_large_enough
+
+
+def hazards(context: Context, snapshot: str, path: str = "") -> list[Hazard]:
+    from forensics.kernels.scan import scan
+
+    def find() -> list[Hazard]:
+        result = scan(context.snapshot(snapshot), [path.replace("\\", "/")], detailed=False)
+        if not result.paths:
+            raise UndecidedError(say("{snapshot} has no kernel there", snapshot=snapshot))
+        found = (each for each in result.findings if each.verdict in (Verdict.REFUTED, Verdict.DEPENDS))
+        return [Hazard(each.at.path, each.at.line, each.rule, each.verdict.value) for each in found]
+
+    return context.remember(("hazards", snapshot, path), find)
+
+
+def lifetime(context: Context, snapshot: str, path: str, buffer: str) -> Lifetime:
+    traced = _trace(context, snapshot, path, buffer, None)
+    reads, writes = (
+        tuple(use.at.line for use, _ in traced.uses if use.effect in (effect, "update")) for effect in ("read", "write")
+    )
+    return Lifetime(reads, writes, tuple(dict.fromkeys(alias.name for alias in traced.aliases)))
+
+
+def borrow(context: Context, snapshot: str, path: str, buffer: str, first: int, last: int) -> Borrow:
+    answer = _trace(context, snapshot, path, buffer, (first, last)).borrow
+    assert answer
+    last_read, next_write = (use.at.line if use else None for use in (answer.last_read, answer.next_write))
+    return Borrow(last_read, next_write, answer.state, answer.fits)
+
+
+def _trace(context: Context, at: str, path: str, buffer: str, lines: tuple[int, int] | None) -> lifetime_model.Lifetime:
+    from forensics.kernels.lifetime import lifetime as trace
+
+    snapshot, found = context.file(path, at)
+    return context.remember(("lifetime", at, found, buffer, lines), lambda: trace(snapshot, found, buffer, lines))
+
+
+FUNCTIONS = {function.__name__: function for function in (hazards, lifetime, borrow)}
+FIELDS = {
+    Hazard: ("path", "line", "rule", "verdict"),
+    Lifetime: ("reads", "writes", "aliases"),
+    Borrow: ("free", "last_read", "next_write", "fits"),
+}
