@@ -20,9 +20,11 @@ def read_bytes(path: Path, limit: int, name: str | None = None) -> bytes:
     """A file's content, refused unread if it is larger than `limit`."""
     name = name or str(path)
     try:
-        require_within(path.stat().st_size, limit, f"bytes in {name}")
         with path.open("rb") as file:
-            content = file.read(limit + 1)
+            size = os.fstat(file.fileno()).st_size
+            require_within(size, limit, f"bytes in {name}")
+            # Reading reserves as much as it is asked for. Only a pipe or a device has no size to go by.
+            content = file.read((size or limit) + 1)
     except OSError as error:
         raise ForensicsError(f"cannot read {name}: {error.strerror}") from error
     require_within(len(content), limit, f"bytes in {name}")

@@ -36,6 +36,9 @@ def compare(
         patching = pool.submit(trees.patches, *FOR_METRICS, f"-U{context}")
         counting = pool.submit(trees.counts, "--no-renames", "--diff-filter=MT")
         mapping = pool.submit(trees.patches, *FOR_MAPPING, "-U0", "--diff-filter=MRT") if line_maps else None
+        if parse:
+            # Loaded while git works.
+            from forensics.changes.meaning import with_meaning
         common = [path for path in select(new.files, paths) if path in old.files]
         patches, counts = patching.result(), counting.result()
         if any(patch.text and patch.record.old_path != patch.record.path for patch in patches):
@@ -45,8 +48,6 @@ def compare(
             maps = {patch.record.path: patch.text for patch in mapping.result()}
             files = [_with_line_map(file, maps.get(file.path, "")) for file in files]
     if parse:
-        from forensics.changes.meaning import with_meaning
-
         files = with_meaning(files, old, new)
     changed = {file.path for file in files}
     return Change(old.name, new.name, tuple(files), tuple(path for path in common if path not in changed))

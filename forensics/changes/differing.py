@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from forensics import limits
 from forensics.errors import LimitError
 from forensics.snapshots.base import SUBMODULE, Entry, Snapshot
 from forensics.snapshots.checkin import Checkin
@@ -19,8 +20,16 @@ class Side:
     entries: dict[str, Entry]
     checkin: Checkin | None = None
     contents: dict[str, bytes] = field(default_factory=dict)
+    size: int = 0
 
-    def read(self, path: str) -> bytes:
+    def load(self, path: str) -> bytes:
+        if path not in self.contents:
+            self.contents[path] = self._read(path)
+            self.size += len(self.contents[path])
+            limits.require_within(self.size, limits.ARCHIVE_BYTES, f"bytes of changed files in {self.snapshot.name}")
+        return self.contents[path]
+
+    def _read(self, path: str) -> bytes:
         entry = self.entries[path]
         if entry.mode == SUBMODULE:
             return str(entry.object_id).encode()
@@ -34,7 +43,7 @@ class Side:
 
     def drop(self, path: str) -> None:
         del self.entries[path]
-        self.contents.pop(path, None)
+        self.size -= len(self.contents.pop(path, b""))
 
 
 def differing(old: Snapshot, new: Snapshot, paths: Sequence[str]) -> tuple[Side, Side]:
@@ -45,7 +54,8 @@ def differing(old: Snapshot, new: Snapshot, paths: Sequence[str]) -> tuple[Side,
             before.drop(path)
             after.drop(path)
     for side in (before, after):
-        side.contents |= {path: side.read(path) for path in side.entries if path not in side.contents}
+        for path in side.entries:
+            side.load(path)
     _undo_checkout_endings(before, after)
     _undo_checkout_endings(after, before)
     return before, after
@@ -73,14 +83,9 @@ def _is_identical(before: Side, after: Side, path: str) -> bool:
     if old.object_id and old.object_id == new.object_id:
         return True
     for known, side in ((old.object_id, after), (new.object_id, before)):
-        if known and not side.entries[path].object_id:
-            side.contents[path] = side.read(path)
-            if _blob_id(side.contents[path], like=known) == known:
-                return True
-    for side in (before, after):
-        if path not in side.contents:
-            side.contents[path] = side.read(path)
-    return before.contents[path] == after.contents[path]
+        if known and not side.entries[path].object_id and _blob_id(side.load(path), like=known) == known:
+            return True
+    return before.load(path) == after.load(path)
 
 
 def _blob_id(content: bytes, like: str) -> str:

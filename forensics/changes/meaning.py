@@ -1,5 +1,6 @@
 """What parsing adds to a diff: each hunk's function, and how many changed lines are only comments."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
@@ -7,6 +8,7 @@ from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
+from forensics.changes.hollowing import hollowed
 from forensics.changes.hunks import without_context
 from forensics.changes.model import FileChange, Hunk
 from forensics.changes.workers import spread
@@ -37,9 +39,16 @@ class _Version:
     def comments(self) -> frozenset[int]:
         return comment_lines(self.path, self.lines)
 
-    @cached_property
-    def definitions(self) -> tuple[Definition, ...]:
-        return definitions(self.path, self.lines)
+    def holders(self, numbers: list[int]) -> dict[int, Definition | None]:
+        """The innermost definition around each of these lines."""
+        if not numbers:
+            return {}
+        numbers = sorted(numbers)
+        around: dict[int, list[Definition]] = {number: [] for number in numbers}
+        for definition in definitions(self.path, hollowed(self.path, self.lines, numbers)):
+            for number in numbers[bisect_left(numbers, definition.start) : bisect_right(numbers, definition.end)]:
+                around[number].append(definition)
+        return {number: enclosing(found, number) for number, found in around.items()}
 
     def count_comments(self, first: int, count: int) -> int:
         return len(self.comments.intersection(range(first, first + count))) if count else 0
@@ -78,20 +87,29 @@ def _meaning(job: tuple[FileChange, _Version, _Version]) -> _Meaning:
     return _Meaning(
         sum(after.count_comments(edit.new_first, edit.new_count) for edit in chain(*edits)),
         sum(before.count_comments(edit.old_first, edit.old_count) for edit in chain(*edits)),
-        [holder.name if (holder := _holder(first, before, after)) else None for first, *_ in edits],
+        _symbols([first for first, *_ in edits], before, after),
     )
 
 
-def _holder(edit: Hunk, before: _Version, after: _Version) -> Definition | None:
-    """An edit belongs to what holds its first added line of any text or, failing that, its first removed one."""
-    added, removed = _first_text(edit.lines[edit.old_count :]), _first_text(edit.lines[: edit.old_count])
-    holder = enclosing(after.definitions, edit.new_first + (added or 0))
-    if added is not None or (edit.new_count and removed is None):
-        return holder
+def _symbols(edits: list[Hunk], before: _Version, after: _Version) -> list[str | None]:
+    places = list(map(_place, edits))
+    in_new = after.holders([new for _, new in places])
     # Lines removed from the body of a function that remains were its own, and the old file need not be parsed.
-    if holder and holder.kind is Kind.FUNCTION and holder.line < edit.new_first:
-        return holder
-    return enclosing(before.definitions, edit.old_first + (removed or 0))
+    places = [(None if _is_in_body(in_new[new], new) else old, new) for old, new in places]
+    in_old = before.holders([old for old, _ in places if old])
+    return [holder.name if (holder := in_old[old] if old else in_new[new]) else None for old, new in places]
+
+
+def _place(edit: Hunk) -> tuple[int | None, int]:
+    """An edit is where its first added line of any text is. Failing that it has an old line too: its first such."""
+    added, removed = _first_text(edit.lines[edit.old_count :]), _first_text(edit.lines[: edit.old_count])
+    if added is not None or (edit.new_count and removed is None):
+        return None, edit.new_first + (added or 0)
+    return edit.old_first + (removed or 0), edit.new_first
+
+
+def _is_in_body(holder: Definition | None, line: int) -> bool:
+    return holder is not None and holder.kind is Kind.FUNCTION and holder.line < line
 
 
 def _first_text(lines: Sequence[str]) -> int | None:

@@ -159,9 +159,14 @@ class PatchLines:
             raise self._error("this hunk does not have the lines that its header counts", at=start)
 
     def _require_end_of_hunk(self) -> None:
+        start = self.at
+        while self._peek().startswith(" "):
+            self.at += 1
         line = self._peek()
         is_signature = line.rstrip() == "--" and not self._peek(1).startswith(("+", "-", " ", "@"))
-        if line.startswith(("+", "-", "@")) and not (is_signature or self._is_at_names()):
+        is_stray = line.startswith(("+", "-", "@")) and not (is_signature or self._is_at_names())
+        self.at = start
+        if is_stray:
             raise self._error("the hunk above has more lines than its header counts")
 
 

@@ -23,9 +23,9 @@ from forensics.cli.paths import CommandWithPaths
     default=0,
     help="Show N lines of context, and count hunks as git then would.",
 )
-@click.option("--stat", "--summary", "summary", is_flag=True, help="Give the figures without the changed lines.")
+@click.option("--stat", "summary", is_flag=True, help="Give the figures without the changed lines.")
 @click.option("--line-map", is_flag=True, help="Add the line map to --stat or to JSON.")
-@click.option("--unchanged", "--identical", "unchanged", is_flag=True, help="List the byte-identical files too.")
+@click.option("--unchanged", is_flag=True, help="List the byte-identical files too.")
 @click.option("--exit-code", is_flag=True, help="Exit 1 if anything differs.")
 @store_option
 @output_options()

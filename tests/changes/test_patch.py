@@ -105,6 +105,7 @@ HUNK = b"--- a/x\n+++ b/x\n@@ -1,2 +1,2 @@\n a\n-b\n+c\n"
         (b"diff --cc x\n--- a/x\n+++ b/x\n@@@ -1 -1 +1 @@@\n", "p:1: a merge's combined diff"),
         (HUNK[:-3], "p:3: this hunk does not have the lines"),
         (HUNK + b"+d\n", "p:7: the hunk above has more lines"),
+        (HUNK + b" d\n-e\n", "p:7: the hunk above has more lines"),
         (HUNK + b"@@ -9", "p:7: this hunk's header is damaged"),
         (HUNK + b"diff --git a/y b/y\nindex 1234567..89abcde 100644\n", "the changes to y are missing"),
         (HUNK + b"diff --g", "ends in a file's header"),
