@@ -18,7 +18,7 @@ from forensics.memory.wording import Names, ranges
 _OUTPUTS = 4
 _SAMPLES = 8
 # Real values take a second pass over every byte, so evidence has them only for a small model.
-_REPLAYED_BYTES = 1 << 18
+REPLAYED_BYTES = 1 << 18
 
 # An element with bytes of several fates has the first.
 _FATES = {
@@ -36,7 +36,7 @@ def outputs(result: Result, names: Names) -> Iterator[Output]:
         if isinstance(op, Writer) and op.name != "store":
             writers.setdefault(op.dst.buffer, []).append(op)
     replays = cache(lambda: (replay.as_intended(result), replay.Replay(result.ops, result.schedule)))
-    has_values = any(op.name == "store" for op in result.ops) and replay.cost(result.ops) <= _REPLAYED_BYTES
+    has_values = any(op.name == "store" for op in result.ops) and replay.cost(result.ops) <= REPLAYED_BYTES
     for buffer, ops in list(writers.items())[-_OUTPUTS:]:
         view, count = _region(ops)
         fates = _fates(result, view, count)

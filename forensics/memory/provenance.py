@@ -55,8 +55,10 @@ def initial(buffer: Buffer, work: Work) -> Runs[Origin]:
 class Provenance:
     """An item that is not overwritten is read as it was before its instruction, so no state is kept between steps."""
 
-    def __init__(self, ops: Sequence[Instruction], schedule: Schedule, lost: Mapping[int, Sequence[Span]]) -> None:
-        self.work = Work()
+    def __init__(
+        self, ops: Sequence[Instruction], schedule: Schedule, lost: Mapping[int, Sequence[Span]], work: Work
+    ) -> None:
+        self.work = work
         buffers = dict.fromkeys(operand.buffer for op in ops for operand in operands(op))
         self.memory = {buffer: initial(buffer, self.work) for buffer in buffers}
         self.found: list[Hazard] = []

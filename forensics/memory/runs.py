@@ -14,8 +14,8 @@ _ENTRIES_PER_STEP = 4096
 class Work:
     """Counts the steps that are really taken, and stops a model that needs too many."""
 
-    def __init__(self) -> None:
-        self.steps = 0
+    def __init__(self, steps: int = 0) -> None:
+        self.steps = steps
 
     def spend(self, steps: int) -> None:
         self.steps += steps

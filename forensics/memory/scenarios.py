@@ -1,6 +1,6 @@
 """The two questions that are asked most often, as lists of operations. A source that is numbered holds 1, 2, 3..."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from forensics import limits
@@ -8,6 +8,8 @@ from forensics.memory.buffers import View, buffer, view
 from forensics.memory.dtypes import dtype_named
 from forensics.memory.instructions import Instruction
 from forensics.memory.operations import cast, copy, fill, store
+from forensics.memory.outputs import REPLAYED_BYTES
+from forensics.memory.replay import cost
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,8 @@ class CastScenario:
         else:
             source = target = buffer(self.size or max(src_end, dst_end))
         src, dst = view(source, self.src, self.src_at), view(target, self.dst, self.dst_at, columns=self.columns)
-        return [*_numbering(src, self.count, self.numbered), cast(dst, src, self.count)]
+        ops: list[Instruction] = [cast(dst, src, self.count)]
+        return _numbered(src, self.count, ops) if self.numbered else ops
 
 
 @dataclass(frozen=True)
@@ -65,20 +68,22 @@ class CopyScenario:
         target = buffer(size, self.dst_space, initialised=False, name="dst")
         columns = stride // width if self.rows > 1 and stride % width == 0 else None
         places = [view(target, self.dtype, self.dst_at + row * stride, columns=columns) for row in range(self.rows)]
-        ops = _numbering(view(source, self.dtype), source.bytes // width, self.numbered)
-        ops += [fill(places[row], self.row_bytes // width) for row in sorted(self.empty)]
+        ops: list[Instruction] = [fill(places[row], self.row_bytes // width) for row in sorted(self.empty)]
         for row in sorted(set(range(self.rows)).difference(self.empty), reverse=order == "down"):
             src = view(source, self.dtype, row * src_stride)
             ops.append(copy(places[row], src, self.row_bytes, self.unit, round=self.round, pad=self.pad))
-        return ops
+        return _numbered(view(source, self.dtype), source.bytes // width, ops) if self.numbered else ops
 
     def _pitch(self, space: str, block: int) -> int:
         """Rows are packed in global memory, and begin on a block on chip."""
         return _up(self.row_bytes, block) if space == "ub" else self.row_bytes
 
 
-def _numbering(source: View, count: int, wanted: bool) -> list[Instruction]:
-    return [store(source, range(1, count + 1))] if wanted else []
+def _numbered(source: View, count: int, ops: Sequence[Instruction]) -> list[Instruction]:
+    """Evidence would leave out the values of a large run, and here they were asked for."""
+    handled = count * source.dtype.size + cost(ops)
+    limits.require_within(handled, REPLAYED_BYTES, "bytes to follow as real values")
+    return [store(source, range(1, count + 1)), *ops]
 
 
 def _up(amount: int, unit: int) -> int:

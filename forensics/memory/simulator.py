@@ -20,8 +20,10 @@ from forensics.memory.spans import Span, listed, merged, total
 
 DEFAULT_BLOCK = 32
 _USUAL_BOUNDS = Bounds(DEFAULT_BLOCK, None, None)
+# Each separate stretch that is read or lost is handled about this many times before it is shown.
+_STEPS_PER_PIECE = 4
 # A run of so few pieces can reach no limit. A larger one is finished at once, so that `run` is what refuses it.
-_SURELY_SMALL = 16
+_SURELY_SMALL = 12 * _STEPS_PER_PIECE
 
 
 @dataclass(eq=False)
@@ -81,11 +83,11 @@ class Result:
         return [hazard for hazard in self.found if hazard.kind is kind]
 
     def finish(self) -> None:
-        self.work += len(self.found) + self._provenance.work.steps
+        self.work = len(self.found) + self._provenance.work.steps
 
     @cached_property
     def _provenance(self) -> Provenance:
-        return Provenance(self.ops, self.schedule, self.lost)
+        return Provenance(self.ops, self.schedule, self.lost, Work(self.work))
 
     def _lost_elements(self, index: int) -> Sequence[Span]:
         if not isinstance(op := self.ops[index], Copy):
@@ -115,8 +117,9 @@ def run(
     bounds = _bounds(chip, block, capacity, line)
     work, lost = Work(), {}
     for index, op in enumerate(instructions):
-        work.spend(_pieces(op))
+        work.spend(_STEPS_PER_PIECE * _pieces(op))
         if isinstance(op, Writer) and (items := overwritten(op, schedule, work)):
+            work.spend(_STEPS_PER_PIECE * len(items))
             lost[index] = items
     result = Result(instructions, schedule, bounds, chip, lost, work.steps)
     if work.steps > _SURELY_SMALL:

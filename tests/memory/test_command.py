@@ -141,6 +141,7 @@ def test_the_users_text_stays_text(folder):
         ((*WIDEN, "--count", 60_000_000), "a buffer's size is too large"),
         ((*WIDEN, "--count", 8, "--order", "sideways"), "Invalid value for '--order'"),
         ((*WIDEN[:5], "flaot", "--count", 8), "unknown element type 'flaot'"),
+        ((*WIDEN, "--count", 100_000, "--values"), "too many bytes to follow as real values"),
         (("model", "copy"), "give one of --bytes and --count"),
         (("model", "copy", "--bytes", 6), "6 B is not a whole number of fp32 elements"),
         (("model", "copy", "--bytes", 8, "--rows", 2, "--empty", 2), "the last row is 1"),

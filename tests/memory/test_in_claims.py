@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-KNOWN = (Path(__file__).parent / "known_values.claims.yaml").read_text(encoding="utf-8")
+KNOWN = (Path(__file__).parent / "known_values.yaml").read_text(encoding="utf-8")
 NAMES = """\
 let:
   ub: buffer(256)
