@@ -6,7 +6,7 @@ from functools import reduce
 from forensics import limits
 from forensics.kernels import ir, sdk, vocabulary
 from forensics.kernels.expressions import contents, fill, locate
-from forensics.kernels.machine import Frame, Handlers, Machine
+from forensics.kernels.machine import Arguments, Frame, Handlers, Machine
 from forensics.kernels.names import (
     bind_template,
     deduce,
@@ -18,20 +18,11 @@ from forensics.kernels.names import (
 )
 from forensics.kernels.objects import blank_value, converted, copied, field, forget
 from forensics.kernels.overloads import best_fit, declared_parameters
-from forensics.kernels.repeats import is_kernel_class, is_repeat
+from forensics.kernels.repeats import Invocation, is_kernel_class, unless_repeat
 from forensics.kernels.source import Function
 from forensics.kernels.terms import Number, Term, both, negate
 from forensics.kernels.trace import Place
 from forensics.kernels.values import Buffer, Cell, Instance, Scope, Tensor, Type, Value, merge
-
-
-class Arguments:
-    """A call's arguments: the variables that they name, which references share, and their values."""
-
-    __slots__ = ("line", "places", "types", "values")
-
-    def __init__(self, places: Sequence[Value], values: Sequence[Value], types: tuple[Value, ...], line: int) -> None:
-        self.places, self.values, self.types, self.line = places, values, types, line
 
 
 def arguments_of(machine: Machine, written: ir.Arguments, types: ir.Arguments | None, line: int) -> Arguments:
@@ -154,27 +145,11 @@ def initialise(machine: Machine, instance: Instance, scope: Scope, given: Argume
 
 
 def invoke(machine: Machine, function: Function, scope: Scope | None, this: Instance | None, given: Arguments) -> Value:
-    if this and this.postponed is not None:
-        if is_repeat(machine, function, this, given.types, given.values) and function.returns_nothing:
-            this.postponed.append(lambda: _run(machine, function, scope, this, given))
-            return 0
-        postponed, this.postponed = this.postponed, None
-        for call in postponed:
-            call()
-    elif machine.frame.depth == 1 and given.types and function.returns_nothing and not (this or machine.watch):
-        if not any(type(value) in (Cell, Instance) and _is_object(value) for value in given.values):
-            if is_repeat(machine, function, None, given.types, given.values):
-                return 0
-    elif this and machine.frame.this is None:
-        is_repeat(machine, function, this, given.types, given.values)
-    return _run(machine, function, scope, this, given)
+    return unless_repeat(machine, Invocation(function, scope, this, given), _run)
 
 
-def _is_object(value: Value) -> bool:
-    return isinstance(value.value if isinstance(value, Cell) else value, Instance)
-
-
-def _run(machine: Machine, function: Function, scope: Scope | None, this: Instance | None, given: Arguments) -> Value:
+def _run(machine: Machine, call: Invocation) -> Value:
+    function, scope, this, given = call.function, call.scope, call.this, call.given
     caller = machine.frame
     if caller.depth >= limits.KERNEL_CALL_DEPTH or _is_running(caller.place, function):
         return sdk.unknown_call(machine, function.name, ir.Call(0, (), 0, given.line), given.values, given.places)

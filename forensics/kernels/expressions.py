@@ -76,8 +76,10 @@ def contents(machine: Machine, place: Value) -> Value:
 
 
 def _name(machine: Machine, name: ir.Name) -> Value:
-    if cell := find_variable(machine, name):
-        return machine.read(cell)
+    cell = machine.frame.variables.get(name.name) if name.scope is None else None
+    if cell := cell or find_variable(machine, name):
+        value = cell.value
+        return value if type(value) is int or type(value) is Tensor or type(value) is Type else machine.read(cell)
     if name.name == "this":
         return Cell("this", machine.frame.this)
     return outer_name(machine, name)

@@ -36,10 +36,16 @@ def note_instruction(machine: Machine, name: str, call: ir.Call, arguments: Sequ
         else:
             operands.append(Access(argument, role))
     if not step.unresolved:
-        if step.kind is Kind.CONVERT and operands[0].tensor.buffer is operands[1].tensor.buffer:
-            machine.program.casts_in_one_buffer = True
+        _note_sharing(machine, step, [access.tensor for access in operands])
         operands = _measured(machine, step, instruction, operands, arguments)
     step.accesses = tuple([access for access in operands if access.tensor.buffer is not GLOBAL_MEMORY])
+
+
+def _note_sharing(machine: Machine, step: Step, tensors: Sequence[Tensor]) -> None:
+    for source in tensors[1:]:
+        if source.buffer is tensors[0].buffer and step.kind is not Kind.OTHER:
+            machine.program.casts_in_one_buffer |= step.kind is Kind.CONVERT
+            machine.delicate_steps += step.kind is Kind.CONVERT or source.offset is not tensors[0].offset
 
 
 def _measured(

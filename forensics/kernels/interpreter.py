@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from forensics.kernels import calls, expressions, ir, statements, vocabulary
 from forensics.kernels.builds import Build, builds
-from forensics.kernels.calls import Arguments, invoke
-from forensics.kernels.machine import Frame, Machine, OutOfStepsError, Watch
+from forensics.kernels.calls import invoke
+from forensics.kernels.machine import Arguments, Frame, Machine, OutOfStepsError, Watch
 from forensics.kernels.names import bind_template, inside, scope_of
 from forensics.kernels.objects import blank_value
 from forensics.kernels.program import Program, Unit
@@ -79,7 +79,9 @@ class Interpreter:
         machine = Machine(self.program, unit, build or {}, _HANDLERS)
         machine.watch, machine.is_partial = self.watch, build is None
         machine.frame = Frame(start, Place("", start.file, {}), {})
-        machine.types_named_within = [Type(name) for operand, name in machine.build.items() if operand in unit.operands[1]]
+        machine.types_named_within = [
+            Type(name) for operand, name in machine.build.items() if operand in unit.operands[1]
+        ]
         is_cut_short = False
         try:
             action(machine)

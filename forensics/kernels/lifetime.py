@@ -61,7 +61,9 @@ def _timelines(snapshot: Snapshot, watch: Watch, name: str) -> list[tuple[Run, T
     found = [pair for pair in every if _concerns(pair[1], watch.path)]
     found = [pair for pair in found if not pair[0].is_partial] or found
     if not found:
-        links = (link for run in runs for each in run.named if each.buffer.memory is Memory.OWN for link in each.links())
+        links = (
+            link for run in runs for each in run.named if each.buffer.memory is Memory.OWN for link in each.links()
+        )
         known = {link.name for link in links if not link.is_parameter}
         message = f"no buffer or tensor named {name} could be traced in {watch.path}"
         raise ForensicsError(message, did_you_mean(name, known - {name}) if known - {name} else None)
@@ -75,7 +77,9 @@ def _timelines(snapshot: Snapshot, watch: Watch, name: str) -> list[tuple[Run, T
 
 def _concerns(timeline: Timeline, path: str) -> bool:
     is_named_there = any(link.path == path for link in timeline.subject.tensor.links())
-    return is_named_there or any(where == path for each in timeline.touches for _, where, _ in lines_on_stack(each.step))
+    return is_named_there or any(
+        where == path for each in timeline.touches for _, where, _ in lines_on_stack(each.step)
+    )
 
 
 def _shown(size: Number | None) -> str | None:
@@ -142,8 +146,12 @@ def _is_made_there(link: Link, watch: Watch) -> bool:
 def _is_borrowed(access: Access, subject: Subject, watch: Watch) -> bool:
     """Code borrows a buffer by giving it a name of its own."""
     links = [link for link in access.tensor.links() if not link.is_parameter]
-    is_renamed = not subject.is_whole_buffer and is_alias(access.tensor, subject) and links[-1] is not subject.tensor.link
-    return (is_renamed and access.tensor.element != subject.tensor.element) or any(_is_made_there(x, watch) for x in links)
+    is_renamed = (
+        not subject.is_whole_buffer and is_alias(access.tensor, subject) and links[-1] is not subject.tensor.link
+    )
+    return (is_renamed and access.tensor.element != subject.tensor.element) or any(
+        _is_made_there(x, watch) for x in links
+    )
 
 
 def _demands(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -33,6 +33,16 @@ class Frame:
     # How many facts were known on entry, and each `return` with the facts that were known at it.
     facts_outside: int = 0
     results: list[tuple[tuple[Fact, ...], Value]] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Arguments:
+    """A call's arguments: the variables that they name, which references share, and their values."""
+
+    places: Sequence[Value]
+    values: Sequence[Value]
+    types: tuple[Value, ...]
+    line: int
 
 
 @dataclass(frozen=True)
@@ -72,6 +82,8 @@ class Machine:
         self.addressed: dict[str, Buffer] = {}
         # The build's types that are named elsewhere than in the entry point's file.
         self.types_named_within: list[Type] = []
+        # How many steps had a verdict that rests on how two numbers compare.
+        self.delicate_steps = 0
         self.counts_by_mask = Cell("mask mode", 0)
 
     def evaluate(self, expression: ir.Expression) -> Value:
@@ -112,7 +124,9 @@ class Machine:
         value = cell.value
         if value is None:
             value = cell.value = self.lost(cell.name)
-        return self.settled(value) if self.known else value
+        if type(value) is Choice or (type(value) is Term and value.operator == "?"):
+            return self.settled(value)
+        return value
 
     def settled(self, value: Value) -> Value:
         """`value`, with the choices made that this path decides."""

@@ -110,7 +110,10 @@ def find_variable(machine: Machine, name: ir.Name) -> Cell | None:
         name.scope and name.scope.arguments is None and name.scope.name not in machine.unit.globals
     ):
         return None
-    return frame.this.fields.get(name.name) or _new_field(machine, frame.this, name.name)
+    word, scope = name.name, frame.this.scope
+    if (cell := frame.this.fields.get(word)) or (scope and scope.found.get(word, True) is None):
+        return cell
+    return _new_field(machine, frame.this, word)
 
 
 def copied(machine: Machine, value: Value, name: str, born: int, depth: int = 4) -> Value:

@@ -36,6 +36,7 @@ class Program:
         self.carried: dict[ir.Loop, set[str]] = {}
         # What `repeats` remembers.
         self.instantiated: set[tuple[object, ...]] = set()
+        self.harmless: set[tuple[object, ...]] = set()
         self.casts_in_one_buffer = False
         self.steps_left = limits.KERNEL_STEPS
 

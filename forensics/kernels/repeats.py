@@ -1,14 +1,15 @@
-"""Spares the interpreter the instantiations that show nothing new.
+"""Spares a scan the calls that would show nothing new. Lifetimes skip nothing.
 
-An entry point may instantiate one class in hundreds of ways. A call is run if it gives some template parameter a
-value that it has not had. Once an operator is seen to cast within one buffer, every new combination is run.
+An entry point may instantiate one class in hundreds of ways, and each calls its helpers dozens of times.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 from forensics.kernels import ir, vocabulary
-from forensics.kernels.machine import Machine
+from forensics.kernels.machine import Arguments, Machine
 from forensics.kernels.source import Function, Variable
+from forensics.kernels.terms import Term
 from forensics.kernels.values import GLOBAL_MEMORY, Buffer, Cell, Choice, Instance, Scope, Tensor, Type, Value
 
 # Kernels branch on these by name. Other element types count only for their width.
@@ -16,23 +17,53 @@ _DISTINCT_TYPES = frozenset({"half", "bfloat16_t", "float", "int32_t", *vocabula
 _OWNED = frozenset({vocabulary.GLOBAL_TENSOR, *vocabulary.BUFFER_TYPES})
 
 
+@dataclass(frozen=True, slots=True)
+class Invocation:
+    function: Function
+    scope: Scope | None
+    this: Instance | None
+    given: Arguments
+
+
+def unless_repeat(machine: Machine, call: Invocation, run: Callable[[Machine, Invocation], Value]) -> Value:
+    this, function = call.this, call.function
+    if machine.watch:
+        return run(machine, call)
+    if this and machine.frame.this is None:
+        is_known = _is_known_instantiation(machine, call)
+        if this.postponed is not None and is_known and function.returns_nothing:
+            this.postponed.append(lambda: run(machine, call))
+            return 0
+        postponed, this.postponed = this.postponed, None
+        for earlier in postponed or ():
+            earlier()
+        return run(machine, call)
+    if not function.returns_nothing:
+        return _remembering_constants(machine, call, run)
+    if machine.frame.depth == 1 and call.given.types and not any(map(_is_object, call.given.values)):
+        return 0 if _is_known_instantiation(machine, call) else run(machine, call)
+    return _once_for_each_shape(machine, call, run)
+
+
 def is_kernel_class(scope: Scope) -> bool:
-    fields = (each.declaration.type for found in scope.definition.members.values() for each in found if isinstance(each, Variable))
-    return any(isinstance(each, ir.Name) and each.name in _OWNED for each in fields) or any(map(is_kernel_class, scope.bases))
+    members = (member for found in scope.definition.members.values() for member in found)
+    types = (member.declaration.type for member in members if isinstance(member, Variable))
+    owns_memory = any(isinstance(each, ir.Name) and each.name in _OWNED for each in types)
+    return owns_memory or any(map(is_kernel_class, scope.bases))
 
 
-def is_repeat(
-    machine: Machine, function: Function, this: Instance | None, types: Sequence[Value], values: Sequence[Value]
-) -> bool:
-    """Whether such a call was made before. From now on it has been."""
+def _is_known_instantiation(machine: Machine, call: Invocation) -> bool:
+    """Known, if each template parameter has had its value before. Once the operator is seen to cast within one
+    buffer, where widths decide, only if they have had them together."""
+    values, scope = call.given.values, call.this.scope if call.this else None
     if any(map(_carries_memory, values)):
         return False
-    bound = [cell.value for cell in this.scope.bindings.values()] if this and this.scope else []
+    bound = [cell.value for cell in scope.bindings.values()] if scope else []
     constants = [value if type(value) is int else None for value in values]
-    traits = [trait for value in (*bound, *types, *constants, *machine.types_named_within) for trait in _traits(value, 3)]
-    owner = this.scope.definition if this and this.scope else None
-    singly = {(owner, function, index, trait) for index, trait in enumerate(traits)}
-    together = (owner, function, -1, tuple(traits))
+    traits = _traits((*bound, *call.given.types, *constants, *machine.types_named_within))
+    owner = scope.definition if scope else None
+    singly = {(owner, call.function, index, trait) for index, trait in enumerate(traits)}
+    together = (owner, call.function, -1, traits)
     seen = machine.program.instantiated
     if together in seen or (traits and singly <= seen and not machine.program.casts_in_one_buffer):
         return True
@@ -40,14 +71,73 @@ def is_repeat(
     return False
 
 
+def _is_object(value: Value) -> bool:
+    return isinstance(value.value if isinstance(value, Cell) else value, Instance)
+
+
 def _carries_memory(value: Value) -> bool:
-    if isinstance(value, Cell):
-        return _carries_memory(value.value)
+    value = value.value if isinstance(value, Cell) else value
     return isinstance(value, Buffer | Choice) or (isinstance(value, Tensor) and value.buffer is not GLOBAL_MEMORY)
 
 
-def _traits(value: Value, depth: int) -> list[object]:
-    if not isinstance(value, Type):
-        return [value if type(value) is int else None if value is None or "#" in str(value) else str(value)]
-    name = value.name if value.name in _DISTINCT_TYPES else vocabulary.WIDTHS.get(value.name, value.name)
-    return [name, *(trait for argument in value.arguments if depth for trait in _traits(argument, depth - 1))]
+def _traits(values: Sequence[Value], depth: int = 3) -> tuple[object, ...]:
+    traits: list[object] = []
+    for value in values:
+        if isinstance(value, Type):
+            traits.append(
+                value.name if value.name in _DISTINCT_TYPES else vocabulary.WIDTHS.get(value.name, value.name)
+            )
+            traits += _traits(value.arguments, depth - 1) if depth else ()
+        else:
+            traits.append(
+                value if type(value) is int else value.key if type(value) is Term and "#" not in value.key else None
+            )
+    return tuple(traits)
+
+
+def _remembering_constants(machine: Machine, call: Invocation, run: Callable[[Machine, Invocation], Value]) -> Value:
+    given = call.given
+    if call.scope or call.function.has_references or not all(type(value) is int for value in given.values):
+        return run(machine, call)
+    key = (call.function, given.types, *given.values)
+    if key not in machine.constants:
+        result = run(machine, call)
+        if type(result) is not int:
+            return result
+        machine.constants[key] = result
+    return machine.constants[key]
+
+
+def _once_for_each_shape(machine: Machine, call: Invocation, run: Callable[[Machine, Invocation], Value]) -> Value:
+    """A call is not run again with arguments of the same shape if it changed no variable and shared no buffer."""
+    scope = call.this.scope if call.this else call.scope
+    bound = [cell.value for cell in scope.bindings.values()] if scope else []
+    buffers: dict[Buffer, object] = {}
+    shapes = [_shape(value, buffers, call.this is not None, 2) for value in call.given.values]
+    types = _traits((*bound, *call.given.types, *machine.types_named_within))
+    key = (call.function, scope and scope.definition, machine.is_partial, types, *shapes)
+    if key in machine.program.harmless:
+        return 0
+    start, born, delicate = len(machine.journal), machine.tick(), machine.delicate_steps
+    result = run(machine, call)
+    if delicate == machine.delicate_steps and all(cell.born >= born for cell, _ in machine.journal[start:]):
+        machine.program.harmless.add(key)
+    return result
+
+
+def _shape(value: Value, buffers: dict[Buffer, object], by_name: bool, depth: int) -> object:
+    """All that a verdict can rest on when no buffer is shared: constants, types, and what divides a number."""
+    if type(value) is int or value is None:
+        return value
+    if type(value) is Term:
+        return ("multiple of", value.alignment)
+    if type(value) is Tensor:
+        buffer, offset = _shape(value.buffer, buffers, by_name, 0), _shape(value.offset, buffers, by_name, 0)
+        return (buffer, offset, _traits([value.element]), value.capacity if type(value.capacity) is int else None)
+    if type(value) is Buffer:
+        # A method may meet the same buffer again through a field.
+        return buffers.setdefault(value, (value.memory, value.name if by_name else len(buffers)))
+    inner = [value.then, value.otherwise] if type(value) is Choice else []
+    if type(value) is Cell or type(value) is Instance:
+        inner = [cell.value for cell in value.fields.values()] if type(value) is Instance else [value.value]  # type: ignore[union-attr]
+    return tuple(_shape(each, buffers, by_name, depth - 1) for each in inner) if depth else object()

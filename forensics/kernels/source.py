@@ -106,6 +106,10 @@ class Function(Definition):
         returned = self.node.child_by_field_name("type")
         return returned is None or self.file.lowering.text(returned) == "void"
 
+    @cached_property
+    def has_references(self) -> bool:
+        return any(parameter.reference and not parameter.constant for parameter in self.parameters)
+
     @property
     def is_entry(self) -> bool:
         return vocabulary.ENTRY_QUALIFIER in self.text

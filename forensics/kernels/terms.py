@@ -6,6 +6,7 @@ import operator
 import re
 from collections.abc import Callable
 from hashlib import blake2b
+from math import gcd
 
 # The leaves. An input comes from the host, a counter counts a loop's turns, and of a lost value nothing is known.
 INPUT, COUNTER, LOST = "input", "counter", "lost"
@@ -17,7 +18,7 @@ _SERIAL = re.compile(r"#\w+")
 class Term:
     """Terms with the same `key` are equal. `label` is the first variable that held it."""
 
-    __slots__ = ("depth", "key", "label", "operands", "operator", "polynomial")
+    __slots__ = ("_alignment", "depth", "key", "label", "operands", "operator", "polynomial")
 
     def __init__(self, operator: str, key: str, operands: tuple[Number, ...] = (), depth: int = 0) -> None:
         self.operator = operator
@@ -25,7 +26,18 @@ class Term:
         self.operands = operands
         self.depth = depth
         self.label = ""
+        self._alignment = 0
         self.polynomial: dict[tuple[Term, ...], int] | None = None
+
+    @property
+    def alignment(self) -> int:
+        """A power of two that is plainly a factor of it."""
+        if self.operator not in ("+", "-", "*", "?"):
+            return 1
+        if not self._alignment:
+            left, right = (gcd(part, 256) if isinstance(part, int) else part.alignment for part in self.operands[-2:])
+            self._alignment = gcd(left * right, 256) if self.operator == "*" else min(left, right)
+        return self._alignment
 
     def __eq__(self, other: object) -> bool:
         return type(other) is Term and self.key == other.key

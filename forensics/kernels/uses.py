@@ -68,7 +68,11 @@ class Layout:
 
     def size(self, tensor: Tensor) -> Number | None:
         if region := self.with_region(tensor).region:
-            return combine("-", add(region.start, region.size), tensor.offset) if region.start != tensor.offset else region.size
+            return (
+                combine("-", add(region.start, region.size), tensor.offset)
+                if region.start != tensor.offset
+                else region.size
+            )
         return None if tensor.capacity is None else combine("-", tensor.capacity, tensor.offset)
 
     def with_region(self, tensor: Tensor) -> Tensor:
@@ -84,7 +88,10 @@ class Layout:
         siblings = {
             each.offset: None
             for each in self.named.values()
-            if each.buffer is tensor.buffer and each.link and each.link.previous is link.previous and each.offset != tensor.offset
+            if each.buffer is tensor.buffer
+            and each.link
+            and each.link.previous is link.previous
+            and each.offset != tensor.offset
         }
         later = [start for start in siblings if at_most(tensor.offset, start)]
         end = next((start for start in later if all(at_most(start, other) for other in later)), None)

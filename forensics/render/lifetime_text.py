@@ -57,7 +57,9 @@ def _table(lifetime: Lifetime, terminal: Terminal) -> Iterator[str]:
 def _answer(lifetime: Lifetime, borrow: Borrow, terminal: Terminal) -> Iterator[str]:
     lines = f"line {borrow.first}" if borrow.first == borrow.last else f"lines {borrow.first}-{borrow.last}"
     state = "not known to be free" if borrow.state == "unknown" else borrow.state
-    yield terminal.paint(f"At {lines}, {lifetime.name} is ") + terminal.paint(state, "bold", _COLOURS[borrow.state]) + "."
+    yield (
+        terminal.paint(f"At {lines}, {lifetime.name} is ") + terminal.paint(state, "bold", _COLOURS[borrow.state]) + "."
+    )
     uses = {"last read": borrow.last_read, "next write": borrow.next_write}
     if borrow.obstacle:
         uses = {_OBSTACLES[borrow.state]: borrow.obstacle} | uses
