@@ -1,5 +1,6 @@
 """The tree-wide comparison of two snapshots."""
 
+import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -13,6 +14,7 @@ from forensics.errors import LimitError
 from forensics.snapshots.base import SUBMODULE, Snapshot
 from forensics.snapshots.selection import require_matches, select
 
+_IN_PLACE = ("--no-renames", "--diff-filter=MT")
 # Git calls a file binary if this much of it holds a NUL.
 _SNIFFED_BYTES = 8000
 
@@ -33,17 +35,18 @@ def compare(
     if paths:
         require_matches([*old.files, *new.files], paths, f"{old.name} or {new.name}")
     with as_trees(old, new, paths) as trees, ThreadPoolExecutor() as pool:
-        patching = pool.submit(trees.patches, *FOR_METRICS, f"-U{context}")
-        counting = pool.submit(trees.counts, "--no-renames", "--diff-filter=MT")
+        # Finding renames is slow, so the files that stay in place are asked for apart, and read meanwhile.
+        staying = pool.submit(trees.patches, *FOR_METRICS, f"-U{context}", *_IN_PLACE)
+        moving = pool.submit(trees.patches, *FOR_METRICS, f"-U{context}", "--diff-filter=ADR")
+        counting = pool.submit(trees.counts, *_IN_PLACE)
         mapping = pool.submit(trees.patches, *FOR_MAPPING, "-U0", "--diff-filter=MRT") if line_maps else None
         if parse:
-            # Loaded while git works.
             from forensics.changes.meaning import with_meaning
         common = [path for path in select(new.files, paths) if path in old.files]
-        patches, counts = patching.result(), counting.result()
-        if any(patch.text and patch.record.old_path != patch.record.path for patch in patches):
-            counts |= trees.counts("--diff-filter=R")
-        files = [_file(patch, counts.get(patch.record.path), new) for patch in patches]
+        files = _files(staying.result(), counting.result(), new)
+        has_edited_rename = any(patch.text and patch.record.is_on_both_sides for patch in moving.result())
+        files += _files(moving.result(), trees.counts("--diff-filter=R") if has_edited_rename else {}, new)
+        files.sort(key=lambda file: os.fsencode(file.path))
         if mapping:
             maps = {patch.record.path: patch.text for patch in mapping.result()}
             files = [_with_line_map(file, maps.get(file.path, "")) for file in files]
@@ -51,6 +54,10 @@ def compare(
         files = with_meaning(files, old, new)
     changed = {file.path for file in files}
     return Change(old.name, new.name, tuple(files), tuple(path for path in common if path not in changed))
+
+
+def _files(patches: list[Patch], counts: dict[str, tuple[int, int]], new: Snapshot) -> list[FileChange]:
+    return [_file(patch, counts.get(patch.record.path), new) for patch in patches]
 
 
 def _file(patch: Patch, counts: tuple[int, int] | None, new: Snapshot) -> FileChange:

@@ -22,7 +22,7 @@ _COLOR = re.compile(r"\x1b\[[0-9;]{0,40}[mK]")
 _COLORED_HEADER = re.compile(rf"^{_COLOR.pattern}(?:diff |--- |@@ )", re.MULTILINE)
 _COMMIT = re.compile(r"From [0-9a-f]{40,64} Mon Sep 17 |commit [0-9a-f]{40,64}(?: \(|\r?$)")
 _DIFFSTAT = re.compile(
-    r" (\d{1,9}) files? changed(?:, (\d{1,9}) insertions?\(\+\))?(?:, (\d{1,9}) deletions?\(-\))?\r?"
+    r" (\d{1,9}) files? changed(?:, (\d{1,9}) insertions?\(\+\))?(?:, (\d{1,9}) deletions?\(-\))?\s*"
 )
 _AFTER_DIFFSTAT = (" create ", " delete ", " rename ", " copy ", " mode change ", " rewrite ")
 
@@ -43,6 +43,8 @@ def read_patch(
     text = content.decode("utf-8-sig", errors="surrogateescape")
     if _COLORED_HEADER.search(text):
         text = _COLOR.sub("", text)
+    if "\r" in text and "\n" not in text.rstrip():
+        raise ForensicsError(f"{name} has no line feeds, only carriage returns", "save it with LF or CRLF line ends")
     commits = [files for files in _commits(name, text.removesuffix("\n").split("\n")) if files]
     if not commits:
         what = "is empty" if not text.strip() else "holds no unified diff"

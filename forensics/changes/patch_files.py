@@ -63,7 +63,8 @@ class PatchLines:
             after_text = False
 
     def _peek(self, ahead: int = 0) -> str:
-        return self.lines[self.at + ahead].removesuffix("\r") if self.at + ahead < self.stop else ""
+        """A line as a header, without the spaces that a terminal adds to what is copied from it."""
+        return self.lines[self.at + ahead].rstrip("\r ") if self.at + ahead < self.stop else ""
 
     def _error(self, message: str, hint: str = CUT_SHORT, at: int | None = None) -> ForensicsError:
         return ForensicsError(f"{self.name}:{(self.at if at is None else at) + 1}: {message}", hint)
@@ -82,7 +83,7 @@ class PatchLines:
         self.at += 1
 
     def _git_file(self) -> FileChange:
-        start, pair = self.at, self._peek().removeprefix("diff --git ")
+        start, pair = self.at, self.lines[self.at].removeprefix("diff --git ").removesuffix("\r")
         self.at += 1
         headers = {}
         while header := _GIT_HEADER.fullmatch(self._peek()):
@@ -148,7 +149,7 @@ class PatchLines:
         signs = set()
         self.at += 1
         while (old > 0 or new > 0 or self._peek().startswith("\\")) and self.at < self.stop:
-            sign = self._peek()[:1] or " "
+            sign = self.lines[self.at].removesuffix("\r")[:1] or " "
             if sign not in " -+\\":
                 break
             signs.add(sign)
@@ -160,10 +161,10 @@ class PatchLines:
 
     def _require_end_of_hunk(self) -> None:
         start = self.at
-        while self._peek().startswith(" "):
+        while self.at < self.stop and self.lines[self.at].startswith(" "):
             self.at += 1
         line = self._peek()
-        is_signature = line.rstrip() == "--" and not self._peek(1).startswith(("+", "-", " ", "@"))
+        is_signature = line == "--" and not self._peek(1).startswith(("+", "-", " ", "@"))
         is_stray = line.startswith(("+", "-", "@")) and not (is_signature or self._is_at_names())
         self.at = start
         if is_stray:

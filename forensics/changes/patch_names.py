@@ -43,6 +43,6 @@ def path_in_pair(pair: str, separator: str) -> str | None:
     cuts = [match.span() for match in re.finditer(separator, pair)]
     splits = [(unquote(pair[:start]), unquote(pair[end:])) for start, end in cuts]
     for old, new in splits:
-        if path := shared_path(old, new):
+        if path := shared_path(old, new) or shared_path(old, unquote(new.rstrip(" "))):
             return path
     return next((path_of(old, new) for old, new in splits if new.startswith("b/") or len(splits) == 1), None)

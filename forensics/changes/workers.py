@@ -1,5 +1,6 @@
 """Runs a pure function on several cores. Parsing holds the interpreter's lock, so threads would not."""
 
+import gc
 import os
 import sys
 import threading
@@ -34,6 +35,8 @@ def spread(function: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Resul
 def _receive(function: Callable[[Any], Any], jobs: Sequence[Any]) -> None:
     global _work
     _work = (function, jobs)
+    # Collecting would touch, and so copy, every page that the worker inherited.
+    gc.freeze()
 
 
 def _run(index: int) -> Any:

@@ -59,6 +59,7 @@ def test_patches_as_people_make_and_save_them(fix):
             "BOM": b"\xef\xbb\xbf" + clean,
             "no final newline": clean.rstrip(b"\n"),
             "trimmed": clean.replace(b"\n \n", b"\n\n"),
+            "padded": b"".join(line + b"  \n" if line else b"\n" for line in clean.split(b"\n")),
             "in a note": b"See this:\n\n```diff\n" + clean + b"```\n",
         }
         for form, content in forms.items():
@@ -100,6 +101,7 @@ HUNK = b"--- a/x\n+++ b/x\n@@ -1,2 +1,2 @@\n a\n-b\n+c\n"
     ("content", "message"),
     [
         (b"", "p is empty"),
+        (HUNK.replace(b"\n", b"\r"), "only carriage returns"),
         (b"# Notes\n\n--- a rule\n- item\n", "holds no unified diff"),
         (HUNK.decode().encode("utf-16"), "holds no unified diff"),
         (b"diff --cc x\n--- a/x\n+++ b/x\n@@@ -1 -1 +1 @@@\n", "p:1: a merge's combined diff"),
