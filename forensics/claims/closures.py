@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from forensics.claims import registry
-from forensics.claims.operators import cell, subscript
+from forensics.claims.operators import cell, subscript, truth
 from forensics.claims.scope import Evaluate, Scope
 from forensics.claims.showing import show
 from forensics.claims.values import SIZED, Record, Row, adopt, kind_of, members, require_size
@@ -80,7 +80,7 @@ def looping(loops: Sequence[tuple[Evaluate, Assign, list[Evaluate]]], element: E
         for item in items:
             scope.budget.spend(cost)
             assign(scope, item)
-            if not tests or all(test(scope) for test in tests):
+            if not tests or all(truth(test(scope)) for test in tests):
                 if inner:
                     yield from inner(scope)
                 else:

@@ -8,7 +8,7 @@ from typing import Any
 from forensics import limits
 from forensics.claims import registry
 from forensics.claims.closures import Assign, Stream, calling, field_of, looping, recording, unpacking
-from forensics.claims.operators import ARITHMETIC, COMPARISONS, UNARY, subscript
+from forensics.claims.operators import ARITHMETIC, COMPARISONS, UNARY, subscript, truth
 from forensics.claims.scope import Evaluate, Let, Names, Scope, Variable
 from forensics.claims.showing import shortened
 from forensics.claims.syntax import Syntax, decimal, too_deep
@@ -106,7 +106,7 @@ class Compiler:
 
         def evaluate(scope: Scope) -> Any:
             for operand in operands:
-                if bool(value := operand(scope)) is decisive:
+                if truth(value := operand(scope)) is decisive:
                     break
             return value
 
@@ -132,7 +132,7 @@ class Compiler:
 
     def _conditional(self, node: ast.IfExp) -> Evaluate:
         test, body, otherwise = self.compile(node.test), self.compile(node.body), self.compile(node.orelse)
-        return lambda scope: body(scope) if test(scope) else otherwise(scope)
+        return lambda scope: body(scope) if truth(test(scope)) else otherwise(scope)
 
     def _subscript(self, node: ast.Subscript) -> Evaluate:
         value = self.compile(node.value)
@@ -161,7 +161,7 @@ class Compiler:
         if function.name in ("all", "any") and node.args and isinstance(node.args[0], ast.GeneratorExp | ast.ListComp):
             # These stop at the deciding item, which is then the last one traced.
             stream, decide = self._stream(node.args[0]), all if function.name == "all" else any
-            return lambda scope: decide(stream(scope))
+            return lambda scope: decide(map(truth, stream(scope)))
         arguments = [self.compile(argument) for argument in (*node.args, *(keyword.value for keyword in node.keywords))]
         return calling(function, list(zip(acceptors, arguments, strict=True)), keywords)
 

@@ -9,7 +9,7 @@ from typing import Any
 from forensics import limits
 from forensics.claims.context import Context
 from forensics.claims.failures import UndecidedError
-from forensics.claims.operators import ARITHMETIC
+from forensics.claims.operators import ARITHMETIC, truth
 from forensics.claims.values import Number, Record, bits, members, require_size
 from forensics.errors import ForensicsError
 from forensics.messages import say
@@ -105,11 +105,11 @@ def counts(context: Context, items: Iterable[Any]) -> Record:
 
 
 def every(items: Iterable[Any]) -> bool:
-    return all(items)
+    return all(map(truth, items))
 
 
 def some(items: Iterable[Any]) -> bool:
-    return any(items)
+    return any(map(truth, items))
 
 
 def magnitude(n: Number) -> Number:

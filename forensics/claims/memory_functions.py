@@ -12,6 +12,9 @@ from forensics.memory.instructions import Compute
 FIELDS = offered.FIELDS
 # The model names a wrong argument itself.
 CHECKS_ARGUMENTS = True
+# What the model takes in time and memory, in steps of an expression.
+_STEPS_PER_RUN = 250
+_STEPS_PER_MODEL_STEP = 4
 
 
 def _bound(context: Context) -> dict[str, Callable[..., object]]:
@@ -23,7 +26,7 @@ def _with_context(name: str, function: Callable[..., object]) -> Callable[..., o
     def call(context: Context, /, *arguments: Any, **keywords: Any) -> object:
         result = _bound(context)[name](*arguments, **keywords)
         if isinstance(result, Result):
-            context.budget.spend(result.work)
+            context.budget.spend(_STEPS_PER_RUN + _STEPS_PER_MODEL_STEP * result.work)
             context.runs.add(result, scheduled=any(isinstance(op, Compute) for op in result.ops))
         return result
 

@@ -126,14 +126,15 @@ def _signed(symbol: str, operation: Callable[[Any], Any], kinds: tuple[type, ...
     return apply
 
 
-def _negation(value: Any) -> bool:
-    if not isinstance(_clear(value), DATA):
-        raise ForensicsError(f"cannot apply `not` to {kind_of(type(value))}", "test one of its fields")
-    return not value
+def truth(value: Any) -> bool:
+    """A result would always count as true, which its author cannot have meant."""
+    if not isinstance(value, DATA):
+        raise ForensicsError(f"{kind_of(type(_clear(value)))} is neither true nor false", "test one of its fields")
+    return bool(value)
 
 
 UNARY: Mapping[type[ast.unaryop], Callable[[Any], Any]] = {
-    ast.Not: _negation,
+    ast.Not: lambda value: not truth(value),
     ast.USub: _signed("-", operator.neg, _NUMBERS),
     ast.UAdd: _signed("+", operator.pos, _NUMBERS),
     ast.Invert: _signed("~", operator.invert, (int,)),

@@ -107,11 +107,7 @@ def _family(name: str) -> ModuleType:
 
 
 def _families() -> Iterator[ModuleType]:
-    for family in _FAMILIES:
-        try:
-            yield _family(family)
-        except ModuleNotFoundError:
-            continue
+    return map(_family, _FAMILIES)
 
 
 def function_names() -> list[str]:

@@ -22,6 +22,7 @@ ITEMS, NUMBER, WORK = "too many items in one value", "number is too large", "too
         ("range(2**4000, 2**4000 + 10**6)", WORK),
         ("[1 for a in range(10**5) for b in range(10**5) if not 1]", WORK),
         ("[-1 in a for a in [range(10**5)] for b in a]", WORK),
+        ("[run([]) for n in range(10**5)]", WORK),
         ("9**9**9", NUMBER),
         ("(1 / 3)**-(10**9)", NUMBER),
         ("1 << 10**12", NUMBER),
