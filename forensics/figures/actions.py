@@ -41,8 +41,8 @@ _SYMBOL = rf"(?:`{_IDENTIFIER}(?:\(\))?`|{_SPELT_AS_CODE}{_IDENTIFIER}(?:\(\))?(
 _NAME = rf"(?:{PATH}|{_SYMBOL})"
 _NAMES = rf"(?P<names>{_NAME}(?: *(?:[、,/]|,? and|和|与|及|以及) *{_NAME}){{0,12}})"
 _NOUN = (
-    r"(?:(?:function|method|class|struct|enum|macro|constant|helper|file|header|script)(?:e?s)?\b"
-    r"|(?:辅助|模板|成员|工具)?(?:函数|方法)|结构体|类(?![型别似])|宏|常量|[头源]?文件|脚本)"
+    r"(?:(?:function|method|class|struct|enum|macro|constant|field|variant|helper|file|header|script)(?:e?s)?\b"
+    r"|(?:辅助|模板|成员|工具|校验)?(?:函数|方法)|字段|结构体|类(?![型别似])|宏|常量|(?:整个)?[头源]?文件|脚本)"
 )
 _ADJECTIVES = r"(?:(?:the|an?|new|unused|dead|old|obsolete|private|public) |(?:未使用|无用|冗余|废弃|不再使用)的)*"
 _OBJECT = rf" *{_ADJECTIVES}(?P<noun>{_NOUN})?[ :：]*{_NAMES}(?: *(?P<noun_after>{_NOUN}))?"
@@ -80,7 +80,7 @@ _FORMS = [
 ]
 _NAME_PATTERN = re.compile(_NAME, re.ASCII)
 # What may come before the verb if the change is what acts. In `the tool deletes a.tmp`, the program does.
-_CLAUSE_START = rf"(?:^|[:：—] *)(?:(?:{THIS_CHANGE}|We|I|It|[Aa]lso|同时|同步|另外|此外|主要)[ ,，]*){{0,4}}"
+_CLAUSE_START = rf"(?:^|[:：—|] *)(?:(?:{THIS_CHANGE}|We|I|It|[Aa]lso|同时|同步|另外|此外|主要|已|仅)[ ,，]*){{0,4}}"
 _SECOND_VERB = (
     rf"^(?:{THIS_CHANGE}|新增|删除|移除|修改|将|Add|Remove|Rename|Update|Delete)[^:：]*"
     r"(?:[,，] *(?:并|同时|同步){1,2}| and) *"
@@ -88,7 +88,8 @@ _SECOND_VERB = (
 _OWN_DOING = re.compile(rf"(?:{_CLAUSE_START}|{_SECOND_VERB})\Z")
 # In `remove a.md's last section` or `新增 a.md 中的条目`, the thing itself stays.
 _STANDS_ALONE = re.compile(
-    r" *(?:$|[,，、:：.(（)）—|]|(?:and|which|that|with|for|as|because|since|entirely)\b|并|用于)"
+    r" *(?:$|[,，、:：.(（)）—|]|(?:which|that|with|for|as|because|since|entirely)\b|并|用于|及其"
+    r"|and (?:its|their|add|remove|delete|rename|update))"
 )
 _IN_A_PLACE = re.compile(rf" (?:to|from|in) {PATH}", re.ASCII)
 
@@ -115,7 +116,9 @@ def _actions_of(verb: Verb, match: re.Match[str], sentence: Sentence) -> Iterato
         is_file = _is_file(name[0])
         if verb is Verb.RENAME and (len(names) > 1 or is_file != _is_file(match["new"])):
             return
-        placed = not is_file and bool(_IN_A_PLACE.match(text, match.end()))
+        # English puts the noun last, so whatever follows `the x field` is no longer its name.
+        closed = match["noun_after"] and match["noun_after"].isascii() and text.startswith(" ", match.end())
+        placed = not is_file and bool(closed or _IN_A_PLACE.match(text, match.end()))
         whole = alone or placed or verb in (Verb.RENAME, Verb.CHANGE_ONLY) or (verb is Verb.CHANGE and is_file)
         # A comma may end the list and begin another clause.
         listed = name is names[0] or "," not in match["names"] or " and " in match["names"]

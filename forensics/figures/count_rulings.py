@@ -88,6 +88,8 @@ def _excuse(count: Count, files: Sequence[FileChange]) -> str | None:
     ((added, removed),) = _measured(Measure.BALANCE, files)
     if count.values == {Measure.ADDED: (added - removed,), Measure.REMOVED: (removed - added,)}.get(count.measure):
         return say("the figure is the net change")
+    if count.measure in (Measure.ADDED, Measure.REMOVED) and count.values == (added + removed,):
+        return say("the figure is the lines added and removed together")
     if count.measure is Measure.BALANCE and count.values[0] - count.values[1] == added - removed:
         rewritten = min(added, removed) >= _REWRITE_LINES and is_close(Fraction(count.values[0]), Fraction(added))
         if rewritten or any(file.status is Status.RENAMED for file in files):

@@ -34,7 +34,10 @@ _OTHER_SECTION = re.compile(
     r"(?i:follow-?ups?|future|next steps|out of scope|not (?:in|done|included)|todo|alternatives?|deferred|non-goals?|"
     r"background|history|how to|steps to|usage|repro)|后续|待办|计划|背景|复现|使用方法|不在"
 )
+# A forge squashes commits by listing their messages, and each of those was true of its own commit only.
+_SQUASHED = re.compile(r"\n\n\* .*(?=\n\n)")
 _LONGEST = 1500
+_LONGEST_LABEL = 80
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,7 @@ class Sentence:
 
 def sentences(document: Document) -> Iterator[Sentence]:
     text = _own_words(document)
+    is_squashed = not document.is_file and len(_SQUASHED.findall(text)) > 1
     start = 0
     is_item = in_other_section = False
     for end in (*(match.start() for match in _END.finditer(text)), len(text)):
@@ -60,10 +64,10 @@ def sentences(document: Document) -> Iterator[Sentence]:
         if marker and body:
             starts_line = "\n" in text[max(0, start - 1) : marker.end()] or not start
             is_item = bool(marker["item"]) or (is_item and not starts_line) or text.endswith("\n  ", 0, marker.end())
-            is_label = starts_line and not marker["item"] and len(body) < 40 and body.endswith((":", "："))
+            is_label = starts_line and not marker["item"] and len(body) < _LONGEST_LABEL and body.endswith((":", "："))
             if is_label or (marker["item"] or "").startswith("#"):
                 in_other_section = bool(_OTHER_SECTION.search(body))
-            yield Sentence(body[:_LONGEST], marker.end(), is_item, in_other_section)
+            yield Sentence(body[:_LONGEST], marker.end(), is_item, in_other_section or is_squashed)
         start = end + 1
 
 

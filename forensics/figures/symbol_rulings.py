@@ -13,6 +13,10 @@ from forensics.symbols.definitions import Definition, Kind
 
 def judge_symbol(action: Action, touched: Touched) -> Ruling | None:
     judge = {Verb.ADD: _added, Verb.REMOVE: _removed, Verb.RENAME: _renamed}.get(action.verb, _changed)
+    # The rest goes by a name's last part, which proves nothing if its owner is not there.
+    owner = _word(re.sub(r"(?:::|\.)\w+$", "", action.name))
+    if owner != _word(action.name) and not any(touched.resembles(owner, side) for side in (touched.new, touched.old)):
+        return None
     ruling = judge(action, touched)
     return ruling if ruling and (action.certain or ruling.verdict is Verdict.HOLDS) else None
 

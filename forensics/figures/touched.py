@@ -27,6 +27,7 @@ class Touched:
     def __init__(self, comparison: Comparison) -> None:
         self.old, self.new, self.files = comparison.old, comparison.new, comparison.change.files
         self._texts: dict[tuple[Snapshot, str], str] = {}
+        self._folded: dict[Snapshot, str] = {}
         self._definitions: dict[tuple[Snapshot, str], tuple[Definition, ...]] = {}
 
     def named(self, name: str) -> list[FileChange]:
@@ -55,7 +56,10 @@ class Touched:
     def resembles(self, word: str, side: Snapshot) -> bool:
         """Whether a word is part of any name in the changed files, in any style of capitals and underscores."""
         word = word.lower().replace("_", "")
-        return any(word in f"{file.path} {self._text(file, side)}".lower().replace("_", "") for file in self.files)
+        if side not in self._folded:
+            texts = (f"{file.path} {self._text(file, side)}" for file in self.files)
+            self._folded[side] = "\n".join(texts).lower().replace("_", "")
+        return word in self._folded[side]
 
     def defined(self, name: str, side: Snapshot) -> list[tuple[FileChange, Definition]]:
         """A name's definitions in the changed files. `Pool::drain` is not any other `drain`."""

@@ -67,6 +67,7 @@ REFUTED = {
     "Rename net.py to sockets.py.": "lib/net.py is renamed to lib/network.py",
     "本 PR 仅修改 `lib/pool.py`。": "the change also touches 3 other files",
     "- Add `warm_up()`": "warm_up occurs in none of the changed files",
+    "Adds a `warm_size` field that the pool reads.": "warm_size occurs in none of the changed files",
     "新增函数 `keep_alive`。": "keep_alive was there already, at lib/pool.py:9",
     "Removes `keep_alive`.": "keep_alive is still there, at lib/pool.py:9",
     "Rename `old_size` to `pool_length`.": "pool_length occurs in none of the changed files",
@@ -89,6 +90,10 @@ NO_ALARM = [
     "Add Node.js.",
     "A follow-up will remove `keep_alive`.",
     "## Next steps\n\n- Add `warm_up()`",
+    "Not included (left out on purpose, for later pull requests):\n  - update lib/stable.py",
+    "Add `lib/stable.py` and the scripts to the list of ignored paths.",
+    "The pool (`lib/pool.py`, +6 lines) closes.",
+    "The fix adds 3 lines.",
     "- [ ] Add `warm_up()`",
     "<!-- 例如：更新了stable.py文件。 -->",
     "> This change touches 7 files.",
@@ -125,6 +130,10 @@ def test_what_is_not_said_of_this_change_raises_no_alarm(judge):
     assert [sample for sample, found in judge(NO_ALARM).items() if "refuted" in dict(found)] == []
 
 
+def test_a_member_of_an_unknown_owner_is_not_confirmed(judge):
+    assert judge(["Adds `Cistern.top_up()`."]) == {"Adds `Cistern.top_up()`.": []}
+
+
 def test_a_wrapped_sentence_carries_on_into_the_next(judge):
     text = "\ufeffThe fix changes\r\n4 files. It adds 6 lines and\r\nremoves 4 lines."
     assert [verdict for verdict, _ in judge([text])[text]] == ["holds", "refuted", "holds"]
@@ -141,6 +150,7 @@ def test_each_commit_message_is_held_to_its_own_commit(repo):
     base = repo.commit(BEFORE)
     repo.commit({"lib/a.py": "a = 1\n"}, "Add lib/a.py")
     repo.commit({"lib/b.py": "b = 1\n"}, "Add lib/a.py")
+    repo.commit({"lib/c.py": "c = 1\n"}, "Squash\n\n* Add lib/d.py\n\n* Undo that\n\nIt was not needed.")
     found = repo.findings("--base", base, "--head", "HEAD", "--commit-messages")
     assert sorted(finding["verdict"] for finding in found) == ["holds", "refuted"]
 

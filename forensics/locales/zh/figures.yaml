@@ -55,3 +55,4 @@
 "the description never mentions {n:changed file|changed files}": "有 {n} 个改动的文件未在描述中提及"
 "the figure is that of {path} alone": "所写数字只是 {path} 一个文件的"
 "the figure leaves out comments and blank lines": "所写数字未计入注释和空行"
+"the figure is the lines added and removed together": "所写数字是新增与删除的行数之和"
