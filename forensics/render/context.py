@@ -5,7 +5,7 @@ docs/reports.md lists every field. Users' templates depend on them, so a field o
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from markupsafe import Markup
@@ -19,7 +19,7 @@ from forensics.render.labels import LABELS, TITLES
 from forensics.render.links import span_url
 from forensics.render.model_markdown import model_markdown
 from forensics.render.model_svg import model_svg
-from forensics.render.sections import Exhibit, assumptions, exhibits, hazard_groups, paragraphs_to_reread
+from forensics.render.sections import Exhibit, assumptions, exhibits, hazard_groups, paragraphs_to_reread, snapshot_of
 from forensics.render.standing import ATTENTION, numbered, standing
 from forensics.results import Review
 
@@ -54,7 +54,10 @@ def build_context(review: Review, language: str, format_name: str) -> Data:
         "documents": dict(sorted(documents.items())),
         "findings": [writer.finding(finding) for _, finding in numbered(review)],
         "remarks": [writer.remark(remark) for remark in review.remarks],
-        "problems": [{"path": each.path, "message": each.message, "hint": each.hint} for each in review.problems],
+        "problems": [
+            {"path": each.path, "message": text(each.message), "hint": each.hint and text(each.hint)}
+            for each in review.problems
+        ],
         "change": review.change and change_context(review.change, review.provenance.forge, language),
         "hazards": {name: writer.findings(findings) for name, findings in hazard_groups(review).items()},
         "models": [writer.exhibit(exhibit, format_name) for exhibit in runs[:MODELS]],
@@ -87,7 +90,7 @@ class _Writer:
         return [self.finding(finding) for finding in findings]
 
     def finding(self, finding: Finding) -> Data:
-        text = self.text
+        text, home = self.text, snapshot_of(finding, self.review)
         return {
             "number": self.numbers.get(id(finding)),
             "rule": finding.rule,
@@ -96,25 +99,25 @@ class _Writer:
             "standing": standing(finding).value,
             "attention": standing(finding) in ATTENTION,
             "qualifier": text(wording.qualifier(finding)),
-            "at": self.location(finding.at),
+            "at": self.location(finding.at, home),
             "stated": text(finding.stated),
             "sentence": wording.sentence(finding),
             "observed": text(finding.observed),
             "notes": [text(note) for note in finding.notes],
             "correction": wording.correction(finding),
-            "actual": finding.actual and self.span(finding.actual),
+            "actual": finding.actual and self.span(finding.actual, home),
             "resolution": text(finding.resolution),
             "basis": [text(wording.basis_label(name)) for name in finding.basis],
             "fix": text(wording.describe_fix(finding)),
-            "related": [{"at": self.span(each.span), "note": text(each.note)} for each in finding.related],
-            "excerpts": [self.excerpt(excerpt) for excerpt in finding.excerpts],
+            "related": [{"at": self.span(each.span, home), "note": text(each.note)} for each in finding.related],
+            "excerpts": [self.excerpt(excerpt, home) for excerpt in finding.excerpts],
             "models": [self.runs[model] for model in finding.models if model in self.runs],
         }
 
-    def excerpt(self, excerpt: Excerpt) -> Data:
+    def excerpt(self, excerpt: Excerpt, home: str | None) -> Data:
         return {
             "title": self.text(excerpt.title),
-            "at": self.span(excerpt.span),
+            "at": self.span(excerpt.span, home),
             "first_line": excerpt.first_line,
             "lines": [wording.clip(line) for line in excerpt.lines],
         }
@@ -136,9 +139,17 @@ class _Writer:
             "body": Markup(draw(exhibit.model, self.language)),
         }
 
-    def location(self, at: Location) -> Data:
-        return self.span(Span(at.path, at.line, at.line))
+    def location(self, at: Location, home: str | None = None) -> Data:
+        return self.span(Span(at.path, at.line, at.line), home)
 
-    def span(self, span: Span) -> Data:
+    def span(self, span: Span, home: str | None) -> Data:
+        if home and not span.snapshot:
+            span = replace(span, snapshot=home)
         url = span_url(self.review.provenance.forge, span)
-        return {"path": span.path, "start": span.start, "end": span.end, "text": wording.place(span), "url": url}
+        return {
+            "path": span.path,
+            "start": span.start,
+            "end": span.end,
+            "text": self.text(wording.place(span)),
+            "url": url,
+        }

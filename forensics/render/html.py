@@ -1,6 +1,7 @@
 """A review as one page that fetches nothing."""
 
 from base64 import b64encode
+from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 from importlib.resources import files
@@ -14,25 +15,24 @@ from forensics.render.sections import SHORT_TABLE
 from forensics.render.templating import environment
 from forensics.results import Review
 
-# How many lines of source a page holds, and how many of the first are highlighted, which is the slow part.
+# How many lines of source a page holds.
 EXCERPT_LINES = 40_000
 PATCH_LINES = 20_000
 PATCH_LINES_OF_A_FILE = 1_000
-HIGHLIGHTED_LINES = 10_000
+# Highlighting is the slow part, so it stops after this much, once in the excerpts and once in the patch.
+HIGHLIGHTED_CHARACTERS = 400_000
 
 
 @dataclass
 class _Allowance:
     lines: int
-    used: int = 0
+    highlighted: int = HIGHLIGHTED_CHARACTERS
 
-    @property
-    def left(self) -> int:
-        return self.lines - self.used
-
-    @property
-    def highlights(self) -> bool:
-        return self.used < HIGHLIGHTED_LINES
+    def spend(self, lines: Sequence[str]) -> bool:
+        """Count these lines as shown, and say whether to highlight them."""
+        self.lines -= len(lines)
+        self.highlighted -= sum(map(len, lines))
+        return self.highlighted >= 0
 
 
 def render(review: Review, options: RenderOptions) -> str:
@@ -57,24 +57,20 @@ def context(review: Review, options: RenderOptions) -> Data:
 def _add_excerpts(findings: list[Data]) -> None:
     allowance = _Allowance(EXCERPT_LINES)
     for finding in findings:
-        fits = allowance.left > 0
+        fits = allowance.lines > 0
         for excerpt in finding["excerpts"]:
             at, lines = excerpt["at"], excerpt["lines"] if fits else []
             cited = range(at["start"], at["end"] + 1)
-            excerpt["html"] = Markup(
-                excerpt_html(at["path"], lines, excerpt["first_line"], cited, allowance.highlights)
-            )
-            allowance.used += len(lines)
+            html = excerpt_html(at["path"], lines, excerpt["first_line"], cited, allowance.spend(lines))
+            excerpt["html"] = Markup(html)
 
 
 def _add_patch(file: Data, allowance: _Allowance) -> None:
-    room = min(allowance.left, PATCH_LINES_OF_A_FILE)
+    room = min(allowance.lines, PATCH_LINES_OF_A_FILE)
     file["lines_left_out"] = 0
     for hunk in file["hunks"]:
         lines = hunk["lines"][:room]
-        hunk["html"] = Markup(
-            hunk_html(file["path"], lines, hunk["old_start"], hunk["new_start"], allowance.highlights)
-        )
-        file["lines_left_out"] += len(hunk["lines"]) - len(lines)
         room -= len(lines)
-        allowance.used += len(lines)
+        html = hunk_html(file["path"], lines, hunk["old_start"], hunk["new_start"], allowance.spend(lines))
+        hunk["html"] = Markup(html)
+        file["lines_left_out"] += len(hunk["lines"]) - len(lines)

@@ -16,8 +16,8 @@ _LINKED = re.compile(
     """,
     re.IGNORECASE | re.ASCII | re.VERBOSE,
 )
-# An underscore inside a word marks nothing up. GitLab reads % before a name as a milestone.
-_MARKUP = re.compile(r"[\\`*\[\]<>&|~$]|%(?=[\w\"])|(?<![^\W_])_|_(?![^\W_])")
+# An underscore inside a word marks nothing up. GitLab reads % before a name as a milestone, and {+ as an insertion.
+_MARKUP = re.compile(r"[\\`*\[\]<>&|~$]|%(?=[\w\"])|\{(?=[+-])|(?<![^\W_])_|_(?![^\W_])")
 _BLOCK_START = re.compile(r"^(\d{1,9}(?=[.)](?: |$))|(?=[-+=#/]))")
 _BACKTICKS = re.compile("`+")
 

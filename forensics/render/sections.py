@@ -42,6 +42,13 @@ def hazard_groups(review: Review) -> dict[str, list[Finding]]:
     return {name: findings for name, findings in groups.items() if findings}
 
 
+def snapshot_of(finding: Finding, review: Review) -> str | None:
+    """A hazard that the change fixed has its lines in the old snapshot. All else is in the tree under review."""
+    if review.change and review.hazards and any(finding is fixed for fixed in review.hazards.fixed):
+        return review.change.old_name
+    return None
+
+
 def exhibits(review: Review) -> list[Exhibit]:
     """Each distinct run once, those behind discrepancies first."""
     hazards = (*review.hazards.fixed, *review.hazards.left) if review.hazards else ()

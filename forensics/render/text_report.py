@@ -3,15 +3,23 @@
 from collections.abc import Iterator
 
 from forensics.changes.model import Change
+from forensics.findings import Finding, Span
 from forensics.messages import say, translate
 from forensics.render.change_text import change_patch, change_summary
 from forensics.render.change_wording import size_phrase, totals_phrase
 from forensics.render.labels import LABELS, TITLES
 from forensics.render.options import RenderOptions
-from forensics.render.sections import SHORT_TABLE, assumptions, exhibits, hazard_groups, paragraphs_to_reread
+from forensics.render.sections import (
+    SHORT_TABLE,
+    assumptions,
+    exhibits,
+    hazard_groups,
+    paragraphs_to_reread,
+    snapshot_of,
+)
 from forensics.render.standing import ATTENTION, numbered, standing
 from forensics.render.text_findings import finding_lines, remark_lines, show
-from forensics.render.wording import conclusions, coverage, headline, sentence
+from forensics.render.wording import conclusions, coverage, headline, place, sentence
 from forensics.results import Review
 
 # Past these, the rest is counted, and listed only by --verbose.
@@ -84,7 +92,7 @@ def _hazards(review: Review, options: RenderOptions) -> list[str]:
     for name, findings in hazard_groups(review).items():
         lines.append(show(LABELS[name], options, "bold"))
         for finding in findings:
-            head = f"{show(str(finding.at), options)}  {show(finding.stated, options)}"
+            head = f"{show(_where(finding, review), options)}  {show(finding.stated, options)}"
             lines += [f"  {head}  {show(f'[{finding.rule}]', options, 'dim')}"]
             lines += [f"  {line}" for line in finding_lines(finding, options)[1:]]
     return lines
@@ -100,7 +108,7 @@ def _models(review: Review, options: RenderOptions) -> list[str]:
     lines = []
     for exhibit in shown:
         for finding in exhibit.findings:
-            where = say("Row {n}", n=numbers[id(finding)]) if id(finding) in numbers else str(finding.at)
+            where = say("Row {n}", n=numbers[id(finding)]) if id(finding) in numbers else _where(finding, review)
             lines.append(f"{show(where, options, 'bold')}  {show(finding.stated, options)}")
         lines += [
             f"  {line}".rstrip() for line in _split(model_text(exhibit.model, options.terminal, options.language))
@@ -129,6 +137,10 @@ def _provenance(review: Review, options: RenderOptions) -> list[str]:
         show(f"forensics {provenance.version}", options),
         options.terminal.paint(f"$ {provenance.command}"),
     ]
+
+
+def _where(finding: Finding, review: Review) -> str:
+    return place(Span(finding.at.path, finding.at.line, finding.at.line, snapshot_of(finding, review)))
 
 
 def _more(count: int, options: RenderOptions) -> list[str]:

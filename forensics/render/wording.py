@@ -73,15 +73,17 @@ def correction(finding: Finding) -> str:
     cited, actual = finding.cited, finding.actual
     if finding.verdict is not Verdict.MOVED or actual is None:
         return ""
-    same_file = cited is not None and f"/{actual.path}".endswith(f"/{cited.path}")
-    return actual.lines if same_file and cited and cited.lines != actual.lines else str(actual)
+    # A path is cited in many forms, so only a new name, or a fix that rewrites it, shows that the file is another.
+    name = actual.path.rpartition("/")[2]
+    rewritten = finding.fix is not None and any(name in edit.new or "/" in edit.new for edit in finding.fix.edits)
+    same_file = cited is not None and cited.path.endswith(name) and cited.lines != actual.lines and not rewritten
+    return actual.lines if same_file else str(actual)
 
 
 def surprising_resolution(finding: Finding) -> str:
-    """How the cited path was resolved, unless it named the file outright."""
-    paths = {span.path for span in (finding.cited, finding.actual) if span}
-    paths |= {excerpt.span.path for excerpt in finding.excerpts}
-    return "" if len(paths) == 1 and paths.pop() in finding.stated else finding.resolution
+    """How the cited path was resolved, unless it named the file outright. A resolution reads "path: how"."""
+    path, _, how = finding.resolution.partition(": ")
+    return "" if how and path in finding.stated else finding.resolution
 
 
 def describe_fix(finding: Finding) -> str:

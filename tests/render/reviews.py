@@ -64,18 +64,19 @@ def added_file(path, lines):
 
 def made_of(text):
     """A report in which every string that could come from a user is `text`."""
-    span = Span(text, 1, 1)
+    path = text[:4096]
+    span = Span(path, 1, 1)
     words = {"stated": text, "observed": text, "context": text, "resolution": text, "notes": (text, f"- {text}")}
     evidence = {"related": (Related(span, text),), "excerpts": (Excerpt(text, span, 1, (text,)),), "actual": span}
-    findings = [finding(1, path=text, **words, **evidence), finding(2, path=text, rule="claim", id=text, **words)]
+    findings = [finding(1, path=path, **words, **evidence), finding(2, path=path, rule="claim", id=text, **words)]
     hunk = Hunk(1, 1, 1, 1, text, (f"-{text}", f"+{text} more"))
-    file = FileChange(f"{text}.py", Status.RENAMED, text, added=1, removed=1, old_lines=1, new_lines=1, hunks=(hunk,))
+    file = FileChange(f"{path}.py", Status.RENAMED, path, added=1, removed=1, old_lines=1, new_lines=1, hunks=(hunk,))
     return review(
         findings,
         kind="report",
         provenance=Provenance("1.0", text, (Source(text, text),)),
-        remarks=(Remark("change", text, Location(text, 1), (text,)),),
-        problems=(Problem(text, text, text),),
+        remarks=(Remark("change", text, Location(path, 1), (text,)),),
+        problems=(Problem(path, text, text),),
         change=Change(text, text, (file,), (text,)),
         hazards=Hazards((), tuple(findings), (), 0),
         touched=tuple(findings),

@@ -11,7 +11,7 @@ from forensics.render.formats import RenderOptions
 from forensics.render.links import span_url
 from forensics.render.markdown import step_summary
 from forensics.render.markdown_text import code, escape, prose
-from forensics.results import Forge
+from forensics.results import Forge, Hazards, Provenance
 from tests.render.pages import Page
 from tests.render.reviews import EXAMPLE, MARKUP, added_file, finding, large, made_of, review, shown
 
@@ -114,7 +114,7 @@ def test_a_step_summary_is_measured_in_bytes():
 
 @pytest.mark.parametrize("letters", ["x", "`", "_", "@a ", ":", "1", "("])
 def test_a_line_of_a_megabyte_is_clipped(letters):
-    text = shown(made_of(letters * 1_000_000), "markdown")
+    text = shown(made_of((letters * 1_000_000)[:1_000_000]), "markdown")
     assert len(text) <= 65_536
     assert "### Provenance" in text
 
@@ -139,6 +139,14 @@ def test_locations_link_to_the_remote(stale):
     stale.git("remote", "add", "origin", "git@github.com:owner/name.git")
     url = f"https://github.com/owner/name/blob/{stale.git('rev-parse', 'HEAD')}/docs/guide.md?plain=1#L5"
     assert f"[docs/guide.md:5]({url})" in stale.run("check", "--format", "markdown").out
+
+
+def test_a_fixed_hazard_is_not_linked_to_the_lines_that_replaced_it():
+    hazards = Hazards((), fixed=(finding(3, path="k.h"),), left=(finding(8, path="k.h"),), unverified=0)
+    provenance = Provenance("1.0", "", (), Forge("github", "https://example.com/o/r", "new"))
+    text = shown(review(change=Change("old", "new", ()), hazards=hazards, provenance=provenance), "markdown")
+    assert "- old/k.h:3: " in text
+    assert "- [k.h:8](https://example.com/o/r/blob/new/k.h#L8): " in text
 
 
 def test_a_clean_run_is_short():

@@ -57,7 +57,7 @@ def test_a_template_may_extend_our_page(fill):
         ("{{ findings.clear() }}", "own.j2:1: access to attribute 'clear' of 'list' object is unsafe"),
         ("{% include '../pyproject.toml' %}", "own.j2:1: there is no built-in template '../pyproject.toml'"),
         ("{% macro again() %}{{ again() }}{% endmacro %}{{ again() }}", "calls itself too deeply"),
-        ("{% for _ in range(99) %}{{ ('x' * 10**6)|safe }}{% endfor %}", "too many characters of output"),
+        ("{% for _ in range(99) %}{{ ('x' * 10**6)|safe }}{% endfor %}", "too many bytes of output"),
     ],
 )
 def test_a_mistake_names_its_line(fill, source, message):

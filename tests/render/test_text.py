@@ -5,8 +5,9 @@ import pytest
 from rich.cells import cell_len
 
 from forensics.changes.model import Change
-from forensics.findings import Remark, Verdict
+from forensics.findings import Edit, Fix, Location, Remark, Span, Verdict
 from forensics.render.terminal import Terminal
+from forensics.render.wording import sentence
 from tests.render.reviews import EXAMPLE, MARKUP, added_file, finding, large, made_of, review, shown
 
 
@@ -61,6 +62,27 @@ def test_order_of_importance_and_what_is_only_counted():
 def test_known_debt_is_not_called_clean():
     assert shown(review([finding(failing=False, known=True)]), "text").startswith("No new discrepancies.\n")
     assert shown(review(), "text").startswith("No discrepancies.\n0 statements in 1 document")
+
+
+@pytest.mark.parametrize(
+    ("cited", "actual", "written", "shown_as"),
+    [
+        ("88d8b965/src/a.py", Span("src/a.py", 9, 9, "88d8b965"), "9", "9"),
+        ("..\\src\\a.py", Span("src/a.py", 9, 9), "9", "9"),
+        ("old/a.py", Span("new/a.py", 9, 9), "new/a.py", "new/a.py:9"),
+        ("old/a.py", Span("new/a.py", 5, 5), "", "new/a.py:5"),
+        ("a.py", Span("b.py", 9, 9), "", "b.py:9"),
+    ],
+)
+def test_a_correction_names_the_file_only_if_it_is_another(cited, actual, written, shown_as):
+    fix = Fix((Edit(Location("doc.md", 1), "", written),), safe=True) if written else None
+    (heading,) = headings(shown(review([finding(cited=Span(cited, 5, 5), actual=actual, fix=fix)]), "text"))
+    assert heading.endswith(f" -> {shown_as}")
+
+
+def test_a_long_sentence_is_cut_around_its_statement():
+    text = sentence(finding(context="before " * 500 + "a.py:1" + " after" * 500), 100)
+    assert re.fullmatch("….* a.py:1 .*…", text) and len(text) == 100
 
 
 def test_explain_shows_the_evidence(stale):
