@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from forensics.anchors.source import likeness, tokens
@@ -12,6 +13,10 @@ from forensics.documents.document import Document
 from forensics.documents.filenames import base_name
 
 _DIGITS = re.compile(r"[0-9]+")
+_MORE_DIGITS = re.compile(r"[-–]?[0-9]")
+# Each citation of a line is sought in all of it, so a line far longer than any paragraph is not dated.
+_LONGEST_LINE = 20_000
+_MOST_COMPARED = 12
 _CONTEXT = 80
 _SAME_CONTEXT = 0.3
 _MOST_RENAMED = 50
@@ -35,11 +40,17 @@ class _Spelling(NamedTuple):
 class _Version:
     def __init__(self, text: str) -> None:
         self.text = f"\n{text}\n"
+        self._lost: tuple[frozenset[str] | None, list[str]] = None, []
         self._twins: dict[str, list[str]] = {}
 
     @cached_property
     def lines(self) -> frozenset[str]:
         return frozenset(self.text.split("\n"))
+
+    def lost_in(self, later: "_Version") -> list[str]:
+        if self._lost[0] is not later.lines:
+            self._lost = later.lines, sorted(line for line in self.lines - later.lines if len(line) <= _LONGEST_LINE)
+        return self._lost[1]
 
     def twins(self, line: str) -> list[str]:
         """The lines that differ from one in their numbers alone."""
@@ -90,6 +101,8 @@ class Dating:
         site = citation.sites[0]
         first, last = site.numbers
         text, at = self._document.text, self._document.location(first.offset)
+        if len(self._lines[at.line - 1]) > _LONGEST_LINE:
+            return None
         is_attached = site.path and 0 < first.offset - site.path.end <= 2
         lead = base_name(text[site.path.offset : first.offset]) if site.path and is_attached else ""
         spelling = _Spelling(text[first.offset : (last or first).end], lead)
@@ -168,21 +181,19 @@ def _same_position(spot: _Spot, spelling: _Spelling, old_line: str) -> _Spot | N
 
 def _reworded(spot: _Spot, spelling: _Spelling, new: _Version, old: _Version) -> _Spot | None:
     """The same spelling in a line that went away. A number with no path must also keep some of its company."""
-    wanted, words = spelling.lead + spelling.numbers, _company(spot)
-    best, best_score = None, -1.0 if spelling.lead else _SAME_CONTEXT
-    at = -1
-    for _ in range(100):
-        if (at := old.text.find(wanted, at + 1)) < 0:
-            break
-        before, after = old.text[at - 1], old.text[at + len(wanted) : at + len(wanted) + 2]
-        start = old.text.rfind("\n", 0, at) + 1
-        line = old.text[start : old.text.find("\n", at)]
-        if before.isdigit() or re.match(r"[-–]?\d", after) or line in new.lines:
-            continue
-        found = _Spot(line, at - start + len(spelling.lead))
-        if (score := likeness(words, _company(found))) > best_score:
-            best, best_score = found, score
-    return best
+    words = _company(spot)
+    found = islice(_occurrences(spelling, old.lost_in(new)), _MOST_COMPARED)
+    score, best = max(((likeness(words, _company(each)), each) for each in found), default=(0.0, None))
+    return best if spelling.lead or score > _SAME_CONTEXT else None
+
+
+def _occurrences(spelling: _Spelling, lines: list[str]) -> Iterator[_Spot]:
+    wanted = spelling.lead + spelling.numbers
+    for line in lines:
+        at = -1
+        while (at := line.find(wanted, at + 1)) >= 0:
+            if not line[at - 1 : at].isdigit() and not _MORE_DIGITS.match(line, at + len(wanted)):
+                yield _Spot(line, at + len(spelling.lead))
 
 
 def _company(spot: _Spot) -> set[str]:

@@ -147,7 +147,7 @@ class Locator:
         target = Target(name, tree, paths, match.how, exact=match.exact)
         fuller = self._fuller_paths(written)
         spelt = {path for each in fuller for path in self.match(tree.index, citation, each).paths} & set(paths)
-        if fuller and not spelt and not match.exact:
+        if not match.exact and not all(self.match(tree.index, citation, each).paths for each in fuller):
             # The document spells this name out elsewhere as a file that is not ours.
             target = replace(target, certain=False)
         return self._narrowed(citation, target, tree, spelt) if len(paths) > 1 else target

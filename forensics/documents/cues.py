@@ -213,7 +213,7 @@ def _is_subject_of_row(document: Document, passage: Passage, piece: _Piece, exte
     text, cells = document.text, passage.holder.children
     if (text[cell.start : extent.first] + text[extent.last : cell.end]).strip(" *"):
         return False
-    own = next((each for each in cells if each.start <= piece.start < each.end), None)
-    if not own or document.source(own).strip(" *[]") != text[piece.start : piece.end]:
+    own = cells[max(0, bisect_left(cells, piece.start + 1, key=lambda each: each.start) - 1)]
+    if own.end - own.start > REACH or document.source(own).strip(" *[]") != text[piece.start : piece.end]:
         return False
     return bool(_CELL_GAP.fullmatch(text, piece.end, extent.first)) or (own is cells[0] and is_first)

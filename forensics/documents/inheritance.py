@@ -7,7 +7,7 @@ from functools import cached_property
 
 from forensics.documents.document import Document
 from forensics.documents.filenames import COMMIT, Token, base_name, file_names
-from forensics.documents.passages import Passage, sentence_around
+from forensics.documents.passages import Passage, blocks_in, sentence_around
 from forensics.documents.spellings import Form, Reference
 from forensics.documents.structure import Kind
 
@@ -121,7 +121,7 @@ class Mentions:
             if element.kind is Kind.TABLE:
                 leads.append((element.start, element.children[0].end))
             elif element.kind is Kind.ITEM and element.start < passage.start:
-                inner = next((child.start for child in element.children if child.kind is Kind.LIST), element.end)
+                inner = next((child.start for child in blocks_in(element) if child.kind is Kind.LIST), element.end)
                 leads.append((element.start, min(inner, passage.start)))
         return leads
 

@@ -1,7 +1,9 @@
 """The stretch of a document in which a citation is read."""
 
 import re
+from bisect import bisect_left
 from dataclasses import dataclass
+from functools import lru_cache
 
 from forensics.documents.document import Document
 from forensics.documents.structure import Element, Kind
@@ -24,7 +26,15 @@ class Passage:
     chain: tuple[Element, ...]
 
     def inside(self, kind: Kind) -> Element | None:
-        return next((element for element in reversed(self.chain) if element.kind is kind), None)
+        for element in reversed(self.chain):
+            if element.kind is kind:
+                return element
+        return None
+
+
+@lru_cache(maxsize=16)
+def blocks_in(item: Element) -> list[Element]:
+    return [child for child in item.children if child.kind in _BLOCKS]
 
 
 def passage_at(document: Document, offset: int) -> Passage:
@@ -32,7 +42,7 @@ def passage_at(document: Document, offset: int) -> Passage:
     holder = next(element for element in reversed(chain) if element.kind in _HOLDERS)
     start, end = holder.start, holder.end
     if holder.kind is Kind.ITEM:
-        blocks = [child for child in holder.children if child.kind in _BLOCKS]
+        blocks = blocks_in(holder)
         start = max([start, *(block.end for block in blocks if block.end <= offset)])
         end = min([end, *(block.start for block in blocks if block.start > offset)])
     elif holder.kind in (Kind.CODE_BLOCK, Kind.DOCUMENT):
@@ -58,5 +68,6 @@ def column_title(document: Document, passage: Passage) -> str:
     table, cell = passage.inside(Kind.TABLE), passage.inside(Kind.CELL)
     if not table or not cell:
         return ""
-    titles, column = table.children[0].children, passage.holder.children.index(cell)
+    titles = table.children[0].children
+    column = bisect_left(passage.holder.children, cell.start, key=lambda each: each.start)
     return document.source(titles[column]).strip() if column < len(titles) else ""

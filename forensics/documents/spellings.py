@@ -73,7 +73,7 @@ _PROSE_THEN_PATH = re.compile(r"`? (?:of|in) [`*\[]{0,3}")
 _PORT_TALK = re.compile(r"\bports?\b|\blisten|localhost|loopback|端口|监听", re.IGNORECASE)
 _USUAL_PORT = re.compile(r"80|443|[3-9]000|80[0-9]{2}|[89]443|5432|6379|3306|9090|[1-6][0-9]{4}")
 _TOOL_OUTPUT = re.compile(
-    r":(?:[^\s\d`*]|\s\s|\t| (?:fatal |error|warning|note|in \w+$|[A-Z]+\d|\w+Error))", re.MULTILINE
+    r":(?:[^\s\d`*]|  +\S|\t| (?:fatal |error|warning|note|in \w+$|[A-Z]+\d|\w+Error))", re.MULTILINE
 )
 
 

@@ -1,0 +1,63 @@
+import pytest
+
+from tests.anchors.samples import POOL, padding, paragraphs, verdicts
+from tests.anchors.test_history import DRAIN
+
+
+def fix(repo, *flags):
+    """Fix, and require that the result is clean at once, after a second fix, and after a commit."""
+    repo.run("check", "--fix", *flags)
+    fixed = repo.read("notes.md")
+    assert repo.run("check", "--fix", *flags).code == 0
+    assert repo.read("notes.md") == fixed
+    repo.commit()
+    assert repo.run("check").code == 0
+    return fixed
+
+
+SPELLINGS = paragraphs(
+    "`drain_idle` (pool.py:{0}–{1})",
+    "[`drain_idle`, pool.py:{0}-{1}](./pool.py#L{0}-L{1})",
+    "[{0}](pool.py#L{0})",
+    "`pool.py:{0}`–`:{1}`",
+    "见\tpool.py 第 {0}-{1} 行，以及 pool.py:{0}、{1}。",
+    "| `drain_idle` | pool.py L{0} |\n|---|---|",
+    "It was at pool.py:12, and moved: `:12` → `:13`.",
+)
+
+
+@pytest.mark.parametrize("saved", [str, lambda text: "\ufeff" + text.replace("\n", "\r\n").rstrip()])
+def test_only_the_numbers_change(repo, saved):
+    repo.commit({"pool.py": POOL, "notes.md": saved(SPELLINGS.format(12, 16))})
+    repo.commit({"pool.py": saved(padding(90) + POOL)})
+    assert fix(repo, "--unsafe-fixes") == saved(SPELLINGS.format(102, 106))
+
+
+def test_unsafe_fixes_wait_to_be_asked_for(repo):
+    repo.commit({"pool.py": POOL, "notes.md": "`acquire` (pool.py:7). It is emptied at pool.py:15.\n"})
+    repo.commit({"pool.py": padding(1) + POOL})
+    assert repo.run("check", "--fix").code == 1
+    assert repo.read("notes.md") == "`acquire` (pool.py:8). It is emptied at pool.py:15.\n"
+    assert verdicts(repo) == ["holds", "16 unsafe"]
+
+
+def test_a_new_number_that_equals_a_neighbours_old_one(repo):
+    text = "- pool.py:{0}\n- pool.py:{1}\n\nSee pool.py:{0} and pool.py:{1}.\n"
+    repo.commit({"pool.py": POOL, "notes.md": text.format(8, 9)})
+    repo.commit({"pool.py": padding(1) + POOL})
+    assert fix(repo, "--unsafe-fixes") == text.format(9, 10)
+
+
+def test_the_path_changes_when_the_code_changed_file(repo):
+    text = paragraphs(
+        "`drain_idle` (src/{0}.py:{1})", "[`drain_idle` {0}.py:{1}](./src/{0}.py#L{1})", "src/{0}.py:{1},{2}"
+    )
+    repo.commit({"src/pool.py": POOL, "notes.md": text.format("pool", 12, 14)})
+    repo.commit({"src/pool.py": POOL.replace(DRAIN, ""), "src/idle.py": "class Idle:\n" + DRAIN})
+    assert fix(repo, "--unsafe-fixes") == text.format("idle", 2, 4)
+
+
+def test_a_path_that_others_rely_on_is_not_changed(repo):
+    repo.commit({"pool.py": POOL, "notes.md": "`drain_idle` (pool.py:12) follows `acquire` (:7).\n"})
+    repo.commit({"pool.py": POOL.replace(DRAIN, ""), "idle.py": "class Idle:\n" + DRAIN})
+    assert verdicts(repo) == ["2 None", "holds"]

@@ -1,0 +1,184 @@
+from tests.anchors.samples import POOL, assert_verdicts, padding, paragraphs, verdicts
+
+DRAIN = POOL[POOL.index("    def drain_idle") : POOL.index("\n\ndef open_pool")]
+
+
+def test_lines_are_followed_through_uncommitted_edits(repo):
+    cases = {
+        "`drain_idle` (pool.py:12)": "17 safe",
+        "`drain_idle` (pool.py:15)": "20 safe",
+        "`drain_idle` (pool.py:12-16)": "17-21 safe",
+        "It is emptied at pool.py:15.": "20 unsafe",
+        "Nothing is at pool.py:11.": "unverified",
+    }
+    repo.commit({"pool.py": POOL, "notes.md": paragraphs(*cases)})
+    repo.write({"pool.py": padding(5) + POOL})
+    assert_verdicts(repo, cases)
+    assert repo.findings()[0]["basis"] == ["history", "symbol"]
+
+
+def test_unchanged_lines_hold_unless_a_cue_casts_doubt(repo):
+    cases = {
+        "It is emptied at pool.py:15.": "holds",
+        "`no_such_name` (pool.py:15)": "unverified",
+        "The pool calls `warm_up` early, in pool.py:20.": "unverified",
+        "Nothing is at pool.py:17.": "unverified",
+    }
+    repo.commit({"pool.py": POOL, "notes.md": paragraphs(*cases)})
+    assert_verdicts(repo, cases)
+
+
+def test_rewording_wrapping_and_renaming_do_not_reset_the_date(repo):
+    repo.commit({"pool.py": POOL, "notes.md": "The list is emptied at pool.py:15, and then counted at :16 too.\n"})
+    repo.commit({"pool.py": padding(5) + POOL})
+    repo.commit({"notes.md": "We clear it\n(`pool.py:15`), and then it is counted at :16 too.\n"})
+    repo.commit({"notes.md": None, "docs/pool.md": repo.read("notes.md")})
+    repo.write({"docs/pool.md": repo.read("docs/pool.md").replace("We clear", "One clears")})
+    assert verdicts(repo) == ["20 unsafe", "21 unsafe"]
+
+
+def test_a_number_is_dated_on_the_branch_that_wrote_it(repo):
+    repo.commit({"pool.py": POOL})
+    repo.git("checkout", "-q", "-b", "side")
+    repo.commit({"notes.md": "It is emptied at pool.py:15.\n"})
+    repo.git("checkout", "-q", "main")
+    repo.commit({"pool.py": padding(5) + POOL})
+    repo.git("merge", "-q", "side", "-m", "merge")
+    assert verdicts(repo) == ["20 unsafe"]
+
+
+def test_numbers_taken_before_the_code_last_changed_are_dated_by_their_cues(repo):
+    repo.commit({"pool.py": POOL})
+    repo.commit({"pool.py": padding(2) + POOL})
+    repo.commit({"pool.py": padding(5) + POOL, "notes.md": "`open_pool` (pool.py:19). It is emptied at pool.py:15.\n"})
+    assert verdicts(repo) == ["24 safe", "20 unsafe"]
+
+
+def test_history_is_not_trusted_beside_numbers_that_were_never_right(repo):
+    repo.commit({"pool.py": POOL, "notes.md": "`open_pool` (pool.py:3). It is emptied at pool.py:8.\n"})
+    assert verdicts(repo) == ["19 unsafe", "unverified"]
+
+
+def test_a_document_committed_ahead_of_its_code(repo):
+    repo.commit({"pool.py": POOL, "notes.md": "`drain_idle` (pool.py:19)\n"})
+    repo.commit({"pool.py": padding(7) + POOL})
+    assert verdicts(repo) == ["holds"]
+
+
+def test_a_number_that_must_change_lands_on_the_definition(repo):
+    source = "import x\n\n\n# Waits.\n@traced\ndef settle_all():\n    wait_for(everything)\n"
+    repo.commit({"a.py": source, "notes.md": paragraphs("`settle_all` (a.py:5)", "`settle_all` (a.py:3-7)")})
+    assert verdicts(repo) == ["holds", "holds"]
+    repo.commit({"a.py": padding(9) + source})
+    assert verdicts(repo) == ["15 safe", "13-16 safe"]
+
+
+def test_a_block_that_moved_within_its_file_and_was_indented(repo):
+    repo.commit({"pool.py": POOL, "notes.md": "It is closed at pool.py:13-14.\n"})
+    indented = "".join(f"    {line}\n" for line in DRAIN.splitlines())
+    repo.commit({"pool.py": POOL.replace(DRAIN, "") + "if True:\n    class Late:\n" + indented})
+    assert verdicts(repo) == ["21-22 unsafe"]
+
+
+def test_a_renamed_file_and_code_that_moved_to_another(repo):
+    repo.commit({"pool.py": POOL, "notes.md": paragraphs("`acquire` (pool.py:7)", "`drain_idle` (pool.py:12-16)")})
+    repo.commit({"pool.py": None, "net/core.py": POOL.replace(DRAIN, ""), "net/idle.py": "class Idle:\n" + DRAIN})
+    assert [each["actual"]["path"] for each in repo.findings()] == ["net/core.py", "net/idle.py"]
+    assert verdicts(repo) == ["7 safe", "2-6 safe"]
+
+
+def test_removed_code_names_the_commit_and_a_copy_is_no_move(repo):
+    notes = paragraphs("`drain_idle` (pool.py:12-16)", "`leave_now` (gone.py:1)")
+    repo.commit({"pool.py": POOL, "copy.py": DRAIN, "gone.py": "def leave_now():\n    pass\n", "notes.md": notes})
+    repo.commit({"other.txt": "1"})
+    remover = repo.commit({"pool.py": POOL.replace(DRAIN, ""), "gone.py": None})
+    repo.commit({"pool.py": padding(1) + repo.read("pool.py")})
+    assert [(each["verdict"], each["observed"]) for each in repo.findings()] == [
+        ("refuted", f"the cited code was removed in {remover[:8]}"),
+        ("refuted", f"gone.py is gone, and the cited code was removed in {remover[:8]}"),
+    ]
+
+
+def test_code_edited_in_place_is_to_be_reread_and_its_quote_is_refuted(repo):
+    notes = paragraphs("It retries (pool.py:3).", "It waits (pool.py:8).", "`RETRY_LIMIT = 3` (pool.py:3)")
+    repo.commit({"pool.py": POOL, "notes.md": notes})
+    edited = POOL.replace("= 3", "= limit_from(os.environ)").replace("self.idle.pop(timeout)", "lease(\n  a,\n  b)")
+    repo.commit({"pool.py": edited})
+    found = [(each["verdict"], each.get("reread", False)) for each in repo.findings()]
+    assert found == [("holds", True), ("holds", True), ("refuted", False)]
+
+
+def test_the_file_that_existed_when_the_number_was_written(repo):
+    repo.commit({"one/pool.py": POOL, "notes.md": "It is emptied at pool.py:15.\n"})
+    repo.commit({"two/pool.py": POOL})
+    assert repo.findings()[0]["actual"]["path"] == "one/pool.py"
+
+
+def test_at_a_revision_and_dated_records(repo):
+    first = repo.commit({"pool.py": POOL, "adr/1.md": paragraphs("`acquire` (pool.py:7)", "`acquire` (pool.py:20)")})
+    repo.commit({"pool.py": padding(30) + POOL})
+    assert verdicts(repo, "--at", first) == ["holds", "7 unsafe"]
+    assert verdicts(repo)[0] == "37 safe"
+    repo.write({"forensics.yaml": "paths:\n  adr:\n    dated: true\n"})
+    assert verdicts(repo) == ["holds", "7 unsafe"]
+    assert repo.findings()[0]["snapshot"] == first[:8]
+
+
+def test_a_description_may_cite_the_code_before_its_change(repo):
+    repo.commit({"pool.py": POOL})
+    repo.commit({"pool.py": POOL.replace(DRAIN, "")})
+    repo.write({"fix.md": paragraphs("`self.idle.clear()` (pool.py:15)", "And pool.py:21.", "`acquire` (pool.py:1)")})
+    assert verdicts(repo, "fix.md", "--base", "HEAD~1") == ["holds", "unverified", "7 unsafe"]
+
+
+def test_a_shallow_clone_says_what_it_cannot_date(repo, folder):
+    repo.commit({"pool.py": POOL, "notes.md": paragraphs("`acquire` (pool.py:7)", "It is emptied at pool.py:15.")})
+    repo.commit({"pool.py": padding(7) + POOL})
+    folder.git("clone", "-q", "--depth=1", repo.root.as_uri(), ".")
+    assert verdicts(folder) == ["14 unsafe", "unverified"]
+    (remark,) = folder.run("check", "--format", "json").json["remarks"]
+    assert "cannot date 2 citations" in remark["message"]
+    assert "git fetch --unshallow" in remark["message"]
+
+
+def test_a_missing_object_leaves_the_cues_to_decide(repo):
+    repo.commit({"pool.py": POOL, "notes.md": "`acquire` (pool.py:7)\n"})
+    blob = repo.git("rev-parse", "HEAD:pool.py")
+    repo.commit({"pool.py": padding(7) + POOL})
+    (repo.root / ".git/objects" / blob[:2] / blob[2:]).unlink()
+    assert verdicts(repo) == ["14 unsafe"]
+
+
+def test_a_repository_with_no_commit_or_with_sha256(repo, folder):
+    repo.write({"pool.py": POOL, "notes.md": "`acquire` (pool.py:7)\n"})
+    assert verdicts(repo) == ["holds"]
+    folder.git("init", "-q", "--object-format=sha256")
+    folder.commit({"src/pool.py": POOL, "notes.md": "It is emptied at src/pool.py:15.\n"})
+    folder.commit({"src/pool.py": None, "src/new.py": padding(1) + POOL})
+    assert verdicts(folder) == ["16 unsafe"]
+
+
+def test_the_repositorys_config_runs_no_program(repo):
+    repo.commit(
+        {"pool.py": POOL, "notes.md": "It is emptied at pool.py:15.\n", ".gitattributes": "* filter=x diff=x\n"}
+    )
+    for key in ("filter.x.clean", "filter.x.smudge", "diff.x.textconv", "diff.external"):
+        repo.git("config", key, "touch ran; cat")
+    repo.write({"pool.py": padding(1) + POOL})
+    assert verdicts(repo) == ["16 unsafe"]
+    assert not (repo.root / "ran").exists()
+
+
+def test_many_documents_give_the_same_findings_as_each_alone(repo):
+    text = "Filler that cites nothing.\n\n" * 4000 + "`drain_idle` (pool.py:15)\n"
+    repo.commit({"pool.py": POOL} | {f"{name}.md": text for name in "abcd"})
+    repo.commit({"pool.py": padding(5) + POOL})
+    assert verdicts(repo) == verdicts(repo, "a.md") * 4 == ["20 safe"] * 4
+
+
+def test_explain_shows_the_reasoning_and_the_code(repo):
+    written = repo.commit({"pool.py": POOL, "notes.md": "`drain_idle` (pool.py:12)\n"})
+    repo.commit({"pool.py": padding(5) + POOL})
+    out = repo.run("check", "--explain", "notes.md:1").out
+    for part in ("drain_idle (adjacent)", f"written in {written[:8]}", "history and symbol agree", "> 17 |"):
+        assert part in out

@@ -1,0 +1,92 @@
+from tests.anchors.samples import POOL, paragraphs, verdicts
+
+
+def files_meant(project, *arguments):
+    found = project.findings(*arguments, rule="anchor")
+    return [finding["actual"]["path"] if finding["verdict"] == "holds" else finding["verdict"] for finding in found]
+
+
+def test_ways_to_write_a_path(folder):
+    written = [
+        "src/net/pool.py",
+        "net/pool.py",
+        "pool.py",
+        "../src/net/pool.py",
+        ".../net/pool.py",
+        r"src\net\pool.py",
+        "/home/me/project/src/net/pool.py",
+        "src/pool.py",
+    ]
+    folder.write({"src/net/pool.py": POOL, "docs/a.md": paragraphs(*(f"`acquire` ({path}:7)" for path in written))})
+    assert files_meant(folder) == ["src/net/pool.py"] * len(written)
+    assert folder.findings()[2]["resolution"] == "src/net/pool.py: the only file whose path ends so"
+
+
+def test_names_with_spaces_and_chinese(folder):
+    notes = paragraphs(
+        "`acquire` (`my code/a pool.py:7`)", "`acquire` 见连接Pool.py:7", "[`acquire`](my%20code/a%20pool.py#L7)"
+    )
+    folder.write({"my code/a pool.py": POOL, "连接Pool.py": POOL, "a.md": notes})
+    assert files_meant(folder) == ["my code/a pool.py", "连接Pool.py", "my code/a pool.py"]
+
+
+def test_an_ambiguous_name(folder):
+    folder.write(
+        {
+            "one/mod.py": "def start_one():\n    shared_call()\n",
+            "two/mod.py": "def start_two():\n    shared_call()\n",
+            "a.md": paragraphs("`start_two` (mod.py:1)", "`shared_call` (mod.py:2)"),
+            "b.md": paragraphs("All of two/mod.py is short.", "`shared_call` (mod.py:2)"),
+            "one/c.md": "`shared_call` (mod.py:2)",
+        }
+    )
+    assert files_meant(folder) == ["two/mod.py", "unverified", "two/mod.py", "one/mod.py"]
+    assert folder.findings()[1]["observed"] == "mod.py is ambiguous: it could be one/mod.py, two/mod.py"
+
+
+def test_the_root_file_is_not_refuted_by_a_shorter_namesake(folder):
+    notes = paragraphs("See lib/build.toml.", "And build.toml:30.")
+    folder.write({"build.toml": "a = 1\n" * 40, "lib/build.toml": "a = 1\n", "docs/a.md": notes})
+    assert verdicts(folder) == ["unverified"]
+
+
+def test_other_projects_files_are_never_errors(folder, tmp_path):
+    (tmp_path / "outside.py").write_text(POOL)
+    notes = paragraphs(
+        "`acquire` (vendor/other/pool.py:700)",
+        "The same file, pool.py:700.",
+        "`acquire` (../outside.py:7)",
+        "`acquire` (link.py:7)",
+        "`acquire` (https://forge.example/them/theirs/blob/main/src/pool.py#L1)",
+        "In src/pool.py we do as Redis :3 `open_pool` does.",
+    )
+    folder.write({"src/pool.py": POOL, "a.md": notes})
+    (folder.root / "link.py").symlink_to(tmp_path / "outside.py")
+    assert verdicts(folder) == ["unverified"] * 6
+
+
+def test_a_link_to_our_own_forge_is_checked(folder):
+    link = "[`acquire`](https://forge.example/us/ours/blob/main/pool.py#L1)"
+    folder.write({"pool.py": POOL, "a.md": link, "forensics.yaml": "repository-url: https://forge.example/us/ours"})
+    assert verdicts(folder) == ["7 unsafe"]
+
+
+def test_a_bare_number_finds_the_file_that_defines_its_subject(folder):
+    notes = paragraphs(
+        "`pool.py`: `acquire` :7", "It writes `state.json` in `open_pool` :2.", "open_pool:19, db_host:5432"
+    )
+    folder.write({"pool.py": POOL, "a.md": notes})
+    assert verdicts(folder) == ["holds", "19 unsafe", "holds"]
+
+
+def test_a_line_of_a_listing_or_a_port_is_not_a_line_of_the_last_file(folder):
+    notes = paragraphs("pool.py and other.py are small.", "Line 2 of the output is a warning.", "Metrics are on :9568.")
+    folder.write({"pool.py": POOL, "other.py": POOL, "a.md": notes})
+    assert verdicts(folder) == []
+
+
+def test_a_shortened_folder_name(folder):
+    folder.write(
+        {"docs/PR-7-fix/01-notes.md": "# Notes\n\nuses retry_budget\n", "a.md": "`retry_budget` (docs/PR-7/01:3)"}
+    )
+    assert files_meant(folder) == ["docs/PR-7-fix/01-notes.md"]
