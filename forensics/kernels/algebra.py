@@ -193,7 +193,9 @@ def _own_bounds(atom: Term) -> list[Polynomial]:
     if atom.operator not in ("/", "%"):
         return []
     dividend, divisor = map(polynomial, atom.operands)
-    left_over = {(atom,): 1} if atom.operator == "%" else plus(dividend, _product({(atom,): 1}, divisor), -1)
+    left_over: Polynomial = (
+        {(atom,): 1} if atom.operator == "%" else plus(dividend, _product({(atom,): 1}, divisor), -1)
+    )
     below_divisor = plus(plus(divisor, {(): -1}), left_over, -1)
     return [below_divisor, plus(dividend, left_over, -1) if atom.operator == "%" else left_over]
 

@@ -64,7 +64,8 @@ def _fits(general: dict[str, list[str]], special: dict[str, list[str]]) -> bool:
 
 
 def _covering(candidates: list[Build]) -> list[Build]:
-    chosen, covered = [], set[tuple[str, str]]()
+    chosen: list[Build] = []
+    covered: set[tuple[str, str]] = set()
     while True:
         best = max(candidates, key=lambda build: len(build.items() - covered))
         if not best.items() - covered:

@@ -1,7 +1,6 @@
 """Calls, which are followed wherever the operator's files have the function."""
 
 from collections.abc import Sequence
-from functools import reduce
 
 from forensics import limits
 from forensics.kernels import ir, sdk, vocabulary
@@ -251,8 +250,9 @@ def _result(machine: Machine, frame: Frame) -> Value:
         return machine.lost()
     *earlier, (_, result) = frame.results
     for facts, value in reversed(earlier):
-        conditions = (fact if holds else negate(fact) for fact, holds in facts[frame.facts_outside :])
-        condition: Number = reduce(both, conditions, 1)
+        condition: Number = 1
+        for fact, holds in facts[frame.facts_outside :]:
+            condition = both(condition, fact if holds else negate(fact))
         result = merge(condition, value, result) if isinstance(condition, Term) else value
     return result
 

@@ -1,12 +1,13 @@
 """What a change does to the hazards of the kernels that it touches."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 
 from forensics.findings import Finding, Verdict
 from forensics.kernels.operators import Operators
 from forensics.snapshots.base import Snapshot
 
+Likeness = Callable[[Finding], Hashable]
 _HAZARDOUS = (Verdict.REFUTED, Verdict.DEPENDS)
 
 
@@ -32,29 +33,41 @@ def hazard_changes(
 
     before = scan(old, old_paths).findings if old_paths else ()
     after = scan(new, new_paths).findings if new_paths else ()
-    unmatched = [finding for finding in before if finding.verdict in _HAZARDOUS]
-    introduced, left = [], []
-
-    def take_match(finding: Finding, likeness: int) -> Finding | None:
-        key = _identity(finding, finding.at.path)[:likeness]
-        for other in unmatched:
-            if _identity(other, renamed.get(other.at.path, other.at.path))[:likeness] == key:
-                unmatched.remove(other)
-                return other
-        return None
-
     hazards = [finding for finding in after if finding.verdict in _HAZARDOUS]
-    for likeness in (5, 4, 3):
-        matched = [finding for finding in hazards if take_match(finding, likeness)]
-        left += matched
-        hazards = [finding for finding in hazards if not any(finding is each for each in matched)]
-    introduced = hazards
-    # A hazard whose instruction is still there is not fixed merely because it is now less clear.
-    unclear = {_identity(each, each.at.path)[1:4:2] for each in after if each.verdict is not Verdict.HOLDS}
-    fixed = [each for each in unmatched if _identity(each, "")[1:4:2] not in unclear]
-    unverified = sum(finding.verdict is Verdict.UNVERIFIED for finding in after)
-    return HazardChanges(tuple(introduced), tuple(fixed), tuple(sorted(left, key=lambda each: each.at)), unverified)
+    unmatched = [finding for finding in before if finding.verdict in _HAZARDOUS]
+    for likeness in _LIKENESSES:
+        hazards, unmatched = _without_pairs(hazards, unmatched, likeness, renamed)
+    introduced = set(map(id, hazards))
+    left = [finding for finding in after if finding.verdict in _HAZARDOUS and id(finding) not in introduced]
+    # A hazard is not fixed if its instruction is now of another gravity, or can no longer be traced.
+    unverified = [finding for finding in after if finding.verdict is Verdict.UNVERIFIED]
+    _, fixed = _without_pairs([*hazards, *unverified], unmatched, _text, renamed)
+    return HazardChanges(tuple(hazards), tuple(fixed), tuple(left), len(unverified))
 
 
-def _identity(finding: Finding, path: str) -> tuple[object, ...]:
-    return (finding.verdict, finding.rule, path, "".join(finding.stated.split()), finding.observed)
+def _text(finding: Finding) -> str:
+    return "".join(finding.stated.split())
+
+
+# Ways in which a hazard is the same on both sides, from the surest down. The last allows for renamed variables.
+_LIKENESSES: tuple[Likeness, ...] = (
+    lambda finding: (finding.verdict, finding.rule, _text(finding), finding.observed),
+    lambda finding: (finding.verdict, finding.rule, _text(finding)),
+    lambda finding: (finding.verdict, finding.rule, finding.stated.partition("(")[0], finding.observed, finding.notes),
+)
+
+
+def _without_pairs(
+    new: Sequence[Finding], old: Sequence[Finding], likeness: Likeness, renamed: Mapping[str, str]
+) -> tuple[list[Finding], list[Finding]]:
+    """What is left of each side once those that are alike, in the same file, are paired off."""
+    waiting: dict[Hashable, list[Finding]] = {}
+    for finding in old:
+        waiting.setdefault((renamed.get(finding.at.path, finding.at.path), likeness(finding)), []).append(finding)
+    unpaired = []
+    for finding in new:
+        if alike := waiting.get((finding.at.path, likeness(finding))):
+            alike.pop(0)
+        else:
+            unpaired.append(finding)
+    return unpaired, sorted((finding for rest in waiting.values() for finding in rest), key=lambda each: each.at)

@@ -2,9 +2,9 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import accumulate
 
 from forensics import limits
@@ -25,11 +25,13 @@ from forensics.messages import say
 UNREACHED, PARTIAL, ENTERED = range(3)
 Rank = tuple[int, int]
 Site = tuple[str, int]
+Lines = Callable[[str], Sequence[str]]
 
 _NOT_REACHED = say("no path that could be followed reaches it")
 _CUT_SHORT = say("the operator is too large to follow every path to it")
 _LONGEST_STATEMENT = 8
 _LONGEST_TEXT = 240
+_LONGEST_LINE = 2000
 _PARENTHESIS = re.compile(r"[()]")
 
 
@@ -59,20 +61,22 @@ def examine(operator: Operator, wanted: Collection[str], detailed: bool = True) 
                 rule = main_rule(vocabulary.INSTRUCTIONS[name].kind)
                 reason = _CUT_SHORT if is_cut_short else _NOT_REACHED
                 judged[path, offset] = ((UNREACHED, 1), name, Judgement(rule, Verdict.UNVERIFIED, reason))
-    texts = {path: _Text(operator.contents[path], program.file(path)) for path in {path for path, _ in judged}}
+    source = cache(lambda path: split_lines(operator.contents[path].decode("utf-8-sig", errors="replace")))
+    texts = {path: _Text(source(path), program.file(path)) for path in {path for path, _ in judged}}
     found = [
-        (rank, _finding(operator, texts[path], offset, name, judgement, detailed))
+        (rank, _finding(source, texts[path], offset, name, judgement, detailed))
         for (path, offset), (rank, name, judgement) in judged.items()
     ]
-    return found + [((ENTERED, 1), _too_large(path)) for path in own if not _was_parsed(operator, path)]
+    return found + [((ENTERED, 1), finding) for path in own if (finding := _unread(program, path))]
 
 
-def _was_parsed(operator: Operator, path: str) -> bool:
-    return len(operator.contents[path]) <= limits.PARSED_SOURCE_BYTES
-
-
-def _too_large(path: str) -> Finding:
-    observed = say("the file is too large to parse: the limit is {limit:,} bytes", limit=limits.PARSED_SOURCE_BYTES)
+def _unread(program: Program, path: str) -> Finding | None:
+    if len(program.operator.contents[path]) > limits.PARSED_SOURCE_BYTES:
+        observed = say("the file is too large to parse: the limit is {limit:,} bytes", limit=limits.PARSED_SOURCE_BYTES)
+    elif program.file(path).is_too_deep:
+        observed = say("the file is nested too deeply to read")
+    else:
+        return None
     return Finding("overlap", Verdict.UNVERIFIED, Location(path, 1), path, observed)
 
 
@@ -80,16 +84,12 @@ def _instructions(program: Program, path: str) -> list[tuple[int, str]]:
     return [found for function in program.file(path).functions for found in function.instructions]
 
 
-def source_lines(content: bytes) -> list[str]:
-    return split_lines(content.decode("utf-8-sig", errors="replace"))
-
-
 class _Text:
     """Finds what the parser saw in the file as it was written."""
 
-    def __init__(self, content: bytes, file: SourceFile) -> None:
+    def __init__(self, lines: Sequence[str], file: SourceFile) -> None:
         self.file = file
-        self.lines = source_lines(content)
+        self.lines = lines
 
     @cached_property
     def _starts(self) -> list[int]:
@@ -99,14 +99,21 @@ class _Text:
         """Where a call begins, its last line, and its text. For a call that a macro makes, those of the macro's use."""
         number = bisect_right(self._starts, offset)
         line = self.lines[number - 1]
-        column = -1
-        for _ in range(min(self.file.expanded.count(name, self._starts[number - 1], offset), 20) + 1):
-            column = line.find(name, column + 1)
-        column = column if column >= 0 else len(line) - len(line.lstrip())
+        column = self._column(line, name, self._starts[number - 1], offset)
         following = self.lines[number : number + _LONGEST_STATEMENT]
         text = "\n".join([line[column : column + 4 * _LONGEST_TEXT], *(each[:_LONGEST_TEXT] for each in following)])
         text = text[: _call_length(text)]
         return Location(self.file.path, number, column + 1), number + text.count("\n"), " ".join(text.split())
+
+    def _column(self, line: str, name: str, line_start: int, offset: int) -> int:
+        """Comments and macros have shifted the line, so the name is found by counting its occurrences."""
+        if offset - line_start > _LONGEST_LINE:
+            return min(offset - line_start, len(line))
+        column = -1
+        for _ in range(self.file.expanded.count(name, line_start, offset) + 1):
+            if (column := line.find(name, column + 1, 2 * _LONGEST_LINE)) < 0:
+                return len(line) - len(line.lstrip())
+        return column
 
 
 def _call_length(text: str) -> int:
@@ -118,13 +125,13 @@ def _call_length(text: str) -> int:
     return len(text.partition("\n")[0])
 
 
-def _finding(operator: Operator, text: _Text, offset: int, name: str, judgement: Judgement, detailed: bool) -> Finding:
+def _finding(source: Lines, text: _Text, offset: int, name: str, judgement: Judgement, detailed: bool) -> Finding:
     at, last_line, stated = text.call(offset, name)
     finding = Finding(judgement.rule, judgement.verdict, at, stated, judgement.observed, notes=judgement.notes)
     if judgement.verdict not in (Verdict.REFUTED, Verdict.DEPENDS):
         return finding
     links = dict.fromkeys(link._replace(previous=None) for tensor in judgement.tensors for link in tensor.links())
-    related = tuple(_related(operator, link) for link in links if link.line)
+    related = tuple(_related(link, source) for link in links if link.line)
     if not detailed:
         return replace(finding, related=related)
     shown = excerpt(say("The instruction"), Span(at.path, at.line, last_line), text.lines)
@@ -133,9 +140,8 @@ def _finding(operator: Operator, text: _Text, offset: int, name: str, judgement:
     return replace(finding, related=related, excerpts=(shown,), models=models)
 
 
-def _related(operator: Operator, link: Link) -> Related:
+def _related(link: Link, source: Lines) -> Related:
     span = Span(link.path, link.line, link.line)
     if link.is_parameter:
         return Related(span, say("passed as {name}", name=link.name))
-    line = operator.contents[link.path].split(b"\n", link.line)[link.line - 1]
-    return Related(span, " ".join(line.decode("utf-8-sig", errors="replace").split())[:_LONGEST_TEXT])
+    return Related(span, " ".join(source(link.path)[link.line - 1][: 2 * _LONGEST_TEXT].split())[:_LONGEST_TEXT])

@@ -47,9 +47,9 @@ def _item(machine: Machine, target: Value, position: ir.Expression) -> Value:
         return field(machine, chosen.value, f"[{index}]") if _are_lost(target) else None
     if len(others) >= _MOST_ITEMS_CHOSEN:
         return None
-    for number, cell in reversed(list(enumerate(others))):
+    for number, other in reversed(list(enumerate(others))):
         if isinstance(condition := combine("==", index, number), Term):
-            chosen = merge(condition, cell, chosen)
+            chosen = merge(condition, other, chosen)
     return chosen
 
 

@@ -22,19 +22,11 @@ def note_instruction(machine: Machine, name: str, call: ir.Call, arguments: Sequ
     instruction = vocabulary.INSTRUCTIONS[name]
     step = machine.step(name, call.line, call.offset)
     step.kind = instruction.kind
-    operands = []
-    for role, argument in zip(instruction.roles, arguments, strict=False):
-        if role in "-n":
-            continue
-        if type(argument) is not Tensor:
-            # Select, and the newer chips' binary instructions, take a scalar for the last source.
-            step.unresolved += (
-                role != "x"
-                and (len(operands) < 2 or type(argument) is not int)
-                and not (name == "Select" and len(operands) == 3)
-            )
-        else:
-            operands.append(Access(argument, role))
+    given = [pair for pair in zip(arguments, instruction.roles, strict=False) if pair[1] not in "-n"]
+    operands = [Access(argument, role) for argument, role in given if type(argument) is Tensor]
+    # Select's last source may be a scalar, which has no bytes to lose.
+    needed = min(len(instruction.roles.replace("-", "").replace("n", "")), 3)
+    step.unresolved = len(given) < needed or any(type(argument) is not Tensor for argument, _ in given[:needed])
     if not step.unresolved:
         _note_sharing(machine, step, [access.tensor for access in operands])
         operands = _measured(machine, step, instruction, operands, arguments)
@@ -119,7 +111,7 @@ def _strided(machine: Machine, step: Step, operands: list[Access], arguments: Se
     streams = [access for access in operands if access.role != "x"]
     numbers = [number for number in _numbers(parameters) if number is not None]
     half = 3 if len(streams) == 3 or len(numbers) == 6 else 2
-    numbers = numbers or [1] * half + [8] * half
+    numbers = numbers or [*[1] * half, *[8] * half]
     if len(numbers) < 2 * half or not isinstance(repeats, int | Term):
         return operands
     streams = [each._replace(strides=(numbers[index], numbers[half + index])) for index, each in enumerate(streams)]

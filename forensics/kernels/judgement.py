@@ -1,13 +1,13 @@
 """A verdict on one step, before it is placed in the source as a finding."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from forensics.findings import Verdict
 from forensics.kernels.values import Tensor
 
 
-class Overlap(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Overlap:
     """An instruction as the byte model runs it. `gap` is how many bytes the source starts above the destination."""
 
     destination: str

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from os.path import commonprefix
+from itertools import takewhile
+from typing import TypeVar
 
 from forensics import limits
 from forensics.errors import ForensicsError, LimitError, did_you_mean
@@ -19,6 +20,7 @@ from forensics.kernels.uses import Effect, Subject, Touch, executions, is_alias,
 from forensics.kernels.values import Link, Memory
 from forensics.snapshots.base import Snapshot
 
+Item = TypeVar("Item")
 IN_USE = "in use"
 _GRAVITY = [State.FREE, State.UNKNOWN, State.LIVE, IN_USE]
 
@@ -113,15 +115,20 @@ def _borrow(timelines: Sequence[tuple[Run, Timeline]], watch: Watch) -> Borrow:
     return replace(gravest, fits=tightest.fits, needs=tightest.needs)
 
 
+def _shared_start(sequences: Sequence[tuple[Item, ...]]) -> tuple[Item, ...]:
+    columns = zip(*sequences, strict=False)
+    return tuple(column[0] for column in takewhile(lambda column: len(set(column)) == 1, columns))
+
+
 def _coexist(step: Step, timeline: Timeline) -> bool:
     """An entry point picks one of several objects, and the others' buffers do not exist then."""
-    shared = commonprefix([touch.step.facts for touch in timeline.touches])
+    shared = _shared_start([touch.step.facts for touch in timeline.touches])
     return not any((fact, not holds) in step.facts for fact, holds in shared)
 
 
 def _answer(steps: Sequence[Step], stretch: range, timeline: Timeline, watch: Watch) -> Borrow:
     running = steps[stretch.start : stretch.stop]
-    facts, loops = (tuple(commonprefix(each)) for each in ([s.facts for s in running], [s.loops for s in running]))
+    facts, loops = _shared_start([step.facts for step in running]), _shared_start([step.loops for step in running])
     inside = [touch for touch in timeline.touches if touch.position in stretch]
     start = Moment(sum(touch.position < stretch.start for touch in timeline.touches), facts, loops)
     end = replace(start, index=start.index + len(inside))

@@ -143,9 +143,9 @@ class Timeline:
         start, wanted, facts = write.access.tensor.offset, read.access.tensor.offset, read.step.facts
         subject = self.subject
         written, needed = write.access.length, read.access.length
-        if written is not None and subject.size is not None and start == subject.tensor.offset:
-            if at_most(subject.size, written):
-                return Cover.WHOLE
+        is_from_start = start == subject.tensor.offset
+        if is_from_start and written is not None and subject.size is not None and at_most(subject.size, written):
+            return Cover.WHOLE
         if not at_most(start, wanted, facts):
             is_swept = any(leaf.operator == COUNTER for leaf in leaves(start))
             is_done = any(turn not in read.step.loops for turn in write.step.loops)

@@ -48,7 +48,7 @@ class ExpressionLowering:
         text = self.source[node.start_byte : node.end_byte]
         if "<" not in text:
             for part in text.split("::"):
-                scope = ir.Name(part.strip(), scope) if part else scope
+                scope = ir.Name(part.strip().removeprefix("template "), scope) if part else scope
             return scope or ir.Name("")
         parts = node.named_children
         if node.type == "qualified_identifier":

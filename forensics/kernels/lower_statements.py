@@ -1,7 +1,6 @@
 """Statements and declarations: from tree-sitter's nodes to the IR."""
 
 from collections.abc import Callable, Iterable
-from functools import reduce
 
 from tree_sitter import Node
 
@@ -94,7 +93,7 @@ class Lowering(ExpressionLowering):
             position = vocabulary.TILING_MACROS.get(expression.callee.name, len(expression.arguments))
             for variable in expression.arguments[position : position + 1]:
                 if isinstance(variable, ir.Name):
-                    return [ir.Declare(variable.name, None, ir.Name("tiling data"), expression.line)]
+                    return [ir.Declare(variable.name, None, ir.Name(vocabulary.TILING_DATA), expression.line)]
         return [] if expression is ir.UNKNOWN else [expression]
 
     def _if(self, node: Node) -> list[ir.Statement]:
@@ -141,7 +140,9 @@ class Lowering(ExpressionLowering):
                 arms.append((ir.Binary("==", subject, self.expression(label)), own))
             else:
                 default = own
-        chain = reduce(lambda rest, arm: ir.If(*arm, rest), arms, default)
+        chain = default
+        for test, arm in arms:
+            chain = ir.If(test, arm, chain)
         return [ir.Loop(0, None, chain, line_of(node), frozenset(), False, True)] if chain else []
 
     def _preprocessor_if(self, node: Node) -> list[ir.Statement]:

@@ -82,6 +82,8 @@ class Machine:
         self.addressed: dict[str, Buffer] = {}
         # The build's types that are named elsewhere than in the entry point's file.
         self.types_named_within: list[Type] = []
+        # For calls of one shape on one object: how often they were run, and the variables that they changed.
+        self.effects: dict[object, tuple[int, dict[Cell, None]]] = {}
         # How many steps had a verdict that rests on how two numbers compare.
         self.delicate_steps = 0
         self.counts_by_mask = Cell("mask mode", 0)

@@ -28,14 +28,20 @@ class Operator:
 
     def reach(self, path: str) -> list[str]:
         """A file and all that it includes, nearest first."""
-        found = [path]
+        found, seen = [path], {path}
         for including in found:
-            found += [name for name in self.includes[including] if name not in found]
+            found += [name for name in self.includes[including] if name not in seen]
+            seen.update(self.includes[including])
         return found
 
 
 def is_kernel(snapshot: Snapshot, path: str) -> bool:
-    return _is_source(snapshot, path) and _has_kernel_words(snapshot.read(path))
+    if not _is_source(snapshot, path):
+        return False
+    content = snapshot.read(path)
+    # A test declares the kernel that it calls, but is none itself unless it has tensors.
+    is_test = not _TEST_FOLDERS.isdisjoint(path.split("/"))
+    return vocabulary.LOCAL_TENSOR.encode() in content if is_test else _has_kernel_words(content)
 
 
 def kernel_file(snapshot: Snapshot, ending: str) -> str:

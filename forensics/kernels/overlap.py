@@ -1,6 +1,7 @@
 """Whether an instruction overwrites input that it has yet to read, or shares memory where it may not."""
 
 from collections.abc import Sequence
+from math import gcd
 
 from forensics.findings import Verdict
 from forensics.kernels import vocabulary
@@ -159,7 +160,7 @@ def _judge_counted(step: Step, written: Access, read: Access, count: Number, wid
     is_fixed = gap is not None and isinstance(count, int)
     # Where the code leaves room between the two, it relies on the host to keep the count within that room.
     if is_fixed or gap == 0:
-        if witness := find_witness([count], facts, corrupts, (pace + 1, 2 * pace)):
+        if witness := find_witness([count], facts, corrupts, (pace + 1, pace + 8, pace + 16, pace + 32, 2 * pace)):
             return _refuted(step, one, other, overlap_at(witness))
         if is_fixed and isinstance(count, int) and 0 < count * max(widths) <= LARGEST_BYTES:
             return _NEVER_AHEAD if not lost_elements(overlap_at(lambda _: count)) else _UNTRACED_OFFSET
@@ -183,8 +184,6 @@ def _depends(written: Access, read: Access, count: Number, widths: tuple[int, in
 
 
 def _inequality(small: Number, large: Number) -> str:
-    from math import gcd
-
     gap = difference(large, small)
     common = gcd(*gap.values()) or 1
     left = {monomial: -factor // common for monomial, factor in gap.items() if factor < 0}

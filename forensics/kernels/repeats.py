@@ -3,17 +3,20 @@
 An entry point may instantiate one class in hundreds of ways, and each calls its helpers dozens of times.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from forensics.kernels import ir, vocabulary
 from forensics.kernels.machine import Arguments, Machine
+from forensics.kernels.objects import forget
 from forensics.kernels.source import Function, Variable
 from forensics.kernels.terms import Term
 from forensics.kernels.values import GLOBAL_MEMORY, Buffer, Cell, Choice, Instance, Scope, Tensor, Type, Value
 
 # Kernels branch on these by name. Other element types count only for their width.
 _DISTINCT_TYPES = frozenset({"half", "bfloat16_t", "float", "int32_t", *vocabulary.PACKED_TYPES})
+_RUNS_BEFORE_SUMMARY = 2
+_WORTH_A_SUMMARY = 30
 _OWNED = frozenset({vocabulary.GLOBAL_TENSOR, *vocabulary.BUFFER_TYPES})
 
 
@@ -27,7 +30,7 @@ class Invocation:
 
 def unless_repeat(machine: Machine, call: Invocation, run: Callable[[Machine, Invocation], Value]) -> Value:
     this, function = call.this, call.function
-    if machine.watch:
+    if machine.watch or machine.frame.depth == 0:
         return run(machine, call)
     if this and machine.frame.this is None:
         is_known = _is_known_instantiation(machine, call)
@@ -38,9 +41,14 @@ def unless_repeat(machine: Machine, call: Invocation, run: Callable[[Machine, In
         for earlier in postponed or ():
             earlier()
         return run(machine, call)
-    if not function.returns_nothing:
+    if not function.returns_nothing and call.scope is None and not function.has_references:
         return _remembering_constants(machine, call, run)
-    if machine.frame.depth == 1 and call.given.types and not any(map(_is_object, call.given.values)):
+    if (
+        machine.frame.depth == 1
+        and function.returns_nothing
+        and call.given.types
+        and not any(map(_is_object, call.given.values))
+    ):
         return 0 if _is_known_instantiation(machine, call) else run(machine, call)
     return _once_for_each_shape(machine, call, run)
 
@@ -97,7 +105,7 @@ def _traits(values: Sequence[Value], depth: int = 3) -> tuple[object, ...]:
 
 def _remembering_constants(machine: Machine, call: Invocation, run: Callable[[Machine, Invocation], Value]) -> Value:
     given = call.given
-    if call.scope or call.function.has_references or not all(type(value) is int for value in given.values):
+    if not all(type(value) is int for value in given.values):
         return run(machine, call)
     key = (call.function, given.types, *given.values)
     if key not in machine.constants:
@@ -118,11 +126,40 @@ def _once_for_each_shape(machine: Machine, call: Invocation, run: Callable[[Mach
     key = (call.function, scope and scope.definition, machine.is_partial, types, *shapes)
     if key in machine.program.harmless:
         return 0
+    earlier = machine.effects.get((key, call.this))
+    if earlier and earlier[0] >= _RUNS_BEFORE_SUMMARY and not machine.program.casts_in_one_buffer:
+        return _as_before(machine, call, earlier[1])
     start, born, delicate = len(machine.journal), machine.tick(), machine.delicate_steps
+    steps_left = machine.program.steps_left
     result = run(machine, call)
-    if delicate == machine.delicate_steps and all(cell.born >= born for cell, _ in machine.journal[start:]):
-        machine.program.harmless.add(key)
+    written = dict.fromkeys(cell for cell, _ in machine.journal[start:] if cell.born < born)
+    if delicate == machine.delicate_steps:
+        if not written and call.function.returns_nothing:
+            machine.program.harmless.add(key)
+        elif steps_left - machine.program.steps_left > _WORTH_A_SUMMARY and isinstance(result, int | Term):
+            runs, before = earlier or (0, {})
+            if all(isinstance(cell.value, int | Term | Instance) or _is_dequeued(cell.value) for cell in written):
+                machine.effects[key, call.this] = (runs + 1, before | written)
     return result
+
+
+def _is_dequeued(value: Value) -> bool:
+    """One block of a queue serves as well as the next."""
+    return isinstance(value, Tensor) and value.block != 0
+
+
+def _as_before(machine: Machine, call: Invocation, written: Iterable[Cell]) -> Term:
+    """In place of a long call that has been run before: whatever it changed then is now unknown."""
+    pairs = zip(call.function.parameters, call.given.places, strict=False)
+    shared = [place for parameter, place in pairs if parameter.reference and not parameter.constant]
+    for cell in (*written, *shared, *call.given.values):
+        if isinstance(cell, Cell) and isinstance(cell.value, int | Term) and not _is_host_value(cell.value):
+            forget(machine, cell)
+    return machine.lost(call.function.name + "()")
+
+
+def _is_host_value(value: Value) -> bool:
+    return isinstance(value, Term) and value.key == vocabulary.TILING_DATA
 
 
 def _shape(value: Value, buffers: dict[Buffer, object], by_name: bool, depth: int) -> object:

@@ -138,7 +138,11 @@ class SourceFile:
         self.functions: list[Function] = []
         self.classes: list[Class] = []
         self.tree = _parser().parse(plain)
-        self.definitions = self._contents(self.tree.root_node, (), None)
+        self.is_too_deep = False
+        try:
+            self.definitions = self._contents(self.tree.root_node, (), None)
+        except RecursionError:
+            self.is_too_deep, self.functions, self.classes = True, [], []
 
     def _contents(self, parent: Node, namespace: tuple[str, ...], owner: Class | None) -> list[Definition]:
         return [found for node in parent.named_children for found in self._define(node, namespace, owner, ())]

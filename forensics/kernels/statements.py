@@ -163,7 +163,10 @@ def _run_any_turn(machine: Machine, loop: ir.Loop) -> None:
         if not missed or not attempts_left:
             break
         machine.undo(start, born)
-        del machine.steps[steps:], machine.frame.results[results:]
+        del machine.frame.results[results:]
+        # The first turn is a real one, so a scan keeps its steps. A lifetime must list each use once.
+        if machine.watch:
+            del machine.steps[steps:]
         changing |= dict.fromkeys(missed)
         learnt.update(cell.name for cell in missed)
     for cell, value in became.items():

@@ -97,8 +97,12 @@ def add(left: Number, right: Number) -> Number:
     if type(left) is int:
         if type(right) is int:
             return left + right
-        return _compound("+", right, left) if left else right
-    return left if type(right) is int and not right else _compound("+", left, right)
+        left, right = right, left
+    if type(right) is int:
+        if type(left) is Term and left.operator == "+" and type(last := left.operands[1]) is int:
+            return add(left.operands[0], last + right) if right else left
+        return _compound("+", left, right) if right else left
+    return _compound("+", left, right)
 
 
 def multiply(left: Number, right: Number) -> Number:
@@ -220,7 +224,7 @@ def show(value: Number, room: int = 3) -> str:
         return "{} ? {} : {}".format(*parts)
     if value.operator == "!":
         return _show_negation(value.operands[0], room)
-    return f" {value.operator} ".join(parts)
+    return f" {value.operator} ".join(parts).replace("+ -", "- ")
 
 
 def _show_negation(operand: Number, room: int) -> str:

@@ -61,5 +61,5 @@ class Step:
     # How many elements it handles, if they are contiguous.
     count: Number | None = None
     repeats: Number | None = None
-    # The operands that are not known to be tensors.
-    unresolved: int = 0
+    # Whether an operand is not known to be a tensor.
+    unresolved: bool = False

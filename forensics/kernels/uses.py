@@ -16,7 +16,7 @@ class Effect(StrEnum):
     READ = "read"
     WRITE = "write"
     UPDATE = "update"
-    # Code that is not followed has it, or an access to the same buffer may or may not reach these bytes.
+    # Code that is not followed has it, or an access may or may not reach these bytes.
     UNKNOWN = "unknown"
 
 
@@ -110,6 +110,8 @@ def touches(run: Run, subject: Subject) -> list[Touch]:
                 if reach is not False:
                     effect = _EFFECTS.get(access.role, Effect.UNKNOWN) if reach else Effect.UNKNOWN
                     found.append(Touch(position, step, access, effect))
+            elif access.tensor.buffer.memory is Memory.UNRESOLVED and access.role not in "dt":
+                found.append(Touch(position, step, access, Effect.UNKNOWN))
     return found
 
 

@@ -77,6 +77,7 @@ REBINDING_METHODS = frozenset({"SetAddr", "SetAddrWithOffset", "InitBuffer"})
 
 # Macros that declare the host's tiling data, and which of their arguments is its name.
 TILING_MACROS = {"GET_TILING_DATA": 0, "GET_TILING_DATA_WITH_STRUCT": 1, "GET_TILING_DATA_MEMBER": 2}
+TILING_DATA = "tiling data"
 TILING_KEY_TEST, TILING_KEY = "TILING_KEY_IS", "TILING_KEY_VAR"
 # Calls that touch no buffer and give nothing that matters here.
 INERT = frozenset(

@@ -1,0 +1,46 @@
+from tests.kernels.kernel import assert_as_commented, operator
+
+
+def test_copies_that_are_not_whole_blocks(folder):
+    body = """
+        auto x = a.Get<T>();
+        DataCopy(x, gm, 16); // holds partial-block
+        DataCopy(x, gm, 20); // refuted partial-block
+        DataCopy(gm[n], x, 16 * n + 1); // refuted partial-block
+        DataCopy(x, gm, (n + 15) / 16 * 16); // holds
+        DataCopy(x, gm, CeilAlign(n, 32 / sizeof(T))); // holds
+        DataCopy(x, gm, n); // unverified
+        if (n * sizeof(T) % 32 == 0) {
+            DataCopy(x, gm, n); // holds
+        }
+        DataCopy(x, gm, {1, 3, 0, 0}); // holds
+        DataCopyPad(gm, x, {1, 6, 0, 0, 0}); // holds"""
+    findings = assert_as_commented(folder, operator(body))
+    assert findings[1].observed == "it asks for 40 bytes, so the last 8 are never moved"
+
+
+def test_misaligned_starts(folder):
+    body = """
+        auto x = a.Get<float>();
+        Duplicate(x[8], 0.0f, n); // holds
+        Duplicate(x[4], 0.0f, n); // refuted misaligned
+        Duplicate(x[8 * n + 1], 0.0f, n); // refuted misaligned
+        Duplicate(x[n], 0.0f, n); // unverified
+        Abs(b.Get<float>(), x[1], n); // refuted misaligned
+        DataCopy(x, gm[3], 16); // holds
+        x.SetValue(3, 1.0f);"""
+    assert_as_commented(folder, operator(body))
+
+
+def test_accesses_past_the_buffer(folder):
+    body = """
+        auto x = a.Get<float>();
+        Duplicate(x, 0.0f, 32); // holds
+        Duplicate(x, 0.0f, 33); // refuted overrun
+        Abs(b.Get<float>(), x[24], 16); // refuted overrun
+        DataCopyExtParams bursts{1, 160, 0, 0, 0};
+        DataCopyPad(x, gm, bursts, {}); // refuted overrun
+        bursts.blockLen = 100;
+        DataCopyPad(x, gm, bursts, {}); // holds
+        Duplicate(b.Get<float>()[8], 0.0f, n); // refuted overrun"""
+    assert_as_commented(folder, operator(body, init="pipe.InitBuffer(a, 100); pipe.InitBuffer(b, n * 4);"))
