@@ -142,5 +142,11 @@ class Problem:
     message: str
     hint: str | None = None
 
+    @property
+    def line(self) -> int:
+        """A message about one line begins with its place, as in "notes.md:12: "."""
+        number = self.message.removeprefix(f"{self.path}:").partition(":")[0]
+        return int(number) if number.isdecimal() else 1
+
 
 Outcome = Finding | Remark | Problem

@@ -3,7 +3,7 @@
 import os
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -44,6 +44,17 @@ def declarations(document: Document, evidence: Evidence) -> Iterator[Declaration
             yield Problem(path, error.message, error.hint)
     for block in claims_blocks(document):
         yield Declaration(document.path, block.code, document.location(block.start).line + 1)
+
+
+def document_of(path: str, documents: Iterable[str]) -> str:
+    """The document that a finding at `path` is about: `path` itself, unless it is the claims file of one."""
+    if not path.endswith(SUFFIXES):
+        return path
+    return next((document for document in documents if posixpath.splitext(document)[0] == _stem(path)), path)
+
+
+def _stem(claims_path: str) -> str:
+    return claims_path.rsplit(".", 2)[0]
 
 
 def claims_blocks(document: Document) -> list[Element]:
@@ -89,7 +100,7 @@ def orphans(documents: Sequence[Document], evidence: Evidence) -> list[str]:
     files = evidence.tree.files if folders else {}
     found = [path for path in files if path.endswith(SUFFIXES) and posixpath.dirname(path) in folders]
     stems = {posixpath.splitext(path)[0] for path in (*files, *(each.path for each in documents))} if found else ()
-    return [path for path in found if path.rsplit(".", 2)[0] not in stems]
+    return [path for path in found if _stem(path) not in stems]
 
 
 def _is_a_link(path: str) -> ForensicsError:

@@ -7,7 +7,6 @@ from typing import Any
 from forensics.chips import finder
 from forensics.claims.context import Context
 from forensics.memory import Chip, Result, offered
-from forensics.memory.instructions import Compute
 
 FIELDS = offered.FIELDS
 # The model names a wrong argument itself.
@@ -27,7 +26,7 @@ def _with_context(name: str, function: Callable[..., object]) -> Callable[..., o
         result = _bound(context)[name](*arguments, **keywords)
         if isinstance(result, Result):
             context.budget.spend(_STEPS_PER_RUN + _STEPS_PER_MODEL_STEP * result.work)
-            context.runs.add(result, scheduled=any(isinstance(op, Compute) for op in result.ops))
+            context.runs.add(result)
         return result
 
     own = inspect.Parameter("context", inspect.Parameter.POSITIONAL_ONLY)

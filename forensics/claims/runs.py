@@ -23,15 +23,12 @@ class DecidingRun:
 
 class Runs:
     def __init__(self) -> None:
-        self.made = False
         # Each schedule under which an instruction was run, in order of first use.
         self.schedules: dict[Schedule, None] = {}
         # The first few runs behind the values of the current point.
         self.current: list[Result] = []
 
-    def add(self, result: Result, scheduled: bool) -> None:
-        self.made = True
-        if scheduled:
-            self.schedules[result.schedule] = None
+    def add(self, result: Result) -> None:
+        self.schedules[result.schedule] = None
         if len(self.current) < _MOST_KEPT:
             self.current.append(result)

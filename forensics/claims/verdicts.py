@@ -48,14 +48,12 @@ def _by_check(claim: Claim, context: Context) -> Judgement:
         judgement = _weigh(claim, sweep(claim, scope), scope)
     except UndecidedError as error:
         return Judgement(Verdict.UNVERIFIED, error.reason)
-    if not context.runs.made:
+    if not context.runs.schedules:
         return replace(judgement, basis=("calculation",))
     return replace(judgement, basis=("model",), notes=(*judgement.notes, _caveat(context.runs)))
 
 
 def _caveat(runs: Runs) -> str:
-    if not runs.schedules:
-        return say("modelled, not measured")
     names = next(iter(runs.schedules))._fields
     assumed = joined(_values_of(name, (getattr(each, name) for each in runs.schedules)) for name in names)
     return say("modelled, not measured, with {assumed}", assumed=assumed)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from forensics.claims.declarations import document_of
 from forensics.documents.document import Document
 from forensics.errors import ForensicsError
 from forensics.evidence import Comparison, Evidence
@@ -91,7 +92,8 @@ def examine(
 
 
 def _replay(workspace: Workspace, earlier: Snapshot, paths: Sequence[str]) -> list[Finding]:
-    reading = gather(from_tree(workspace, earlier, path) for path in paths)
+    documents = [path for path in earlier.files if workspace.settings.selects(path)]
+    reading = gather(from_tree(workspace, earlier, document_of(path, documents)) for path in paths)
     return run_checks(reading.documents, Evidence(workspace, earlier, detailed=False)).findings
 
 

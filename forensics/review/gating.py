@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
+from forensics.claims.declarations import document_of
 from forensics.findings import Finding, Remark, Verdict
 from forensics.gate.baseline import read_baseline, write_baseline
 from forensics.gate.debt import Debt, debt_of, excuse
@@ -95,7 +96,8 @@ def _apply_baseline(
     path = baseline_path(workspace, policy)
     required = bool(policy.baseline or workspace.settings.baseline) and policy.update != "write"
     debts = read_baseline(path) if required or path.exists() else []
-    checked = set(run.outcomes.paths) - {problem.path for problem in run.outcomes.problems}
+    paths = run.outcomes.paths
+    checked = set(paths) - {document_of(problem.path, paths) for problem in run.outcomes.problems}
     elsewhere = [debt for debt in debts if _is_out_of_view(debt, checked, workspace.tree)]
     if policy.update == "write":
         debts = [*elsewhere, *(debt_of(finding) for finding in findings if finding.failing)]
@@ -117,4 +119,4 @@ def _apply_baseline(
 
 def _is_out_of_view(debt: Debt, checked: Collection[str], tree: Snapshot) -> bool:
     """A run says nothing of a file that it did not check, unless the file is gone."""
-    return debt.identity.path not in checked and debt.identity.path in tree.files
+    return document_of(debt.identity.path, checked) not in checked and debt.identity.path in tree.files

@@ -97,3 +97,15 @@ def test_a_bad_baseline_is_an_error_and_is_not_overwritten(indebted, content, co
     if content:
         assert indebted.run("check", "--baseline", "debt.json", "--write-baseline").code == 2
         assert indebted.read("debt.json") == content
+
+
+def test_debt_in_a_claims_file_is_excused_and_dropped_like_any_other(repo):
+    claims = "claims:\n  - says: two tiles\n    check: 1 + 1 == 2\n"
+    repo.commit({"notes.md": "There are three tiles.\n", "notes.claims.yaml": claims})
+    assert failures(repo) == [("notes.claims.yaml", 2)]
+    assert failures(repo, "--since", "HEAD") == []
+    repo.run("check", "--write-baseline")
+    assert failures(repo) == []
+    repo.write({"notes.md": "There are two tiles.\n"})
+    repo.run("check", "--write-baseline")
+    assert json.loads(repo.read(BASELINE))["known"] == []

@@ -57,7 +57,6 @@
 "{name} = {values}": "{name} = {values}"
 "{name} is in {values}": "{name} 取 {values}"
 "{one} or {other}": "{one} 或 {other}"
-"modelled, not measured": "这是模型推算的结果，并非实测"
 "modelled, not measured, with {assumed}": "这是模型推算的结果，并非实测；所用假设为 {assumed}"
 
 # Sources and rivals
