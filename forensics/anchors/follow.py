@@ -15,6 +15,7 @@ from forensics.anchors.source import Place, Source, is_comment, is_substantial, 
 # A line this long is no coincidence. A shorter landmark needs a neighbour that came with it.
 _DISTINCTIVE = 40
 _WIDEST_GAP = 400
+_DRAGGED = 60
 _ALIKE = 0.6
 _SURVIVING_SHARE = 0.3
 _SAMPLED_LINES = 40
@@ -36,7 +37,7 @@ def follow(cited: Place, new: Source) -> Followed | None:
     old, start, end = cited
     if cited.lines == new.lines[start - 1 : end] and _has_same_surroundings(cited, new):
         return Followed(Place(new, start, end), edited=False)
-    tracker = _Tracker(old, new)
+    tracker = _Tracker(cited, new)
     numbers = _sample(cited)
     if (found := tracker.line(numbers[0])) and (moved := _if_intact(cited, new, found - numbers[0])):
         return Followed(moved, edited=False)
@@ -82,8 +83,9 @@ def _main_run(pairs: list[_Pair], length: int) -> list[_Pair]:
 
 
 class _Tracker:
-    def __init__(self, old: Source, new: Source) -> None:
-        self._old, self._new = old, new
+    def __init__(self, cited: Place, new: Source) -> None:
+        self._cited, self._old, self._new = cited, cited.source, new
+        self._landmarks: dict[int, int | None] = {}
         self._gaps: dict[tuple[int, int], dict[int, int]] = {}
 
     def line(self, line: int) -> int | None:
@@ -112,9 +114,14 @@ class _Tracker:
         return shifted if nearest.old == outermost else nearest.new
 
     def _landmark(self, line: int) -> int | None:
+        if line not in self._landmarks:
+            self._landmarks[line] = self._as_landmark(line)
+        return self._landmarks[line]
+
+    def _as_landmark(self, line: int) -> int | None:
         old, new = self._old.stripped, self._new.stripped
         text = old[line]
-        if self._new.counts.get(text) != 1 or self._old.counts[text] != 1 or not is_substantial(text):
+        if self._new.counts.get(text) != 1 or not is_substantial(text) or not self._old.is_unique(text):
             return None
         found = self._new.numbers[text]
         if len(text) >= _DISTINCTIVE:
@@ -136,22 +143,26 @@ class _Tracker:
         old = range(above.old + 1, below.old)
         if 0 <= above.new < below.new <= above.new + len(old) + _WIDEST_GAP:
             return self._align(old, range(above.new + 1, below.new), bounded=True)
-        # The landmarks parted, so the lines between them went with one or the other.
-        reach = len(old) + 10
-        after = range(above.new + 1, min(above.new + reach, len(self._new)) + 1) if above.new >= 0 else range(0)
-        before = range(max(1, below.new - reach), max(1, below.new))
-        return max((self._align(old, side, bounded=False) for side in (after, before)), key=len)
+        # The landmarks parted, so the lines between them went with one or the other, if they were close to it.
+        old_after, old_before = old[:_DRAGGED], old[-_DRAGGED:]
+        after = range(above.new + 1, min(above.new + len(old_after) + 10, len(self._new)) + 1)
+        before = range(max(1, below.new - len(old_before) - 10), max(1, below.new))
+        sides = [(old_after, after)] * (above.new >= 0) + [(old_before, before)]
+        near = (side for side in sides if side[0].start <= self._cited.end and self._cited.start < side[0].stop)
+        return max((self._align(*side, bounded=False) for side in near), key=len, default={})
 
     def _align(self, old: range, new: range, bounded: bool) -> dict[int, int]:
         was, now = self._old.stripped[old.start : old.stop], self._new.stripped[new.start : new.stop]
         pairs: dict[int, int] = {}
         for tag, i, i_end, j, j_end in SequenceMatcher(None, was, now).get_opcodes():
+            first, last = max(i, self._cited.start - old.start), min(i_end, self._cited.end + 1 - old.start)
             # A line or two replaced by as many, between lines that stayed, were edited however little is left.
             in_place = bounded and i_end - i == j_end - j <= 2 and all(map(is_substantial, now[j:j_end]))
             if tag == "equal" or (in_place and all(map(_share_a_word, was[i:i_end], now[j:j_end]))):
                 pairs.update(zip(old[i:i_end], new[j:j_end], strict=True))
-            elif tag == "replace":
-                pairs.update((old[i + a], new[j + b]) for a, b in _alike(was[i:i_end], now[j:j_end], bounded))
+            elif tag == "replace" and first < last:
+                alike = _alike(was[first:last], now[j:j_end], bounded, expected=first - i)
+                pairs.update((old[first + a], new[j + b]) for a, b in alike)
         return pairs
 
 
@@ -164,14 +175,13 @@ def _share_a_word(one: str, other: str) -> bool:
     return bool(set(tokens(one)) & set(tokens(other)))
 
 
-def _alike(was: list[str], now: list[str], bounded: bool) -> Iterator[tuple[int, int]]:
+def _alike(was: list[str], now: list[str], bounded: bool, expected: int) -> Iterator[tuple[int, int]]:
     """Each old line with the new one that shares most of its words, or in a `bounded` gap its one telling word."""
     new_words = [set(tokens(line)) for line in now]
     holders = defaultdict(list)
     for index, words in enumerate(new_words):
         for word in words:
             holders[word].append(index)
-    expected = 0
     for index, line in enumerate(was):
         words = set(tokens(line))
         # A line that is alike shares one of the rarer half of the words.

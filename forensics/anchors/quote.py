@@ -29,7 +29,7 @@ def quoted(cues: Cues, place: Place) -> Iterator[Support]:
     for text, bond in cues.fragments:
         if found := _overlapping(_find_near(text, place), place):
             fit = Fit.EXACT if found.start == place.start else Fit.COVERED
-            closeness = bond if len(squeeze(text)) > 3 else Bond.PASSAGE
+            closeness = bond if len(squeeze(text)) > 3 else Bond.SLIGHT
             yield Support("quote", fit, closeness, say("{code} is at line {line}", code=text, line=found.start))
 
 
@@ -37,10 +37,27 @@ def _find_near(text: str, place: Place) -> list[Place]:
     """A fragment on or around some lines. Most are not there, which their longest word shows at once."""
     window = place.widened(_FRAGMENT_REACH)
     lines = window.lines
-    if _longest_word(text) not in "\n".join(lines):
+    joined = "".join(lines)
+    if _longest_word(text) not in joined or _first_piece(text) not in squeeze(joined):
         return []
     found = _find([text], Source("", lines), _FRAGMENT_REACH)
     return [Place(place.source, each.start + window.start - 1, each.end + window.start - 1) for each in found]
+
+
+def _find_anywhere(text: str, source: Source) -> list[Place]:
+    """Looks around a rare word of the fragment, if it has one, rather than through the whole file."""
+    if not source.has(word := _longest_word(text)):
+        return []
+    lines = source.mentions(word) if word and word.isascii() else []
+    if not 0 < len(lines) <= 12:
+        return _find([text], source, _FRAGMENT_REACH)
+    found = {each for line in lines for each in _find_near(text, Place(source, line, line))}
+    return sorted(found, key=lambda each: each.start)
+
+
+@lru_cache(maxsize=256)
+def _first_piece(text: str) -> str:
+    return next(iter(_pieces([text])), "")
 
 
 @lru_cache(maxsize=256)
@@ -61,7 +78,7 @@ def fragment_objection(cues: Cues, place: Place) -> Objection | None:
     if not fragment:
         return None
     source, size = place.source, len(squeeze(fragment.text))
-    found = _find([fragment.text], source, _FRAGMENT_REACH) if source.has(_longest_word(fragment.text)) else []
+    found = _find_anywhere(fragment.text, source)
     if not found:
         return _changed_fragment(fragment, place)
     if len(found) > 1:

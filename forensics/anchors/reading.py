@@ -1,5 +1,7 @@
 """What the quote and the symbol say together, with no history."""
 
+from functools import lru_cache
+
 from forensics.anchors import quote, symbol
 from forensics.anchors.signals import Objection, Strength, Support, strength
 from forensics.anchors.source import Place, is_substantial
@@ -14,9 +16,14 @@ def _strongest(found: list[Support]) -> Support | None:
     return max(found, key=lambda each: (each.strength, each.fit), default=None)
 
 
+@lru_cache(maxsize=16)
+def _literal(citation: Citation, place: Place) -> list[Support]:
+    return [*quote.quoted(citation.cues, place), *symbol.mentioned(citation.cues.names, place)]
+
+
 def literal_support(citation: Citation, place: Place) -> Support | None:
     """The strongest cue whose text stands on the lines."""
-    return _strongest([*quote.quoted(citation.cues, place), *symbol.mentioned(citation.cues.names, place)])
+    return _strongest(_literal(citation, place))
 
 
 def support(citation: Citation, place: Place) -> Support | None:
@@ -29,9 +36,8 @@ def support(citation: Citation, place: Place) -> Support | None:
 
 def signals(citation: Citation, place: Place, best: Support | None) -> tuple[str, ...]:
     """The names of the signals that speak for the lines."""
-    cues = citation.cues
-    found = {each.signal for each in (*quote.quoted(cues, place), *symbol.mentioned(cues.names, place), best) if each}
-    return tuple(sorted(found))
+    found = (*_literal(citation, place), best)
+    return tuple(sorted({each.signal for each in found if each and each.strength > Strength.FAINT}))
 
 
 def objection(citation: Citation, place: Place, found: Support | None) -> Objection | None:

@@ -18,7 +18,8 @@ _TOKEN = re.compile(r"\w+")
 _WORD = re.compile(r"\w\w")
 _ONLY_SYNTAX = re.compile(r"\W*(?:(?:end|fi|done|esac|else|endif|try|pass|break|continue|return)\b\W*)?")
 _WORD_CHARACTERS = frozenset(string.ascii_letters + string.digits + "_")
-_MOST_MATCHES = 2000
+_MOST_MATCHES = 500
+_LONGEST_LINE = 5000
 _LONGEST_STATEMENT = 12
 
 
@@ -61,7 +62,11 @@ def indent(line: str) -> int:
 class Source:
     def __init__(self, path: str, lines: Sequence[str]) -> None:
         self.path = path
-        self.lines = lines
+        # Minified code has lines of a megabyte, and nobody cites their ends.
+        self.lines = (
+            lines if max(map(len, lines), default=0) <= _LONGEST_LINE else [each[:_LONGEST_LINE] for each in lines]
+        )
+        self._counted = 0
         self._mentions: dict[str, list[int]] = {}
 
     def __len__(self) -> int:
@@ -120,6 +125,11 @@ class Source:
             self._mentions[word] = list(dict.fromkeys(found))
         return self._mentions[word]
 
+    def is_unique(self, text: str) -> bool:
+        """Most old versions are asked about a few lines, for which counting every line would be a waste."""
+        self._counted += 1
+        return (self.counts[text] if self._counted > 8 else self.stripped.count(text)) == 1
+
     def has(self, text: str) -> bool:
         return text in self._text
 
@@ -150,6 +160,7 @@ class Source:
                 if found and len(pieces) > 1 and found[-1].end == place.end:
                     found.pop()
                 found += [place] * (place not in found[-1:])
+                start = max(start, ends[place.start - 1] - 1)
             start = text.find(pieces[0], start + 1)
         return found
 

@@ -38,7 +38,7 @@ def mentioned(names: tuple[Cue, ...], place: Place) -> Iterator[Support]:
             fit = Fit.EXACT if line == place.start else Fit.COVERED
             is_noise = word in _EVERYWHERE or (bond is Bond.SENTENCE and _is_likely_by_chance(word, place))
             observed = say("{name} is at line {line}", name=word, line=line)
-            yield Support("symbol", fit, Bond.PASSAGE if is_noise else bond, observed)
+            yield Support("symbol", fit, Bond.SLIGHT if is_noise else bond, observed)
         elif bond is Bond.ADJACENT and word not in text and is_distinctive(word) and _is_respelt(word, text):
             yield Support(
                 "symbol", Fit.COVERED, Bond.SENTENCE, say("{name} is there, spelt in another case", name=word)
@@ -70,7 +70,7 @@ def enclosing(names: tuple[Cue, ...], place: Place) -> Iterator[Support]:
     for name, bond in names:
         # In Pool.drain, Pool says less than drain does.
         for part, closeness in ((name, bond), (name.rpartition(".")[0], min(bond, Bond.SENTENCE))):
-            if bond < Bond.SENTENCE or not part or not _may_enclose(leaf(part), place):
+            if not part or not _may_enclose(leaf(part), place):
                 continue
             for found in defined(place.source, part):
                 if found.start <= place.start <= found.line:

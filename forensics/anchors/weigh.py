@@ -125,7 +125,7 @@ def _by_history(citation: Citation, cited: Place | None, trail: Trail, found: Su
         )
     return Judgement(
         Verdict.HOLDS if place == cited else Verdict.MOVED,
-        joined([found.observed, past]) if found else past,
+        joined([found.observed, past]) if found and found.strength > Strength.FAINT else past,
         place,
         basis=tuple(sorted({"history", *reading.signals(citation, place, found)})),
         safe=place != cited and _confirms(citation, found, place, trail.now),

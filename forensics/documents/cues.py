@@ -18,7 +18,8 @@ from forensics.documents.structure import Element, Kind
 class Bond(IntEnum):
     """How surely a cue is about the citation."""
 
-    PASSAGE = 1
+    # It is so common that it could be there by chance.
+    SLIGHT = 1
     SENTENCE = 2
     # Only punctuation or a word such as "at" lies between them, or the cue is the subject of their row.
     ADJACENT = 3
@@ -125,14 +126,14 @@ class PassageCues:
         yield from ((Cue(part, Bond.ADJACENT), -1) for part in _within(text, extent))
         sentence = sentence_around(text, passage, start, end)
         is_first = extent is self._extents[0]
-        for index in range(bisect_left(self._pieces, (start - REACH,)), bisect_left(self._pieces, (end + REACH,))):
+        for index in range(*(bisect_left(self._pieces, (limit,)) for limit in sentence)):
             piece, owner = self._pieces[index], self._owners[index]
             if piece.end > start and piece.start < end:
                 continue
             if owner is extent or (not owner and _is_subject_of_row(self._document, passage, piece, extent, is_first)):
                 bond = Bond.SENTENCE if self._ends_a_list(index, start) else Bond.ADJACENT
             elif not owner or _is_chained(text, owner, extent):
-                bond = Bond.SENTENCE if sentence[0] <= piece.start < sentence[1] else Bond.PASSAGE
+                bond = Bond.SENTENCE
             else:
                 continue
             yield Cue(piece.text, bond), start - piece.end if piece.end <= start else 3 * (piece.start - end) + 20

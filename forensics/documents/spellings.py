@@ -60,6 +60,7 @@ _COLUMN = re.compile(r":\d{1,3}(?!\d)")
 _SYMBOL_BEFORE = re.compile(r"(?:::|#|:)(?:[A-Za-z_]\w*(?:::|\.))*$")
 _WORD = re.compile(r"[A-Z]\w*[a-z]\w*|[a-z_]\w*[A-Z_]\w*|[A-Z_]{4,}|.*[./\\].*[A-Za-z].*|.*[A-Za-z].*/.*\d")
 _ENDS_IN_COMMIT = re.compile(rf"(?:^|[/@{CJK}])({COMMIT})/?$")
+_HEX = re.compile("[0-9a-f]{7}")
 _COMMIT_FOLDER = re.compile(rf"(?:^|[/\\])({COMMIT})[/\\]")
 _COMMIT_BEFORE_PATH = re.compile(rf"(?<![\w-])({COMMIT})(?::|`? ?(?:的|中的?|里的?|'s) ?`?)$", re.ASCII)
 _COMMIT_BEFORE = re.compile(
@@ -212,7 +213,7 @@ def _list(
 
 def _with_pin(text: str, found: Reference) -> Reference:
     """Add the commit that stands in the path, just before the reference, or just after it."""
-    if found.pin:
+    if found.pin or not _HEX.search(text, max(0, found.start - 56), found.end + 32):
         return found
     if found.path and (folder := _COMMIT_FOLDER.search(found.path.text)):
         return replace(found, pin=Token(found.path.offset + folder.start(1), folder[1]))
