@@ -61,8 +61,9 @@ def hazards(context: Context, snapshot: str, path: str = "") -> list[Hazard]:
 
 def lifetime(context: Context, snapshot: str, path: str, buffer: str) -> Lifetime:
     traced = _trace(context, snapshot, path, buffer, None)
+    uses = dict.fromkeys(use for variant in traced.variants for use, _ in variant.uses)
     reads, writes = (
-        tuple(use.at.line for use, _ in traced.uses if use.effect in (effect, "update")) for effect in ("read", "write")
+        tuple(use.at.line for use in uses if use.effect in (effect, "update")) for effect in ("read", "write")
     )
     return Lifetime(reads, writes, tuple(dict.fromkeys(alias.name for alias in traced.aliases)))
 

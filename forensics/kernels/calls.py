@@ -69,8 +69,10 @@ def _call_by_name(machine: Machine, callee: ir.Name, call: ir.Call) -> Value:
     named = machine.evaluate(callee)
     if isinstance(named, Type):
         return construct(machine, named, name, given)
+    if isinstance(named, Instance):
+        return _call_on(machine, named, ir.Member(callee, "operator()"), call, given)
     if isinstance(named, Tensor) and len(given.values) == 1:
-        # `tensor(i)` is one element, to read or to write.
+        # `tensor(i)` reads one element.
         return sdk.tensor_method(machine, named, vocabulary.GET_VALUE, (), given.values, call.line)
     return sdk.unknown_call(machine, name, call, given.values, given.places)
 
@@ -262,9 +264,10 @@ def _convert(machine: Machine, convert: ir.Convert) -> Value:
     if isinstance(convert.value, ir.Braces):
         return initial_value(machine, declared, "", convert.value, 0)
     value = machine.evaluate(convert.value)
-    if convert.type is ir.UNKNOWN and isinstance(value, Cell) and isinstance(value.value, Instance):
+    is_object = isinstance(value, Cell) and isinstance(value.value, Instance) and value.name != "this"
+    if convert.type is ir.UNKNOWN and is_object and isinstance(value, Cell):
         # Through a pointer of another type, an object is filled in as bytes.
-        forget(machine, value) if value.name != "this" else None
+        forget(machine, value)
     return converted(machine, value, declared)
 
 

@@ -5,6 +5,7 @@ from forensics.kernels.instructions import note_untraced_use
 from forensics.kernels.machine import Handlers, Machine
 from forensics.kernels.names import outer_name, same_type
 from forensics.kernels.objects import copied, field, find_variable, forget
+from forensics.kernels.sdk import tensor_method
 from forensics.kernels.terms import INPUT, LOST, Number, Term, add, both, combine, either, multiply, negate
 from forensics.kernels.values import GLOBAL_MEMORY, Cell, Choice, Instance, Tensor, Type, Value, merge, width
 
@@ -150,6 +151,12 @@ def _conditional(machine: Machine, choice: ir.Conditional) -> Value:
 
 def _assign(machine: Machine, assign: ir.Assign) -> Value:
     value = machine.evaluate(assign.value)
+    target = assign.target
+    if type(target) is ir.Call and len(target.arguments) == 1 and not assign.operator:
+        tensor, index = machine.evaluate(target.callee), machine.evaluate(target.arguments[0])
+        if type(tensor) is Tensor:
+            tensor_method(machine, tensor, vocabulary.SET_VALUE, (), [index], assign.line)
+        return value
     place = locate(machine, assign.target)
     if place is None and type(assign.target) is ir.Index:
         # Any item of the array may be the one.
@@ -174,6 +181,7 @@ def _store(machine: Machine, cell: Cell, assign: ir.Assign, value: Value) -> Val
         forget(machine, cell)
         return cell.value
     if not cell.name and type(before) is Tensor:
+        # An element, through a raw pointer.
         note_untraced_use(machine, "=", assign.line, [before])
     machine.write(cell, machine.christen(value, cell.name.rpartition(".")[2], assign.line))
     return before if assign.postfix else value

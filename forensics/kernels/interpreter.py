@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from forensics.kernels import calls, expressions, ir, statements, vocabulary
 from forensics.kernels.builds import Build, builds
@@ -54,7 +55,7 @@ class Interpreter:
             unit = self.program.unit(reach)
             for build in self._builds(unit):
                 for entry in entries:
-                    yield self._run(unit, build, entry, lambda machine, entry=entry: _enter(machine, entry))  # type: ignore[misc]
+                    yield self._run(unit, build, entry, partial(_enter, function=entry))
 
     def _builds(self, unit: Unit) -> list[Build]:
         return builds(self.program.operator.definitions, unit.operands[0] | unit.operands[1])
@@ -70,10 +71,10 @@ class Interpreter:
         for defined in reversed(classes):
             methods = unit.methods(defined)
             if any(map(_has_tensors, methods)) and not any(method in self.called for method in methods):
-                yield self._run(unit, None, defined, lambda machine, each=defined: _exercise(machine, each))  # type: ignore[misc]
+                yield self._run(unit, None, defined, partial(_exercise, defined=defined))
         for function in reversed(file.functions):
             if not function.is_method and function not in self.called and _has_tensors(function):
-                yield self._run(unit, None, function, lambda machine, each=function: _enter(machine, each))  # type: ignore[misc]
+                yield self._run(unit, None, function, partial(_enter, function=function))
 
     def _run(self, unit: Unit, build: Build | None, start: Definition, action: Callable[[Machine], None]) -> Run:
         machine = Machine(self.program, unit, build or {}, _HANDLERS)
@@ -97,15 +98,11 @@ def _has_tensors(function: Function) -> bool:
 
 def _enter(machine: Machine, function: Function, scope: Scope | None = None, this: Instance | None = None) -> None:
     """Call a function with arguments of which only the types are known."""
-    types = tuple(_template_input(machine, parameter) for parameter in function.template)
+    types = tuple(Term(INPUT, parameter.name) for parameter in function.template)
     with inside(machine, function, dict(scope.bindings) if scope else {}, scope):
         bind_template(machine, function.template, types)
         values = [_any_argument(machine, parameter) for parameter in function.parameters]
     invoke(machine, function, scope, this, Arguments((), values, types, 0))
-
-
-def _template_input(machine: Machine, parameter: ir.Declare) -> Value:
-    return Term(INPUT, parameter.name)
 
 
 def _any_argument(machine: Machine, parameter: ir.Declare) -> Value:

@@ -2,22 +2,22 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import takewhile
+from itertools import groupby, takewhile
 from typing import TypeVar
 
 from forensics import limits
 from forensics.errors import ForensicsError, LimitError, did_you_mean
 from forensics.kernels.algebra import at_most, polynomial, show_polynomial
 from forensics.kernels.interpreter import Interpreter, Run
-from forensics.kernels.lifetime_model import Alias, Borrow, Lifetime, Line, Use
+from forensics.kernels.lifetime_model import Alias, Borrow, Lifetime, Line, Use, Variant
 from forensics.kernels.liveness import Moment, State, Timeline
 from forensics.kernels.machine import Watch
 from forensics.kernels.operators import Operators, is_kernel, operator_folder
 from forensics.kernels.program import Program
 from forensics.kernels.terms import Number, add, combine
-from forensics.kernels.trace import Access, Step
+from forensics.kernels.trace import Access, Place, Step
 from forensics.kernels.uses import Effect, Subject, Touch, executions, is_alias, lines_on_stack, subjects, touches
-from forensics.kernels.values import Link, Memory
+from forensics.kernels.values import Link, Memory, Type
 from forensics.snapshots.base import Snapshot
 
 Item = TypeVar("Item")
@@ -33,11 +33,6 @@ def lifetime(snapshot: Snapshot, path: str, name: str, borrow: tuple[int, int] |
         raise ForensicsError(f"{path} has no lines {borrow[0]}-{borrow[1]}: it has {len(snapshot.lines(path))}")
     watch = Watch(path, range(borrow[0], borrow[1] + 1) if borrow else range(0))
     timelines = _timelines(snapshot, watch, name)
-    states: dict[Use, str] = {}
-    for _, timeline in timelines:
-        for index, touch in enumerate(timeline.touches):
-            use, state = _use(touch), timeline.liveness(timeline.after(index)).state
-            states[use] = max(states.get(use, state), state, key=_GRAVITY.index)
     subject = timelines[0][1].subject
     links = (link for _, each in timelines for touch in each.touches for link in touch.access.tensor.links())
     aliases = {Alias(link.name, Line(link.path, link.line)): None for link in links if not link.is_parameter}
@@ -46,10 +41,43 @@ def lifetime(snapshot: Snapshot, path: str, name: str, borrow: tuple[int, int] |
         path,
         subject.tensor.buffer.name,
         _shown(subject.size),
-        tuple(aliases),
-        tuple((use, str(state)) for use, state in states.items()),
+        tuple(sorted(aliases, key=lambda alias: alias.at)),
+        _variants([timeline for _, timeline in timelines]),
         _borrow(timelines, watch) if borrow else None,
     )
+
+
+def _variants(timelines: Sequence[Timeline]) -> tuple[Variant, ...]:
+    names: dict[tuple[tuple[Use, str], ...], dict[str, None]] = {}
+    for timeline in timelines:
+        if timeline.touches:
+            names.setdefault(_in_order(timeline), {})[_instantiation(timeline.touches[0].step)] = None
+    return tuple(Variant(tuple(filter(None, each)), uses) for uses, each in names.items())
+
+
+def _in_order(timeline: Timeline) -> tuple[tuple[Use, str], ...]:
+    """One row for each instruction, however many of its operands lie in the buffer."""
+    states: dict[Use, str] = {}
+    for _, group in groupby(enumerate(timeline.touches), key=lambda pair: pair[1].position):
+        numbered = list(group)
+        index, last = numbered[-1]
+        use, effects = _use(last), {touch.effect for _, touch in numbered}
+        if Effect.WRITE in effects and Effect.READ in effects:
+            use = replace(use, effect=str(Effect.UPDATE))
+        state = str(timeline.liveness(timeline.after(index)).state)
+        states[use] = max(states.get(use, state), state, key=_GRAVITY.index)
+    return tuple(states.items())
+
+
+def _instantiation(step: Step) -> str:
+    """The template arguments of the outermost function that has any."""
+    place: Place | None = step.place
+    known: list[str] = []
+    while place:
+        values = ((name, cell.value) for name, cell in place.bindings.items() if isinstance(cell.value, Type | int))
+        known = [f"{name} = {value.name if isinstance(value, Type) else value}" for name, value in values] or known
+        place = place.caller
+    return ", ".join(known)
 
 
 def _timelines(snapshot: Snapshot, watch: Watch, name: str) -> list[tuple[Run, Timeline]]:

@@ -48,6 +48,16 @@ class Borrow:
 
 
 @dataclass(frozen=True)
+class Variant:
+    """The instantiations that use the buffer in one and the same order."""
+
+    # Each as in "T = half".
+    instantiations: tuple[str, ...]
+    # In execution order, each with the buffer's state after it: "live", "free" or "unknown".
+    uses: tuple[tuple[Use, str], ...]
+
+
+@dataclass(frozen=True)
 class Lifetime:
     name: str
     path: str
@@ -55,6 +65,5 @@ class Lifetime:
     buffer: str
     size: str | None
     aliases: tuple[Alias, ...]
-    # In execution order, each with the buffer's state after it: "live", "free" or "unknown".
-    uses: tuple[tuple[Use, str], ...]
+    variants: tuple[Variant, ...]
     borrow: Borrow | None = None

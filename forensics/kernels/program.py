@@ -53,9 +53,6 @@ class Program:
             self._files[path] = _parse(path, macros.expand(self._unexpanded[path], inherited))
         return self._files[path]
 
-    def has_macro(self, name: str) -> bool:
-        return name in self._all_macros
-
     def unit(self, paths: Iterable[str]) -> "Unit":
         return Unit([self.file(path) for path in dict.fromkeys(paths)])
 

@@ -8,7 +8,7 @@ from forensics.kernels.machine import Machine
 from forensics.kernels.objects import element_of, forget
 from forensics.kernels.terms import INPUT, Number, Term, add, combine, multiply
 from forensics.kernels.trace import Access
-from forensics.kernels.values import GLOBAL_MEMORY, Buffer, Cell, Choice, Link, Memory, Region, Tensor, Value, width
+from forensics.kernels.values import GLOBAL_MEMORY, Buffer, Cell, Link, Memory, Region, Tensor, Value, width
 
 
 def sdk_function(machine: Machine, callee: ir.Name, call: ir.Call, arguments: Sequence[Value]) -> Value:
@@ -99,7 +99,3 @@ def tensor_method(
         element = tensor._replace(offset=add(tensor.offset, multiply(machine.as_number(arguments[0]), size)))
         machine.step(name, line).accesses = (Access(element, "x" if name == vocabulary.GET_VALUE else "d", size),)
     return machine.lost(name + "()")
-
-
-def is_tensor(value: Value) -> bool:
-    return isinstance(value, Tensor) or (isinstance(value, Choice) and is_tensor(value.then))

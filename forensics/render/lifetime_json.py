@@ -10,7 +10,13 @@ def lifetime_data(lifetime: Lifetime) -> dict[str, object]:
         "buffer": lifetime.buffer,
         "bytes": lifetime.size,
         "aliases": [{"name": alias.name, **alias.at._asdict()} for alias in lifetime.aliases],
-        "uses": [{**_use(use), "after": state} for use, state in lifetime.uses],
+        "variants": [
+            {
+                "instantiations": list(variant.instantiations),
+                "uses": [{**_use(use), "after": state} for use, state in variant.uses],
+            }
+            for variant in lifetime.variants
+        ],
         "borrow": _borrow(lifetime.borrow) if lifetime.borrow else None,
     }
 

@@ -3,7 +3,7 @@
 import posixpath
 from collections.abc import Iterator
 
-from forensics.kernels.lifetime_model import Borrow, Lifetime, Line, Use
+from forensics.kernels.lifetime_model import Borrow, Lifetime, Line, Use, Variant
 from forensics.render.terminal import Terminal
 
 _COLOURS = {"free": "green", "live": "red", "in use": "red", "unknown": "yellow"}
@@ -15,7 +15,11 @@ def lifetime_text(lifetime: Lifetime, terminal: Terminal) -> str:
     within = "" if lifetime.buffer == lifetime.name else f" in {lifetime.buffer}"
     lines = [terminal.paint(lifetime.name, "bold") + terminal.paint(f"{within}, {size}")]
     lines += [terminal.paint(f"  {_anchor(alias.at)}  names {alias.name}", "dim") for alias in lifetime.aliases]
-    lines += ["", *(_table(lifetime, terminal) if lifetime.uses else ["Nothing reads or writes it."])]
+    for variant in lifetime.variants:
+        title = [terminal.paint(f"With {'; or '.join(variant.instantiations)}:")] if variant.instantiations else []
+        lines += ["", *title, *_table(variant, lifetime.name, terminal)]
+    if not lifetime.variants:
+        lines += ["", "Nothing reads or writes it."]
     if lifetime.borrow:
         lines += ["", *_answer(lifetime, lifetime.borrow, terminal)]
     return "\n".join(lines) + "\n"
@@ -30,17 +34,17 @@ def _what(use: Use, name: str) -> str:
     return instruction if use.alias == name else f"{instruction}, as {use.alias}"
 
 
-def _table(lifetime: Lifetime, terminal: Terminal) -> Iterator[str]:
+def _table(variant: Variant, name: str, terminal: Terminal) -> Iterator[str]:
     """A bar runs down beside the uses of each loop."""
     rows: list[tuple[str, ...]] = []
     loops: tuple[Line, ...] = ()
-    for use, state in lifetime.uses:
+    for use, state in variant.uses:
         for depth, loop in enumerate(use.loops):
             if loops[: depth + 1] != use.loops[: depth + 1]:
                 rows.append(("| " * depth + f"loop at {_anchor(loop)}",))
         loops = use.loops
         where = f"{use.function}, from {_anchor(use.calls[-1])}" if use.calls else use.function
-        rows.append(("| " * len(loops) + _anchor(use.at), use.effect, _what(use, lifetime.name), where, state))
+        rows.append(("| " * len(loops) + _anchor(use.at), use.effect, _what(use, name), where, state))
     header = ("line", "effect", "instruction", "in", "then")
     widths = [max(len(row[column]) for row in (header, *rows) if len(row) > 1) for column in range(4)]
     for row in (header, *rows):
@@ -68,7 +72,7 @@ def _answer(lifetime: Lifetime, borrow: Borrow, terminal: Terminal) -> Iterator[
         for label, use in uses.items()
     }
     facts["large enough"] = _room(borrow, lifetime.size)
-    if borrow.is_assumed:
+    if borrow.is_assumed and borrow.state == "free":
         facts["assumed"] = "a later write replaces all that is read after it; their sizes could not be compared"
     width = max(map(len, facts))
     yield from (terminal.paint(f"  {label:{width}}  {text}") for label, text in facts.items())

@@ -29,6 +29,7 @@ STATES = {
     "written and read under one test": (f"{HERE} if (m > 2) {{ {WRITE} }} if (m > 2) {{ {READ} }}", "free"),
     "read on the other path": (f"{WRITE} if (m) {{ {HERE} }} else {{ {READ} }}", "free"),
     "only one element written": (f"{WRITE} {HERE} x.SetValue(0, 1.0f); {READ}", "live"),
+    "one element assigned": (f"{HERE} x(0) = 1.0f; x.GetValue(0);", "free"),
     "less written than read": (f"{WRITE} {HERE} Duplicate(x, 0.0f, m); Abs(y, x, m + 8);", "live"),
     "updated": (f"{WRITE} {HERE} Axpy(x, y, 2.0f, n);", "live"),
     "read through an alias": (f"{WRITE} auto bits = x.ReinterpretCast<int32_t>(); {HERE} bits.GetValue(0);", "live"),
@@ -58,6 +59,16 @@ def test_whether_it_is_large_enough(folder, count, fits):
     assert ask(folder, body).borrow.fits is fits
 
 
+def test_each_instantiation_has_its_own_order(folder):
+    body = f"if constexpr (sizeof(T) == 2) {{ {WRITE} }}\nAbs(x, x, n);"
+    folder.write(operator(body, MEMBERS, init=TILES, types="DT_FLOAT16, DT_BF16, DT_FLOAT"))
+    variants = lifetime(Folder(folder.root, "test"), HEADER, "x").variants
+    assert [(each.instantiations, [use.effect for use, _ in each.uses]) for each in variants] == [
+        (("T = half", "T = bfloat16_t"), ["write", "update"]),
+        (("T = float",), ["update"]),
+    ]
+
+
 def test_the_example_borrows_a_free_buffer():
     project = Project(CHECKOUT)
     source = project.read("snapshots/88d8b965/op_kernel/gated_scan.h").splitlines()
@@ -70,7 +81,7 @@ def test_the_example_borrows_a_free_buffer():
     answer = run.json["borrow"]
     assert (run.code, answer["free"], answer["fits"]) == (0, True, True)
     assert (answer["last_read"]["line"], answer["next_write"]["line"]) == (read, written)
-    assert [(use["effect"], use["after"]) for use in run.json["uses"]] == [
+    assert [(use["effect"], use["after"]) for use in run.json["variants"][0]["uses"]] == [
         ("write", "live"),
         ("read", "free"),
         ("write", "live"),

@@ -103,7 +103,8 @@ def test_verdicts(folder, body):
 def test_a_refutation_has_a_witness_a_chain_and_a_model(folder):
     files = operator(
         "auto wide = a.Get<float>();\nauto halves = wide.template ReinterpretCast<T>();\nWiden(wide, halves);",
-        "void Widen(const LocalTensor<float> &to, LocalTensor<T> from) {\n  Cast(to, from,\n    RoundMode::CAST_NONE, n);\n}",
+        "void Widen(const LocalTensor<float> &to, LocalTensor<T> from) {\n"
+        "  Cast(to, from,\n    RoundMode::CAST_NONE, n);\n}",
     )
     (finding,) = scanned(folder, files)
     assert finding.observed == "T = half, count = 65: element 64 is lost"

@@ -127,6 +127,13 @@ def test_bases_and_methods_in_other_files(folder):
     assert scanned(folder, files, ["op"]) == ()
 
 
+def test_objects_that_are_called(folder):
+    above = """struct Widen { void operator()(LocalTensor<float> to, LocalTensor<half> from) {
+        Cast(to, from, RoundMode::CAST_NONE, 128); // refuted
+    } };"""
+    assert_as_commented(folder, operator("Widen widen; widen(a.Get<float>(), a.Get<T>());", above=above))
+
+
 def test_a_header_with_no_entry_point(folder):
     body = f"{IN_PLACE} // depends\nCast(a.Get<float>(), a.Get<half>(), RoundMode::CAST_NONE, n); // refuted"
     helper = (
