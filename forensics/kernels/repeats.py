@@ -61,21 +61,23 @@ def is_kernel_class(scope: Scope) -> bool:
 
 
 def _is_known_instantiation(machine: Machine, call: Invocation) -> bool:
-    """Known, if each template parameter has had its value before. Once the operator is seen to cast within one
-    buffer, where widths decide, only if they have had them together."""
+    """Known, if each template parameter has had its value before.
+
+    In an operator that casts within one buffer, where widths decide, the types must have been seen together too.
+    """
     values, scope = call.given.values, call.this.scope if call.this else None
     if any(map(_carries_memory, values)):
         return False
     bound = [cell.value for cell in scope.bindings.values()] if scope else []
     constants = [value if type(value) is int else None for value in values]
-    traits = _traits((*bound, *call.given.types, *constants, *machine.types_named_within))
+    arguments = (*bound, *call.given.types, *constants, *machine.types_named_within)
     owner = scope.definition if scope else None
-    singly = {(owner, call.function, index, trait) for index, trait in enumerate(traits)}
-    together = (owner, call.function, -1, traits)
+    features = {(owner, call.function, index, trait) for index, trait in enumerate((None, *_traits(arguments)))}
+    together = (owner, call.function, _traits([each for each in arguments if isinstance(each, Type)]))
     seen = machine.program.instantiated
-    if together in seen or (traits and singly <= seen and not machine.program.casts_in_one_buffer):
+    if features <= seen and (together in seen or not machine.program.casts_in_one_buffer):
         return True
-    seen |= singly | {together}
+    seen |= {*features, together}
     return False
 
 
