@@ -1,7 +1,8 @@
 """Everything that a run found, as the formats receive it."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
 from forensics.changes.model import Change
 from forensics.findings import Finding, Problem, Remark, Verdict
@@ -60,6 +61,8 @@ class Review:
     hazards: Hazards | None = None
     # The findings whose cited code the change touched.
     touched: tuple[Finding, ...] = ()
+    # A line of a checked file, as it was checked, for formats that count columns in bytes.
+    line_text: Callable[[str, int], str] = field(default=lambda path, line: "", compare=False, repr=False)
 
     @property
     def summary(self) -> dict[Verdict, int]:

@@ -60,4 +60,4 @@ def command(
         mend(workspace, request, policy, delivery, Mending(unsafe, dry_run, retarget))
     with progress_line() as progress:
         review = check(workspace, request, policy, progress)
-    deliver(review, delivery, workspace)
+    deliver(review, delivery)

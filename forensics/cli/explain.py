@@ -34,7 +34,7 @@ def show_reasoning(workspace: Workspace, request: Request, policy: Policy, deliv
     review = replace(review, findings=tuple(findings), remarks=())
     target = delivery.targets[-1]
     if target.format_name != "text" or review.problems:
-        deliver(review, delivery, workspace)
+        deliver(review, delivery)
     emit(explain(findings, terminal(delivery.color, target.file)), target.file)
     click.get_current_context().exit(review.exit_code)
 

@@ -44,7 +44,7 @@ def mend(workspace: Workspace, request: Request, policy: Policy, delivery: Deliv
         # A new workspace, because the old one remembers the files as they were.
         workspace = Workspace(workspace.start, workspace.store)
         review = survey(workspace, policy.update or "prune")
-    deliver(review, delivery, workspace)
+    deliver(review, delivery)
 
 
 def _preview(review: Review, repairs: Sequence[Repair], delivery: Delivery) -> NoReturn:

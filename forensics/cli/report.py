@@ -36,4 +36,4 @@ def command(
     request = Request(documents, read_stdin(documents), None, base, head, commit_messages, detailed=True)
     with progress_line() as progress:
         review = report(workspace, request, policy, progress)
-    deliver(review, delivery, workspace)
+    deliver(review, delivery)

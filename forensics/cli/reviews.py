@@ -11,7 +11,7 @@ import click
 
 from forensics.cli.options import color_option, file_option, store_option
 from forensics.cli.output import emit, show_error, terminal
-from forensics.errors import ForensicsError, did_you_mean
+from forensics.errors import did_you_mean
 from forensics.messages import LANGUAGES
 from forensics.render.formats import FORMATS, RenderOptions, render
 from forensics.results import Review
@@ -122,7 +122,7 @@ def _place(targets: tuple[Target, ...], output: Path | None) -> tuple[Target, ..
     return placed
 
 
-def deliver(review: Review, delivery: Delivery, workspace: Workspace) -> NoReturn:
+def deliver(review: Review, delivery: Delivery) -> NoReturn:
     for target in delivery.targets:
         options = RenderOptions(
             terminal=terminal(delivery.color, target.file),
@@ -130,7 +130,6 @@ def deliver(review: Review, delivery: Delivery, workspace: Workspace) -> NoRetur
             # A template stands in for the main output only, which comes last.
             template=delivery.template if target is delivery.targets[-1] else None,
             verbose=delivery.verbose,
-            line_text=lambda path, line: _line_text(workspace, path, line),
         )
         emit(render(review, target.format_name, options), target.file)
         if target.format_name == "github":
@@ -138,13 +137,6 @@ def deliver(review: Review, delivery: Delivery, workspace: Workspace) -> NoRetur
     for problem in review.problems:
         show_error(problem.message, problem.hint)
     click.get_current_context().exit(review.exit_code)
-
-
-def _line_text(workspace: Workspace, path: str, line: int) -> str:
-    try:
-        return workspace.tree.lines(path)[line - 1]
-    except (ForensicsError, IndexError):
-        return ""
 
 
 def _append_step_summary(review: Review, options: RenderOptions) -> None:

@@ -23,4 +23,4 @@ def command(workspace: Workspace, policy: Policy, delivery: Delivery, paths: tup
     """
     with progress_line() as progress:
         review = scan(workspace, paths, at, policy, delivery.detailed, progress)
-    deliver(review, delivery, workspace)
+    deliver(review, delivery)

@@ -11,6 +11,7 @@ from forensics.findings import Location
 
 _SENTENCE_END = re.compile(r"[.!?](?=\s+[A-Z`*\[(])|[。！？]")
 _SENTENCE_REACH = 300
+_ITEM_MARK = re.compile(r"^(?:[-*+]|[0-9]+[.)]) ")
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +34,11 @@ class Document:
     def location(self, offset: int) -> Location:
         line = bisect_right(self.line_starts, offset)
         return Location(self.path, line, offset - self.line_starts[line - 1] + 1)
+
+    def line(self, number: int) -> str:
+        start = self.line_starts[number - 1]
+        end = self.text.find("\n", start)
+        return self.text[start:end] if end >= 0 else self.text[start:]
 
     def source(self, element: Element) -> str:
         return self.text[element.start : element.end]
@@ -60,7 +66,7 @@ class Document:
         """The sentence around an offset, on one line. In a table that is the row, and in code the line."""
         chain = self.enclosing(offset)
         block = next(element for element in reversed(chain) if element.kind in _SENTENCE_HOLDERS)
-        start, end = max(block.start, offset - _SENTENCE_REACH), min(block.end, offset + _SENTENCE_REACH)
+        start, end = reach = max(block.start, offset - _SENTENCE_REACH), min(block.end, offset + _SENTENCE_REACH)
         if block.kind in (Kind.PARAGRAPH, Kind.ITEM):
             start = max([start, *(match.end() for match in _SENTENCE_END.finditer(self.text, start, offset + 1))])
             if stop := _SENTENCE_END.search(self.text, offset, end):
@@ -69,7 +75,9 @@ class Document:
             start = max(start, self.text.rfind("\n", start, offset) + 1)
             if (line_end := self.text.find("\n", offset, end)) >= 0:
                 end = line_end
-        return " ".join(self.text[start:end].split())
+        opening = "…" if block.start < start == reach[0] else ""
+        closing = "…" if block.end > end == reach[1] else ""
+        return opening + _ITEM_MARK.sub("", " ".join(self.text[start:end].split())) + closing
 
 
 _SENTENCE_HOLDERS = (Kind.DOCUMENT, Kind.PARAGRAPH, Kind.ITEM, Kind.ROW, Kind.HEADING, Kind.CODE_BLOCK)

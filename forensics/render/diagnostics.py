@@ -36,18 +36,18 @@ def diagnostics(review: Review, options: RenderOptions) -> list[Diagnostic]:
     flagged.sort(key=lambda finding: not finding.failing)
     return [
         *(of_problem(problem) for problem in review.problems),
-        *(of_finding(finding, options) for finding in flagged),
+        *(of_finding(finding, review, options.language) for finding in flagged),
         *(of_remark(remark, options.language) for remark in review.remarks),
     ]
 
 
-def of_finding(finding: Finding, options: RenderOptions) -> Diagnostic:
+def of_finding(finding: Finding, review: Review, language: str) -> Diagnostic:
     title = say("{verdict}: {stated}", verdict=verdict_label(finding.verdict), stated=finding.stated)
-    head, *details = _lines(options.language, title, finding.observed, *finding.notes)
+    head, *details = _lines(language, title, finding.observed, *finding.notes)
     if target := correction(finding):
         head += f" -> {printable(target)}"
     at = finding.at
-    is_verbatim = finding.stated and options.line_text(at.path, at.line).startswith(finding.stated, at.column - 1)
+    is_verbatim = finding.stated and review.line_text(at.path, at.line).startswith(finding.stated, at.column - 1)
     end_column = at.column + len(finding.stated) if is_verbatim else None
     level = "error" if finding.failing else "warning"
     return Diagnostic(level, finding.rule, at, head, tuple(details), finding, end_column)
@@ -55,7 +55,7 @@ def of_finding(finding: Finding, options: RenderOptions) -> Diagnostic:
 
 def of_problem(problem: Problem) -> Diagnostic:
     title, *details = _lines("en", problem.message, *([problem.hint] if problem.hint else []))
-    return Diagnostic("error", PROBLEM_RULE, Location(problem.path, 1), title, tuple(details))
+    return Diagnostic("error", PROBLEM_RULE, Location(problem.path, problem.line), title, tuple(details))
 
 
 def of_remark(remark: Remark, language: str) -> Diagnostic:

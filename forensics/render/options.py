@@ -1,6 +1,5 @@
 """What a format may need besides the review."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,7 +14,3 @@ class RenderOptions:
     template: Path | None = None
     # Whether text lists the statements that hold or are left open, too.
     verbose: bool = False
-    # The text of a line of a file under the root, for formats that count columns in bytes.
-    line_text: Callable[[str, int], str] = lambda path, line: ""
-    # The folder in which the command was started, from the root. Paths in every format stay relative to the root.
-    relative_to: str = ""

@@ -12,25 +12,25 @@ _SEVERITIES = {"error": "ERROR", "warning": "WARNING", "note": "INFO"}
 
 
 def render(review: Review, options: RenderOptions) -> str:
-    entries = [_diagnostic(entry, options) for entry in diagnostics(review, options)]
+    entries = [_diagnostic(entry, review) for entry in diagnostics(review, options)]
     return dump({"source": {"name": "forensics"}, "diagnostics": entries})
 
 
-def _diagnostic(entry: Diagnostic, options: RenderOptions) -> dict[str, object]:
+def _diagnostic(entry: Diagnostic, review: Review) -> dict[str, object]:
     data: dict[str, object] = {
         "message": entry.message,
         "severity": _SEVERITIES[entry.level],
         "code": {"value": entry.rule},
     }
     if at := entry.at:
-        text = options.line_text(at.path, at.line) if entry.finding else ""
+        text = review.line_text(at.path, at.line) if entry.finding else ""
         data["location"] = {"path": at.path, "range": _range(text, at.line, at.column, entry.end_column)}
-    if entry.finding and (suggestions := _suggestions(entry.finding, options)):
+    if entry.finding and (suggestions := _suggestions(entry.finding, review)):
         data["suggestions"] = suggestions
     return data
 
 
-def _suggestions(finding: Finding, options: RenderOptions) -> list[dict[str, object]]:
+def _suggestions(finding: Finding, review: Review) -> list[dict[str, object]]:
     """One for each line, since a forge replaces whole lines and two suggestions for one would undo each other."""
     edits = sorted(finding.fix.edits) if finding.fix else []
     if any(edit.at.path != finding.at.path for edit in edits):
@@ -38,7 +38,7 @@ def _suggestions(finding: Finding, options: RenderOptions) -> list[dict[str, obj
     suggestions: list[dict[str, object]] = []
     for line, group in groupby(edits, key=lambda edit: edit.at.line):
         on_line = list(group)
-        text = options.line_text(finding.at.path, line)
+        text = review.line_text(finding.at.path, line)
         start = end = on_line[0].at.column
         replacement = ""
         for edit in on_line:

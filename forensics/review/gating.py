@@ -51,6 +51,12 @@ class Run:
     replay: Replay
     provenance: Provenance
 
+    def line_text(self, path: str, line: int) -> str:
+        if document := self.outcomes.documents.get(path):
+            return document.line(line)
+        lines = self.tree.lines(path) if path in self.tree.files else ()
+        return lines[line - 1] if line <= len(lines) else ""
+
 
 def conclude(workspace: Workspace, run: Run, policy: Policy) -> Review:
     outcomes = run.outcomes
@@ -70,6 +76,7 @@ def conclude(workspace: Workspace, run: Run, policy: Policy) -> Review:
         remarks=tuple(remarks),
         problems=tuple(outcomes.problems),
         ignored=outcomes.ignored,
+        line_text=run.line_text,
     )
 
 

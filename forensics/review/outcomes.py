@@ -32,6 +32,7 @@ class Outcomes:
     remarks: list[Remark] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     ignored: int = 0
+    documents: dict[str, Document] = field(default_factory=dict)
 
     def add(self, outcomes: Iterable[Outcome]) -> None:
         for outcome in outcomes:
@@ -45,11 +46,13 @@ class Outcomes:
     def merge(self, other: "Outcomes") -> None:
         self.paths += other.paths
         self.ignored += other.ignored
+        self.documents |= other.documents
         self.add([*other.findings, *other.remarks, *other.problems])
 
 
 def run_checks(documents: Sequence[Document], evidence: Evidence, progress: Progress = silent) -> Outcomes:
-    outcomes = Outcomes([document.path for document in documents])
+    by_path = {document.path: document for document in documents}
+    outcomes = Outcomes(list(by_path), documents=by_path)
     if not documents:
         return outcomes
     for name, check in _CHECKS.items():

@@ -116,7 +116,7 @@ def test_a_suggestion_counts_bytes(stale, saved):
 
 def test_edits_of_one_line_make_one_suggestion():
     edits = (Edit(Location("doc.md", 1, 3), "9", "13"), Edit(Location("doc.md", 1, 5), "10", "14"))
-    text = shown(review([finding(fix=Fix(edits, True))]), "rdjson", line_text=lambda path, line: "第 9–10 行")
+    text = shown(review([finding(fix=Fix(edits, True))], line_text=lambda path, line: "第 9–10 行"), "rdjson")
     assert json.loads(text)["diagnostics"][0]["suggestions"] == [
         {"range": {"start": {"line": 1, "column": 5}, "end": {"line": 1, "column": 11}}, "text": "13–14"}
     ]
