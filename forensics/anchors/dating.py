@@ -1,6 +1,7 @@
 """The commit that wrote a citation's number, however its sentence was reworded, wrapped or renamed since."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from itertools import islice
@@ -21,6 +22,13 @@ _CONTEXT = 80
 _SAME_CONTEXT = 0.3
 _MOST_RENAMED = 50
 _KEPT_CHARACTERS = 8 << 20
+
+
+class Writing(NamedTuple):
+    # None if the numbers are not committed yet.
+    commit: str | None
+    start: int
+    end: int
 
 
 class _Spot(NamedTuple):
@@ -74,14 +82,9 @@ def _wording(line: str) -> str:
 
 
 @lru_cache(maxsize=64)
-def _numbers(line: str) -> dict[int, tuple[int, str]]:
-    """The ordinal and the digits of the number at each column."""
-    return {match.start(): (ordinal, match[0]) for ordinal, match in enumerate(_DIGITS.finditer(line))}
-
-
-@lru_cache(maxsize=64)
 def _columns(line: str) -> list[int]:
-    return list(_numbers(line))
+    """Where each number of a line begins."""
+    return [match.start() for match in _DIGITS.finditer(line)]
 
 
 class Dating:
@@ -96,23 +99,32 @@ class Dating:
         self._origins: dict[tuple[str, str, str], str] = {}
         self._latest: dict[tuple[str, str], str] = {}
 
-    def written_in(self, citation: Citation) -> str | None:
-        """None if the number is not committed yet."""
-        site = citation.sites[0]
+    def writings(self, citation: Citation) -> Iterator[Writing]:
+        """The citation's numbers with the commit that wrote them, and then those that they replaced, latest first."""
+        site, text = citation.sites[0], self._document.text
         first, last = site.numbers
-        text, at = self._document.text, self._document.location(first.offset)
-        if len(self._lines[at.line - 1]) > _LONGEST_LINE:
-            return None
+        at = self._document.location(first.offset)
+        spot, version, path = _Spot(self._lines[at.line - 1], at.column - 1), self._current, self._document.path
         is_attached = site.path and 0 < first.offset - site.path.end <= 2
         lead = base_name(text[site.path.offset : first.offset]) if site.path and is_attached else ""
         spelling = _Spelling(text[first.offset : (last or first).end], lead)
-        spot, version, path = _Spot(self._lines[at.line - 1], at.column - 1), self._current, self._document.path
-        origin, parents = None, self._tips
-        while earlier := self._carry_back(spot, spelling, version, path, origin, parents):
-            parent, path, spot = earlier
-            origin = self._origin(parent, path, spot.line)
-            version, parents = self._version(origin, path) or version, self._timeline.parents(origin)
-        return origin
+        start, end, parents = citation.start, citation.end, self._tips if len(spot.line) <= _LONGEST_LINE else []
+        while True:
+            origin = None
+            while earlier := self._carry_back(spot, spelling, version, path, origin, parents):
+                parent, path, spot = earlier
+                origin = self._origin(parent, path, spot.line)
+                version, parents = self._version(origin, path) or version, self._timeline.parents(origin)
+            yield Writing(origin, start, end)
+            old = self._version(parents[0], path) if parents else None
+            if not old or not (twin := _twin(spot, version, old)):
+                return
+            numbers = list(islice(_DIGITS.finditer(twin.line, twin.column), 2 if last else 1))
+            if not all(0 < len(each[0].lstrip("0")) < 7 for each in numbers):
+                return
+            start, end = int(numbers[0][0]), int(numbers[-1][0])
+            spelling = _Spelling(twin.line[twin.column : numbers[-1].end()], lead)
+            spot, version, parents = twin, old, parents[:1]
 
     def _carry_back(
         self, spot: _Spot, spelling: _Spelling, version: _Version, path: str, commit: str | None, parents: list[str]
@@ -165,18 +177,23 @@ def _same_citation(spot: _Spot, spelling: _Spelling, new: _Version, old: _Versio
         return spot
     if spelling.lead + spelling.numbers not in old.text:
         return None
-    twins, old_twins = new.twins(spot.line), old.twins(spot.line)
-    if len(twins) == len(old_twins) and spot.line in twins:
-        return _same_position(spot, spelling, old_twins[twins.index(spot.line)])
+    if twin := _twin(spot, new, old):
+        end = twin.column + len(spelling.numbers)
+        return (
+            twin
+            if twin.line[twin.column : end] == spelling.numbers and not twin.line[end : end + 1].isdigit()
+            else None
+        )
     return spot if spot.line in old.lines else _reworded(spot, spelling, new, old)
 
 
-def _same_position(spot: _Spot, spelling: _Spelling, old_line: str) -> _Spot | None:
-    """In a line of which only numbers changed, the number in the same position must be the same."""
-    column = _columns(old_line)[_numbers(spot.line)[spot.column][0]]
-    end = column + len(spelling.numbers)
-    is_same = old_line[column:end] == spelling.numbers and not old_line[end : end + 1].isdigit()
-    return _Spot(old_line, column) if is_same else None
+def _twin(spot: _Spot, new: _Version, old: _Version) -> _Spot | None:
+    """The number in the same position, in a line of which at most the numbers changed."""
+    twins, old_twins = new.twins(spot.line), old.twins(spot.line)
+    if len(twins) != len(old_twins) or spot.line not in twins:
+        return None
+    line = old_twins[twins.index(spot.line)]
+    return _Spot(line, _columns(line)[bisect_left(_columns(spot.line), spot.column)])
 
 
 def _reworded(spot: _Spot, spelling: _Spelling, new: _Version, old: _Version) -> _Spot | None:

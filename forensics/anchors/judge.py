@@ -1,11 +1,14 @@
 """Takes each citation of a document to its file and its history, and judges it."""
 
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 
 from forensics.anchors.case import Case, cited_place, without_history
-from forensics.anchors.dating import Dating
+from forensics.anchors.dating import Dating, Writing
 from forensics.anchors.doubts import distrust_history, tempered
 from forensics.anchors.history import History, Trail
 from forensics.anchors.locate import Locator, Target
@@ -25,6 +28,7 @@ from forensics.snapshots.commit import Commit
 from forensics.snapshots.folder import WorkTree
 from forensics.snapshots.git import GitError
 
+_EARLIER_NUMBERS = 3
 _Located = tuple[Citation, Target]
 
 
@@ -70,14 +74,29 @@ class _Hearing:
         self._locators: dict[Tree, Locator] = {}
         # The citations that one commit wrote of one file are dated, and then judged, together.
         self._batches: dict[tuple[str, str], list[_Located]] = defaultdict(list)
+        self._earlier: list[tuple[Citation, Target, Iterator[Writing]]] = []
 
     def cases(self, citations: list[Citation]) -> list[Case]:
         cases = [case for case in map(self._decide_or_batch, citations) if case]
         if self._batches and (history := self._judge.history):
-            for (written, path), batch in self._batches.items():
-                cases += _with_history(history, written, path, batch)
+            witnesses = self._replaced_numbers()
+            for key, batch in self._batches.items():
+                cases += _with_history(history, *key, batch + witnesses[key])[: len(batch)]
         kept = filter(None, (tempered(self._allow_old_side(case)) for case in cases))
         return sorted(kept, key=lambda case: case.citation.offset)
+
+    def _replaced_numbers(self) -> dict[tuple[str, str], list[_Located]]:
+        """A number that was since repaired still shows how right its batch was, so a fix changes no other verdict."""
+        found: dict[tuple[str, str], list[_Located]] = defaultdict(list)
+        batched = {path for _, path in self._batches}
+        with suppress(MissingFileError):
+            for citation, target, writings in self._earlier:
+                if target.path and target.path in batched:
+                    for commit, start, end in islice(writings, _EARLIER_NUMBERS):
+                        found[commit or "", target.path].append(
+                            (replace(citation, start=start, end=max(start, end)), target)
+                        )
+        return found
 
     def _locator(self, tree: Tree) -> Locator:
         if tree not in self._locators:
@@ -119,7 +138,9 @@ class _Hearing:
         return next((other for other in cases if other.judgement.verdict is Verdict.HOLDS), case)
 
     def _date(self, citation: Citation, target: Target, history: History, dating: Dating) -> Case | None:
-        written = dating.written_in(citation)
+        writings = dating.writings(citation)
+        written = next(writings).commit
+        self._earlier.append((citation, target, writings))
         if not written or history.timeline.is_cut_off(written):
             return replace(without_history(citation, target), cut_off=bool(written and target.paths))
         if self._settings.dated:

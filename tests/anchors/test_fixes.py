@@ -61,3 +61,12 @@ def test_a_path_that_others_rely_on_is_not_changed(repo):
     repo.commit({"pool.py": POOL, "notes.md": "`drain_idle` (pool.py:12) follows `acquire` (:7).\n"})
     repo.commit({"pool.py": POOL.replace(DRAIN, ""), "idle.py": "class Idle:\n" + DRAIN})
     assert verdicts(repo) == ["2 None", "holds"]
+
+
+def test_a_repaired_number_still_dates_its_neighbours(repo):
+    repo.commit({"pool.py": POOL})
+    repo.commit({"pool.py": padding(2) + POOL, "notes.md": "`open_pool` (pool.py:19). It is emptied at pool.py:15.\n"})
+    assert verdicts(repo) == ["21 safe", "17 unsafe"]
+    repo.run("check", "--fix")
+    repo.commit()
+    assert verdicts(repo) == ["holds", "17 unsafe"]
