@@ -1,72 +1,20 @@
-"""The rule `pasted-output`: a command's output is worked out again here. Nothing that a document says is run."""
+"""The rule `pasted-output`: what a document shows is what the command prints."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from forensics.documents.document import Document
-from forensics.errors import ForensicsError
 from forensics.evidence import Evidence
-from forensics.figures.diff import recompute_diff
-from forensics.figures.diffstat import recompute_stat
-from forensics.figures.grep import recompute_grep
-from forensics.figures.places import AbsentError, NotOursError
-from forensics.figures.recomputed import Result, Run, absent
-from forensics.figures.statements import Ruling, finding, holds_if
 from forensics.figures.transcripts import bare_stats, transcripts
-from forensics.figures.wc import recompute_wc
-from forensics.findings import Finding, Verdict
-from forensics.messages import say
-
-_PROGRAMS = {
-    "wc": recompute_wc,
-    "diff": recompute_diff,
-    "git": recompute_stat,
-    **dict.fromkeys(("grep", "egrep", "fgrep"), recompute_grep),
-}
+from forensics.findings import Finding
 
 
 def check(documents: Sequence[Document], evidence: Evidence) -> Iterator[Finding]:
     for document in documents:
         found = list(transcripts(document))
         if evidence.described:
-            found += bare_stats(document, found)
+            found += list(bare_stats(document, found))
         for transcript in found:
-            for result, decisive in _results(Run(transcript, evidence, document.path)):
-                line = result.line
-                yield finding("pasted-output", document, line.start, line.end, _ruling(result, decisive), line.text)
+            # Most runs meet no pasted output, and need none of the commands.
+            from forensics.figures.replaying import replayed
 
-
-def _results(run: Run) -> Iterator[tuple[Result, bool]]:
-    """Output that names no snapshot may be a sample, or true of an earlier day. Only a description of a change has
-    a known day, and then it may show either side."""
-    comparison = run.evidence.comparison if run.evidence.described else None
-    results = _recomputed(run)
-    before: dict[int, Result] = {}
-    if comparison and any(not result.agrees and not result.pinned for result in results):
-        earlier = _recomputed(replace(run, evidence=replace(run.evidence, tree=comparison.old)))
-        before = {result.line.start: result for result in earlier if result.agrees}
-        if len(before) == len(earlier) == len(results):
-            results = earlier
-    for result in results:
-        yield result if result.agrees else before.get(result.line.start, result), result.pinned or bool(comparison)
-
-
-def _recomputed(run: Run) -> list[Result]:
-    command = run.transcript.command
-    try:
-        return list(_PROGRAMS[run.transcript.words[0]](run))
-    except NotOursError:
-        return []
-    except AbsentError as error:
-        return [absent(command, str(error))]
-    except ForensicsError as error:
-        return [Result(command, None, say("it cannot be recomputed: {reason}", reason=error.message))]
-
-
-def _ruling(result: Result, decisive: bool) -> Ruling:
-    if result.agrees is None:
-        return Ruling(Verdict.UNVERIFIED, result.observed)
-    if result.agrees or decisive:
-        return Ruling(holds_if(result.agrees), result.observed, "recomputed", result.notes)
-    observed = say("it names no snapshot, and may have been true once; today {observed}", observed=result.observed)
-    return Ruling(Verdict.UNVERIFIED, observed, notes=result.notes)
+            yield from replayed(document, transcript, evidence)

@@ -91,6 +91,8 @@ _STANDS_ALONE = re.compile(
     r" *(?:$|[,，、:：.(（)）—|]|(?:which|that|with|for|as|because|since|entirely)\b|并|用于|及其"
     r"|and (?:its|their|add|remove|delete|rename|update))"
 )
+# `The Release file` is neither a path nor a symbol.
+_FILE_NOUN = re.compile("file|header|script|文件|脚本")
 _IN_A_PLACE = re.compile(rf" (?:to|from|in) {PATH}", re.ASCII)
 
 
@@ -111,9 +113,12 @@ def _actions_of(verb: Verb, match: re.Match[str], sentence: Sentence) -> Iterato
     start = match.end() - len(match[0].lstrip())
     own = bool(_OWN_DOING.search(text, 0, start)) and not sentence.is_about_elsewhere(match.end())
     alone = bool(_STANDS_ALONE.match(text, match.end()))
+    noun = match["noun"] or match["noun_after"] or ""
     names = list(_NAME_PATTERN.finditer(text, *match.span("names")))
     for name in names:
         is_file = _is_file(name[0])
+        if not is_file and _FILE_NOUN.search(noun):
+            continue
         if verb is Verb.RENAME and (len(names) > 1 or is_file != _is_file(match["new"])):
             return
         # English puts the noun last, so whatever follows `the x field` is no longer its name.
@@ -122,15 +127,21 @@ def _actions_of(verb: Verb, match: re.Match[str], sentence: Sentence) -> Iterato
         whole = alone or placed or verb in (Verb.RENAME, Verb.CHANGE_ONLY) or (verb is Verb.CHANGE and is_file)
         # A comma may end the list and begin another clause.
         listed = name is names[0] or "," not in match["names"] or " and " in match["names"]
+        has_noun = bool(noun or name[0].rstrip("`").endswith("()"))
+        # To drop a file is also to put it in, and some people join ordinary words with underscores.
+        loose = (
+            text[start:].lower().startswith("drop")
+            if is_file
+            else not has_noun and name[0][0] != "`" and name[0].islower()
+        )
         yield Action(
             Verb.CHANGE if verb is Verb.CHANGE_ONLY and name is not names[0] else verb,
             bare(name[0]),
             is_file,
             sentence.start + name.start(),
             text[start : match.start("names")] + name[0] + text[match.end("names") : match.end()],
-            # To drop a file is also to put it in.
-            certain=own and whole and listed and not (is_file and text[start:].lower().startswith("drop")),
-            has_noun=bool(match["noun"] or match["noun_after"] or name[0].rstrip("`").endswith("()")),
+            certain=own and whole and listed and not loose,
+            has_noun=has_noun,
             new_name=bare(match["new"]) if verb is Verb.RENAME else "",
             companions=tuple(bare(path) for path in re.findall(PATH, text)),
         )

@@ -1,6 +1,7 @@
 """Holds what is said of a file to the change."""
 
 import posixpath
+import re
 from difflib import get_close_matches
 
 from forensics.changes.model import FileChange, Status
@@ -12,8 +13,13 @@ from forensics.figures.touched import Touched, is_named
 from forensics.findings import Verdict
 from forensics.messages import say
 
+# `a.md/b.md` and `pool.h/.cpp` are lists, not paths.
+_TWO_FILES = re.compile(r"\w\.[a-z]{1,4}/[^/]*$")
+
 
 def judge_file(action: Action, touched: Touched) -> Ruling | None:
+    if _TWO_FILES.search(action.name):
+        return None
     files = touched.named(action.name)
     if done := [file for file in files if _is_done(action, file)]:
         return _only(action, touched) or Ruling(Verdict.HOLDS, _fate(done[0]), "diff")
@@ -32,8 +38,10 @@ def judge_file(action: Action, touched: Touched) -> Ruling | None:
 
 
 def _look_alikes(name: str, touched: Touched) -> tuple[str, ...]:
-    paths = {posixpath.basename(file.path).lower(): file.path for file in touched.files}
-    close = get_close_matches(posixpath.basename(name).lower(), paths, n=1, cutoff=0.8)
+    name = name.lower().lstrip("/")
+    depth = name.count("/") + 1
+    paths = {"/".join(file.path.lower().split("/")[-depth:]): file.path for file in touched.files}
+    close = get_close_matches(name, paths, n=1, cutoff=0.75)
     return tuple(say("it does touch {path}", path=paths[each]) for each in close)
 
 

@@ -137,7 +137,7 @@ def _in_prose(text: str, line: Line) -> Transcript | None:
     if not output:
         return None
     # Prose is run into the last line: after a file's suffix, or in another script.
-    tail = re.search(r"diff [\w./-]+ " if name == "wc" else r"(?<=[;{})])[一-鿿]", output[-1].text)
+    tail = re.search(r"diff [\w./-]+ " if name == "wc" else r"(?<=[;{})])[^\0-\xff]", output[-1].text)
     output[-1] = output[-1]._replace(text=output[-1].text[: tail.start() if tail else None])
     return _transcript(line._replace(text=line.text[: arguments.end()]), output, complete=False)
 
