@@ -59,6 +59,9 @@ def _fix(document: Document, case: Case, may_rename: bool) -> Fix | None:
     place = judgement.place
     if judgement.verdict is not Verdict.MOVED or not place or not target.tree or not document.is_file:
         return None
+    # A dated record takes its date from its numbers, so new ones would be judged against other code.
+    if target.pinned and not target.name.pin:
+        return None
     edits = list(number_edits(document, citation, place.start, place.end))
     safe = judgement.safe and target.certain
     if place.source.path != target.path:

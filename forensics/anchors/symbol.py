@@ -78,7 +78,7 @@ def enclosing(names: tuple[Cue, ...], place: Place) -> Iterator[Support]:
                     yield Support("symbol", Fit.EXACT, closeness, observed)
                 elif found.line < place.start <= found.end:
                     # A sentence with no other subject is about the function that it names.
-                    is_subject = not is_about_one and found.kind == "function"
+                    is_subject = not is_about_one and found.kind == "function" and _is_owned(found, part)
                     yield Support("symbol", Fit.INSIDE, Bond.ADJACENT if is_subject else closeness, inside(found))
 
 
@@ -105,16 +105,14 @@ def _may_enclose(word: str, place: Place) -> bool:
 
 def defined(source: Source, name: str) -> list[Definition]:
     """The definitions of a name: those of the stated owner, if it has any."""
-    word = leaf(name)
-    if not source.mentions(word):
-        return []
-    found = source.definitions_by_name.get(word, [])
+    found = source.definitions_by_name.get(leaf(name), []) if source.mentions(leaf(name)) else []
+    return [each for each in found if _is_owned(each, name)] or found
+
+
+def _is_owned(found: Definition, name: str) -> bool:
+    """Whether a definition belongs to the type that a name such as Pool.drain states, if it states one."""
     owner = name.split(".")[-2:-1]
-    return [each for each in found if owner and owner[0] in _parts(each.qualified)[:-1]] or found
-
-
-def _parts(qualified: str) -> list[str]:
-    return _SEPARATORS.split(qualified)
+    return not owner or owner[0] in _SEPARATORS.split(found.qualified)[:-1]
 
 
 def subject(names: tuple[Cue, ...]) -> Cue | None:

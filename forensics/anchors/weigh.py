@@ -157,7 +157,7 @@ def _confirms(citation: Citation, found: Support | None, place: Place, followed:
         return False
     if found.fit is Fit.EXACT:
         return found.bond >= Bond.ADJACENT or not (has_subject(citation.cues) or is_comment(place.lines[0]))
-    if found.fit is Fit.INSIDE and place.length > 1 and not has_subject(citation.cues):
+    if citation.approximate or (found.fit is Fit.INSIDE and place.length > 1 and not has_subject(citation.cues)):
         return False
     is_intact = not followed.edited and is_substantial(place.lines[0])
     return found.bond >= Bond.ADJACENT and is_intact and place.length <= _SHORT

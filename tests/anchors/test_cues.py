@@ -23,6 +23,7 @@ def test_symbols(folder):
             "`drain_idle` (pool.py:15)": "holds",
             "`drain_idle` empties the list at pool.py:15.": "holds",
             "`warm_up` (pool.py:21)": "holds",
+            "`Lock.acquire()` is called late, in pool.py:9.": "unverified",
             "`drain_idle` (pool.py:3)": "12 unsafe",
             "`drain_idle` (pool.py:1-5)": "12-16 safe",
             "`drain_idle` (pool.py:~9)": "holds",

@@ -120,7 +120,7 @@ def test_at_a_revision_and_dated_records(repo):
     assert verdicts(repo, "--at", first) == ["holds", "7 unsafe"]
     assert verdicts(repo)[0] == "37 safe"
     repo.write({"forensics.yaml": "paths:\n  adr:\n    dated: true\n"})
-    assert verdicts(repo) == ["holds", "7 unsafe"]
+    assert verdicts(repo) == ["holds", "7 None"]
     assert repo.findings()[0]["snapshot"] == first[:8]
 
 

@@ -30,6 +30,7 @@ def cited(text):
         "`src/a.py` (lines 12-20)",
         "`src/a.py`, lines 12 to 20",
         "lines 12-20 of `src/a.py`",
+        "b.py is fine, unlike lines 12-20 of\n  `src/a.py`",
         "src/a.py::Pool.drain:12-20",
         "src/a.py:~12-20",
         "[the loop](src/a.py#L12-L20)",
