@@ -28,7 +28,7 @@ class Judgement:
 
     @property
     def gravity(self) -> int:
-        return _GRAVITY[self.verdict]
+        return GRAVITY[self.verdict]
 
 
-_GRAVITY = {Verdict.HOLDS: 0, Verdict.UNVERIFIED: 1, Verdict.DEPENDS: 2, Verdict.REFUTED: 3}
+GRAVITY = {Verdict.HOLDS: 0, Verdict.UNVERIFIED: 1, Verdict.DEPENDS: 2, Verdict.REFUTED: 3}

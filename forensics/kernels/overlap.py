@@ -8,7 +8,7 @@ from forensics.kernels import vocabulary
 from forensics.kernels.algebra import Fact, at_most, constant, difference, leaves, show_polynomial
 from forensics.kernels.judgement import Judgement, Overlap
 from forensics.kernels.modelling import LARGEST_BYTES, lost_elements
-from forensics.kernels.terms import LOST, Number, Term, add, combine, multiply, show
+from forensics.kernels.terms import INPUT, LOST, Number, Term, add, combine, multiply, show
 from forensics.kernels.trace import Access, Step
 from forensics.kernels.values import Memory, Tensor, Type, width
 from forensics.kernels.vocabulary import REPEAT_BYTES, Kind
@@ -157,14 +157,17 @@ def _judge_counted(step: Step, written: Access, read: Access, count: Number, wid
         is_possible = 0 < overlap.count * max(widths) <= room and abs(overlap.gap) <= room
         return is_possible and overlap.gap % vocabulary.BLOCK_BYTES == 0 and bool(lost_elements(overlap))
 
-    is_fixed = gap is not None and isinstance(count, int)
+    unknowns = {leaf for monomial in distance for atom in monomial for leaf in leaves(atom)}
     # Where the code leaves room between the two, it relies on the host to keep the count within that room.
-    if is_fixed or gap == 0:
-        if witness := find_witness([count], facts, corrupts, (pace + 1, pace + 8, pace + 16, pace + 32, 2 * pace)):
+    leaves_no_room = gap is not None and growth > 0 and 0 <= gap < REPEAT_BYTES
+    is_settled = unknowns == set(leaves(count)) and all(leaf.operator == INPUT for leaf in unknowns)
+    if leaves_no_room or is_settled:
+        asked: list[Number] = [count] if gap is not None else [count, one.offset, other.offset]
+        if witness := find_witness(asked, facts, corrupts, (pace + 1, pace + 8, pace + 16, pace + 32, 2 * pace)):
             return _refuted(step, one, other, overlap_at(witness))
-        if is_fixed and isinstance(count, int) and 0 < count * max(widths) <= LARGEST_BYTES:
+        if gap is not None and isinstance(count, int) and 0 < count * max(widths) <= LARGEST_BYTES:
             return _NEVER_AHEAD if not lost_elements(overlap_at(lambda _: count)) else _UNTRACED_OFFSET
-    if any(leaf.operator == LOST for monomial in distance for atom in monomial for leaf in leaves(atom)):
+    if any(leaf.operator == LOST for leaf in unknowns):
         return _UNTRACED_OFFSET
     return _depends(written, read, count, widths)
 

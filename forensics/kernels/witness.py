@@ -1,11 +1,11 @@
 """The search for values of a kernel's inputs with which something really happens."""
 
 from collections.abc import Callable, Sequence
-from itertools import product
+from itertools import combinations
 from random import Random
 
 from forensics.kernels.algebra import Fact, leaves
-from forensics.kernels.terms import ON_INTEGERS, Number, Term
+from forensics.kernels.terms import COUNTER, ON_INTEGERS, Number, Term
 
 Evaluate = Callable[[Number], int]
 
@@ -30,7 +30,8 @@ def find_witness(
 ) -> Evaluate | None:
     """How terms evaluate at a point where the facts are true and so is `wanted`, which looks only at `values`.
 
-    It climbs: it changes one unknown at a time, and keeps the change unless fewer demands are met.
+    It begins with the plainest points, so that the witness is small. Then it climbs: it changes
+    one unknown at a time, and keeps the change unless fewer demands are met.
     """
     unknowns, binding = related(values, facts)
     sizes = list(dict.fromkeys((*hints, *_SIZES, *_constants([*values, *(fact for fact, _ in binding)]))))
@@ -42,10 +43,10 @@ def find_witness(
         except (ArithmeticError, ValueError, KeyError):
             return len(binding) + 2
 
-    point = dict.fromkeys(unknowns, 1)
-    simple = [point | {unknown: hint} for hint in hints for unknown in unknowns]
-    simple += [dict.fromkeys(unknowns, hint) for hint in hints]
-    point = min([*simple, point], key=unmet)
+    least_of_all = {unknown: int(unknown.operator != COUNTER) for unknown in unknowns}
+    groups = [*combinations(unknowns, 1), *combinations(unknowns[:10], 2), tuple(unknowns)]
+    plain = (least_of_all | dict.fromkeys(group, hint) for hint in hints for group in groups)
+    point = min([*plain, least_of_all], key=unmet)
     missing = unmet(point)
     dice = Random(0)
     for _ in range(min(_TRIES, 60 * len(unknowns) ** 2)):
@@ -54,17 +55,7 @@ def find_witness(
         nearby = point | {dice.choice(unknowns): dice.choice(sizes) for _ in range(dice.choice((1, 1, 2)))}
         if (still := unmet(nearby)) <= missing:
             point, missing = nearby, still
-    if missing:
-        return None
-    # A small witness is easier to follow.
-    for unknown, size in [*product(unknowns, (1, 2, 16, *hints))] * 2:
-        nearby = point | {unknown: size}
-        if not unmet(nearby) and (_evaluation(nearby)(values[0]), size) < (
-            _evaluation(point)(values[0]),
-            point[unknown],
-        ):
-            point = nearby
-    return _evaluation(point)
+    return None if missing else _evaluation(point)
 
 
 def _constants(values: Sequence[Number]) -> list[int]:

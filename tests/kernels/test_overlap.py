@@ -13,6 +13,8 @@ CASES = {
     "source above a rounded-up count": "Cast(wide, narrow[(n + 15) / 16 * 16], RoundMode::CAST_NONE, n); // holds",
     "source above a mask-rounded count": "Cast(wide, narrow[(n + 15) & ~15], RoundMode::CAST_NONE, n); // holds",
     "source above the larger count": "Cast(wide, narrow[m], RoundMode::CAST_NONE, n < m ? n : m); // holds",
+    "source not far enough above": "Cast(wide, narrow[n / 2], RoundMode::CAST_NONE, n); // refuted",
+    "source one block above": "Cast(wide, narrow[16], RoundMode::CAST_NONE, n); // refuted",
     "source wholly below": "Cast(wide[n], narrow, RoundMode::CAST_NONE, n); // holds",
     "room that the host must respect": "Cast(wide, narrow[m], RoundMode::CAST_NONE, n); // depends",
     "constant room that the host must respect": "Cast(wide, narrow[1024], RoundMode::CAST_NONE, n); // depends",
