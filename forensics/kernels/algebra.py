@@ -67,6 +67,30 @@ def constant(value: Polynomial) -> int | None:
     return value.get((), 0) if len(value) == (() in value) else None
 
 
+def as_written(value: Number) -> Polynomial:
+    """For display: whatever has a variable's name keeps it."""
+    if isinstance(value, int) or not value.operands:
+        return polynomial(value)
+    if value.label or value.operator not in ("+", "-", "*"):
+        return {(value,): 1}
+    left, right = map(as_written, value.operands)
+    if len(left) * len(right) > _MOST_MONOMIALS:
+        return {(value,): 1}
+    return _product(left, right) if value.operator == "*" else plus(left, right, 1 if value.operator == "+" else -1)
+
+
+def show_inequality(small: Number, large: Number) -> str:
+    """In the source's names or multiplied out, whichever is shorter once equal parts have cancelled."""
+    texts = []
+    for form in (as_written, polynomial):
+        gap = plus(form(large), form(small), -1)
+        common = gcd(*gap.values()) or 1
+        left = {monomial: -factor // common for monomial, factor in gap.items() if factor < 0}
+        right = {monomial: factor // common for monomial, factor in gap.items() if factor > 0}
+        texts.append(f"{show_polynomial(left)} <= {show_polynomial(right)}")
+    return min(texts, key=lambda text: len(text) + 100 * text.count("…"))
+
+
 def show_polynomial(value: Polynomial) -> str:
     parts = []
     for monomial, factor in sorted(value.items(), key=lambda item: (item[1] < 0, not item[0])):

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 from itertools import accumulate
@@ -11,25 +11,18 @@ from forensics import limits
 from forensics.files import split_lines
 from forensics.findings import Finding, Location, Related, Span, Verdict, excerpt
 from forensics.kernels import modelling, vocabulary
-from forensics.kernels.hazards import judge, main_rule
-from forensics.kernels.interpreter import Interpreter, Run
-from forensics.kernels.judgement import GRAVITY, Judgement
+from forensics.kernels.hazards import main_rule
+from forensics.kernels.interpreter import Interpreter
+from forensics.kernels.judgement import Judgement
 from forensics.kernels.operators import Operator
 from forensics.kernels.program import Program
 from forensics.kernels.source import SourceFile
+from forensics.kernels.tally import UNREACHED, Judged, Rank, Tally
 from forensics.kernels.values import Link
-from forensics.kernels.vocabulary import Kind
 from forensics.messages import say
 
-# How an instruction was reached. What an entry point shows outranks a guess from elsewhere.
-UNREACHED, PARTIAL, ENTERED = range(3)
-Rank = tuple[int, int]
-Site = tuple[str, int]
-Judged = dict[Site, tuple[Rank, str, Judgement]]
 Lines = Callable[[str], Sequence[str]]
 
-_GRAVEST = (ENTERED, GRAVITY[Verdict.REFUTED])
-_UNVERIFIED = GRAVITY[Verdict.UNVERIFIED]
 _NOT_REACHED = say("no path that could be followed reaches it")
 _CUT_SHORT = say("the operator is too large to follow every path to it")
 _LONGEST_STATEMENT = 8
@@ -42,45 +35,26 @@ def examine(operator: Operator, wanted: Collection[str], detailed: bool = True) 
     """The findings in the wanted files, which may be headers that the operator only includes."""
     program = Program(operator)
     own = [path for path in operator.own if path in wanted]
-    judged, homonyms, is_cut_short = _judge_all(Interpreter(program).runs(own), wanted)
-    if is_cut_short:
-        for site, (rank, name, judgement) in judged.items():
-            if judgement.verdict is Verdict.HOLDS:
-                judged[site] = ((rank[0], _UNVERIFIED), name, Judgement(judgement.rule, Verdict.UNVERIFIED, _CUT_SHORT))
+    tally = Tally(wanted)
+    for run in Interpreter(program).runs(own):
+        tally.add(run)
+    judged = tally.verdicts()
+    for site, each in judged.items() if tally.is_cut_short else ():
+        if each.judgement.verdict is Verdict.HOLDS:
+            judged[site] = each._replace(judgement=Judgement(each.judgement.rule, Verdict.UNVERIFIED, _CUT_SHORT))
     for path in own:
         for offset, name in _instructions(program, path):
-            if (path, offset) not in judged and (path, offset) not in homonyms:
+            if (path, offset) not in judged and (path, offset) not in tally.homonyms:
                 rule = main_rule(vocabulary.INSTRUCTIONS[name].kind)
-                reason = _CUT_SHORT if is_cut_short else _NOT_REACHED
-                judged[path, offset] = ((UNREACHED, _UNVERIFIED), name, Judgement(rule, Verdict.UNVERIFIED, reason))
+                reason = _CUT_SHORT if tally.is_cut_short else _NOT_REACHED
+                judged[path, offset] = Judged(UNREACHED, name, Judgement(rule, Verdict.UNVERIFIED, reason))
     source = cache(lambda path: split_lines(operator.contents[path].decode("utf-8-sig", errors="replace")))
     texts = {path: _Text(source(path), program.file(path)) for path in {path for path, _ in judged}}
     found = [
-        (rank, _finding(source, texts[path], offset, name, judgement, detailed))
-        for (path, offset), (rank, name, judgement) in judged.items()
+        (each.rank, _finding(source, texts[path], offset, each.name, each.judgement, detailed))
+        for (path, offset), each in judged.items()
     ]
-    return found + [((ENTERED, _UNVERIFIED), finding) for path in own if (finding := _unread(program, path))]
-
-
-def _judge_all(runs: Iterable[Run], wanted: Collection[str]) -> tuple[Judged, set[Site], bool]:
-    """The gravest verdict on each instruction, the calls that only have an instruction's name, and whether any run
-    was cut short."""
-    judged: Judged = {}
-    homonyms: set[Site] = set()
-    is_cut_short = False
-    for run in runs:
-        homonyms |= run.homonyms
-        is_cut_short |= run.is_cut_short
-        for step in run.steps:
-            site = (step.place.file.path, step.offset)
-            earlier = judged.get(site)
-            if step.kind in (None, Kind.OTHER) or site[0] not in wanted or (earlier and earlier[0] == _GRAVEST):
-                continue
-            judgement = judge(step)
-            rank = (PARTIAL if run.is_partial else ENTERED, GRAVITY[judgement.verdict])
-            if not earlier or rank > earlier[0]:
-                judged[site] = (rank, step.name, judgement)
-    return judged, homonyms, is_cut_short
+    return found + [((UNREACHED, 0), finding) for path in own if (finding := _unread(program, path))]
 
 
 def _unread(program: Program, path: str) -> Finding | None:

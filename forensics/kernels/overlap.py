@@ -1,11 +1,10 @@
 """Whether an instruction overwrites input that it has yet to read, or shares memory where it may not."""
 
 from collections.abc import Sequence
-from math import gcd
 
 from forensics.findings import Verdict
 from forensics.kernels import vocabulary
-from forensics.kernels.algebra import Fact, at_most, constant, difference, leaves, show_polynomial
+from forensics.kernels.algebra import Fact, at_most, constant, difference, leaves, show_inequality
 from forensics.kernels.judgement import Judgement, Overlap
 from forensics.kernels.modelling import LARGEST_BYTES, lost_elements
 from forensics.kernels.terms import INPUT, LOST, Number, Term, add, combine, multiply, show
@@ -177,21 +176,13 @@ def _depends(written: Access, read: Access, count: Number, widths: tuple[int, in
     if one.offset == other.offset:
         condition = f"{show(count)} <= {REPEAT_BYTES // max(widths)}"
     elif at_most(other.offset, one.offset) or (widths[0] <= widths[1] and not at_most(one.offset, other.offset)):
-        condition = _inequality(multiply(count, widths[1]), combine("-", one.offset, other.offset))
+        condition = show_inequality(multiply(count, widths[1]), combine("-", one.offset, other.offset))
     else:
-        condition = _inequality(multiply(count, widths[0] - widths[1]), combine("-", other.offset, one.offset))
+        condition = show_inequality(multiply(count, widths[0] - widths[1]), combine("-", other.offset, one.offset))
     observed = say(
         "source and destination share {buffer}; it is safe if {condition}", buffer=one.buffer.name, condition=condition
     )
     return Judgement("overlap", Verdict.DEPENDS, observed, tensors=(one, other))
-
-
-def _inequality(small: Number, large: Number) -> str:
-    gap = difference(large, small)
-    common = gcd(*gap.values()) or 1
-    left = {monomial: -factor // common for monomial, factor in gap.items() if factor < 0}
-    right = {monomial: factor // common for monomial, factor in gap.items() if factor > 0}
-    return f"{show_polynomial(left)} <= {show_polynomial(right)}"
 
 
 def _refuted(step: Step, one: Tensor, other: Tensor, overlap: Overlap) -> Judgement:
@@ -249,7 +240,7 @@ def _judge_sharing(step: Step, written: Access, read: Access) -> Judgement:
         isinstance(t, Term) and leaf.operator == LOST for t in offsets for leaf in leaves(t)
     ):
         return _UNTRACED_OFFSET
-    condition = _inequality(add(lower.tensor.offset, lower.length), higher.tensor.offset)
+    condition = show_inequality(add(lower.tensor.offset, lower.length), higher.tensor.offset)
     observed = say(
         "source and destination share {buffer}; it is safe if {condition}", buffer=one.buffer.name, condition=condition
     )

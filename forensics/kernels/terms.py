@@ -216,7 +216,7 @@ def show(value: Number, room: int = 3) -> str:
     if isinstance(value, int):
         return str(value)
     if value.label or not value.operands:
-        return value.label or _SERIAL.sub("", value.key) or "…"
+        return value.label or ("…" if "," in value.key else _SERIAL.sub("", value.key)) or "…"
     if not room:
         return "…"
     parts = [_operand(operand, room - 1) for operand in value.operands]

@@ -32,6 +32,13 @@ def test_misaligned_starts(folder):
     assert_as_commented(folder, operator(body))
 
 
+def test_the_host_may_pick_the_tiling_key_by_the_type(folder):
+    body = "Duplicate(a.Get<T>(), 0, 64); // depends overrun\nDuplicate(a.Get<T>(), 0, 128); // refuted overrun"
+    entry = "if (TILING_KEY_IS(1)) { Kernel<DTYPE_X> op; op.Init(x, &tiling); op.Process(); }"
+    files = operator(body, init="pipe.InitBuffer(a, 128);", types="DT_FLOAT, DT_FLOAT16", entry=entry)
+    assert_as_commented(folder, files)
+
+
 def test_accesses_past_the_buffer(folder):
     body = """
         auto x = a.Get<float>();

@@ -1,0 +1,79 @@
+"""Of all the ways in which each instruction is reached, the gravest."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from typing import NamedTuple
+
+from forensics.findings import Verdict
+from forensics.kernels import vocabulary
+from forensics.kernels.builds import Build
+from forensics.kernels.hazards import judge
+from forensics.kernels.interpreter import Run
+from forensics.kernels.judgement import GRAVITY, Judgement
+from forensics.kernels.trace import Step
+from forensics.kernels.vocabulary import Kind
+from forensics.messages import say
+
+# How an instruction was reached. What an entry point shows outranks a guess from elsewhere.
+UNREACHED, PARTIAL, ENTERED = range(3)
+Rank = tuple[int, int]
+# A path, and an offset in its expanded text.
+Site = tuple[str, int]
+
+
+class Judged(NamedTuple):
+    reached: int
+    name: str
+    judgement: Judgement
+    # The build, if the host chose this path by a tiling key.
+    keyed_build: Build | None = None
+
+    @property
+    def rank(self) -> Rank:
+        return self.reached, GRAVITY[self.judgement.verdict]
+
+
+class Tally:
+    def __init__(self, wanted: Collection[str]) -> None:
+        self.wanted = wanted
+        # Calls that have an instruction's name and turned out to be something else.
+        self.homonyms: set[Site] = set()
+        self.is_cut_short = False
+        self._gravest: dict[Site, Judged] = {}
+        self._sound_builds: dict[Site, list[Build]] = {}
+
+    def add(self, run: Run) -> None:
+        self.homonyms |= run.homonyms
+        self.is_cut_short |= run.is_cut_short
+        for step in run.steps:
+            if step.kind not in (None, Kind.OTHER) and step.place.file.path in self.wanted:
+                self._add_step(step, run)
+
+    def _add_step(self, step: Step, run: Run) -> None:
+        site = (step.place.file.path, step.offset)
+        earlier = self._gravest.get(site)
+        if earlier and earlier.judgement.overlap and earlier.reached == ENTERED:
+            return
+        judged = Judged(PARTIAL if run.is_partial else ENTERED, step.name, judge(step))
+        if judged.judgement.verdict is not Verdict.REFUTED:
+            self._sound_builds.setdefault(site, []).append(run.build)
+        elif any(vocabulary.TILING_KEY in fact.key for fact, _ in step.facts):
+            judged = judged._replace(keyed_build=run.build)
+        if not earlier or judged.rank > earlier.rank:
+            self._gravest[site] = judged
+
+    def verdicts(self) -> dict[Site, Judged]:
+        return {site: self._allowing_for_keys(site, judged) for site, judged in self._gravest.items()}
+
+    def _allowing_for_keys(self, site: Site, judged: Judged) -> Judged:
+        """Every tiling key is compiled for every type, but the host often picks the key by the type. So sizes that
+        are wrong for only some types may never be used with them."""
+        build, judgement = judged.keyed_build, judged.judgement
+        if not build or judgement.rule == "overlap" or all(each == build for each in self._sound_builds.get(site, ())):
+            return judged
+        observed = say(
+            "it is safe unless the host picks this tiling key for {types}, where {fault}",
+            types=", ".join(f"DTYPE_{operand} = {element}" for operand, element in build.items()),
+            fault=judgement.observed,
+        )
+        return judged._replace(judgement=replace(judgement, verdict=Verdict.DEPENDS, observed=observed))
