@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from forensics.kernels import ir, vocabulary
+from forensics.kernels.algebra import difference
 from forensics.kernels.machine import Machine
 from forensics.kernels.terms import Number, Term, add, combine, multiply
 from forensics.kernels.trace import Access, Step
@@ -28,9 +29,19 @@ def note_instruction(machine: Machine, name: str, call: ir.Call, arguments: Sequ
     needed = min(len(instruction.roles.replace("-", "").replace("n", "")), 3)
     step.unresolved = len(given) < needed or any(type(argument) is not Tensor for argument, _ in given[:needed])
     if not step.unresolved:
+        if step.kind is Kind.FILL:
+            _note_fill(operands[0].tensor, arguments[1])
+        elif step.kind is Kind.GATHER:
+            step.stays_in_block = operands[2].tensor.buffer.points_at_itself and operands[2].tensor.offset == 0
         _note_sharing(machine, step, [access.tensor for access in operands])
         operands = _measured(machine, step, instruction, operands, arguments)
     step.accesses = tuple([access for access in operands if access.tensor.buffer is not GLOBAL_MEMORY])
+
+
+def _note_fill(tensor: Tensor, value: Value) -> None:
+    """`Duplicate(offsets[8 * i], 32 * i, 8)` prepares a Gather that spreads each block's first element over it."""
+    is_computed = type(value) is Term and bool(value.operands) and type(tensor.offset) is Term
+    tensor.buffer.points_at_itself = is_computed and isinstance(value, Term) and not difference(value, tensor.offset)
 
 
 def _note_sharing(machine: Machine, step: Step, tensors: Sequence[Tensor]) -> None:

@@ -181,7 +181,9 @@ class Machine:
     def assuming(self, condition: Number, holds: bool, action: Callable[[], Any]) -> Any:
         facts, known = self.facts, self.known
         learnt = tuple(split_fact(condition, holds))
-        self.facts, self.known = facts + learnt, known | {fact.key: truth for fact, truth in learnt}
+        self.facts, self.known = facts + learnt, known.copy()
+        for fact, truth in learnt:
+            self.known[fact.key] = truth
         try:
             return action()
         finally:

@@ -223,6 +223,9 @@ def _judge_sharing(step: Step, written: Access, read: Access) -> Judgement:
     if lie_apart(written, read, facts):
         return _APART
     gap = constant(difference(other.offset, one.offset))
+    if gap == 0 and step.stays_in_block:
+        observed = say("each block reads only itself, so it is safe if the chip tolerates a Gather in place")
+        return Judgement("overlap", Verdict.DEPENDS, observed, tensors=(one, other))
     lower = written if gap is None or gap >= 0 else read
     if gap == 0 or (gap is not None and isinstance(lower.length, int) and abs(gap) < lower.length):
         observed = say(

@@ -11,6 +11,8 @@ from forensics.kernels.operators import Operator
 from forensics.kernels.source import Class, Definition, Function, SourceFile
 
 Found = TypeVar("Found", bound=Definition)
+_BASE_STEPS = 15_000
+_STEPS_PER_INSTRUCTION = 200
 
 
 # Operators that lie side by side share headers.
@@ -23,7 +25,8 @@ _take_macros = lru_cache(maxsize=128)(macros.take_macros)
 
 
 class Program:
-    def __init__(self, operator: Operator) -> None:
+    def __init__(self, operator: Operator, steps: int | None = None) -> None:
+        """Without `steps`, the work allowed grows with the instructions that there are to judge."""
         self.operator = operator
         self._unexpanded = {
             path: _take_macros(content if len(content) <= limits.PARSED_SOURCE_BYTES else b"")
@@ -38,7 +41,10 @@ class Program:
         self.instantiated: set[tuple[object, ...]] = set()
         self.harmless: set[tuple[object, ...]] = set()
         self.casts_in_one_buffer = False
-        self.steps_left = limits.KERNEL_STEPS
+        self.steps_left = steps or min(limits.KERNEL_STEPS, _BASE_STEPS + _STEPS_PER_INSTRUCTION * self._instructions())
+
+    def _instructions(self) -> int:
+        return sum(len(each.instructions) for path in self.operator.contents for each in self.file(path).functions)
 
     def _macros(self, paths: Iterable[str]) -> dict[str, list[macros.Macro]]:
         found: dict[str, list[macros.Macro]] = {}

@@ -13,6 +13,8 @@ from forensics.kernels.values import Cell, Instance, Tensor, Value, is_unset, sa
 WATCHED = "watched line"
 _MOST_TURNS = 8
 _MOST_ATTEMPTS = 4
+# Many early returns make a condition that costs more to carry than it ever decides.
+_DEEPEST_CONDITION = 12
 _NO_ARGUMENTS = ir.Braces(())
 
 
@@ -68,6 +70,8 @@ def _run_from(machine: Machine, block: ir.Block, start: int) -> Number:
         if watch and (line := block.lines[index][0]) in watch.lines:
             machine.step(WATCHED, line)
         goes_on = machine.execute(block.statements[index])
+        if type(goes_on) is not int and goes_on.depth > _DEEPEST_CONDITION:
+            goes_on = machine.lost()
         if type(goes_on) is not int:
             rest: Number = machine.branch(goes_on, lambda: _run_from(machine, block, index + 1), lambda: 1)  # noqa: B023
             return both(goes_on, machine.assuming(goes_on, True, lambda: machine.settled(rest)))  # noqa: B023

@@ -61,5 +61,7 @@ class Step:
     # How many elements it handles, if they are contiguous.
     count: Number | None = None
     repeats: Number | None = None
+    # For Gather: whether each offset points into the block that it fills.
+    stays_in_block: bool = False
     # Whether an operand is not known to be a tensor.
     unresolved: bool = False

@@ -49,6 +49,8 @@ class Buffer:
     size: Cell = field(default_factory=lambda: Cell("", None))
     # The queue's blocks that wait to be taken.
     waiting: list[int] = field(default_factory=list)
+    # Whether it was last filled with offsets that each point at their own block.
+    points_at_itself: bool = False
     # The line that gave it its memory.
     link: Link | None = None
 

@@ -86,6 +86,12 @@ CASES = {
         Brcb(wide, wide[64], 2, {1, 8}); // refuted overlap
         Brcb(wide, wide[128], 2, {1, 8}); // holds
         Brcb(wide[16], wide, 2, {1, 8}); // holds""",
+    "a Gather in place whose blocks read only themselves": """
+        auto offsets = b.Get<uint32_t>();
+        for (uint32_t i = 0; i < m; i++) { Duplicate(offsets[i * 8], i * 32, 8); }
+        Gather(wide, wide, offsets, 0, n); // depends
+        for (uint32_t i = 0; i < m; i++) { Duplicate(offsets[i * 8], i * 4, 8); }
+        Gather(wide, wide, offsets, 0, n); // refuted""",
     "what cannot be traced": """
         LocalTensor<T> borrowed = Elsewhere();
         Cast(wide, borrowed, RoundMode::CAST_NONE, n); // unverified
