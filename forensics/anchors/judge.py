@@ -19,7 +19,7 @@ from forensics.anchors.weigh import Judgement, weigh
 from forensics.documents.citations import Citation, find_citations
 from forensics.documents.document import Document
 from forensics.documents.inheritance import Mentions
-from forensics.errors import ForensicsError
+from forensics.errors import ForensicsError, LimitError
 from forensics.evidence import Evidence
 from forensics.findings import Verdict
 from forensics.messages import say
@@ -29,6 +29,8 @@ from forensics.snapshots.folder import WorkTree
 from forensics.snapshots.git import GitError
 
 _EARLIER_NUMBERS = 3
+# Old content that a partial clone lacks, or that is too large.
+_UNREADABLE = (MissingFileError, LimitError)
 _Located = tuple[Citation, Target]
 
 
@@ -89,7 +91,7 @@ class _Hearing:
         """A number that was since repaired still shows how right its batch was, so a fix changes no other verdict."""
         found: dict[tuple[str, str], list[_Located]] = defaultdict(list)
         batched = {path for _, path in self._batches}
-        with suppress(MissingFileError):
+        with suppress(*_UNREADABLE):
             for citation, target, writings in self._earlier:
                 if target.path and target.path in batched:
                     for commit, start, end in islice(writings, _EARLIER_NUMBERS):
@@ -112,7 +114,9 @@ class _Hearing:
 
     def _decide_or_batch(self, citation: Citation) -> Case | None:
         try:
-            target = self._locator(self._judge.trees.main).target(citation)
+            locator = self._locator(self._judge.trees.main)
+            citation = locator.settled(citation)
+            target = locator.target(citation)
             if target and target.source and target.pinned:
                 return self._where_pinned(citation, target)
         except GitError:
@@ -125,8 +129,7 @@ class _Hearing:
             return without_history(citation, target)
         try:
             return self._date(citation, target, history, self._dating)
-        except MissingFileError:
-            # A partial clone lacks old content.
+        except _UNREADABLE:
             return replace(without_history(citation, target), cut_off=True)
 
     def _where_pinned(self, citation: Citation, target: Target) -> Case:
@@ -168,8 +171,11 @@ class _Hearing:
         return next((case for case in cases if case.judgement.verdict is Verdict.HOLDS), cases[0])
 
     def _in(self, citation: Citation, tree: Tree) -> Case:
-        target = self._locator(tree).target(citation) or Target(citation.files[0], tree)
-        return without_history(citation, replace(target, pinned=True))
+        absent = Target(citation.files[0], tree)
+        try:
+            return without_history(citation, replace(self._locator(tree).target(citation) or absent, pinned=True))
+        except _UNREADABLE as error:
+            return Case(citation, absent, Judgement(Verdict.UNVERIFIED, error.message))
 
     def _allow_old_side(self, case: Case) -> Case:
         """A description of a change may cite the code as it was before."""
@@ -198,7 +204,7 @@ def _with_history(history: History, written: str, path: str, batch: list[_Locate
     try:
         found = vintages([citation for citation, _ in batch], history.versions(written, path))
         cases = [_followed(history, *located, vintage) for located, vintage in zip(batch, found, strict=True)]
-    except MissingFileError:
+    except _UNREADABLE:
         return [replace(without_history(*located), cut_off=True) for located in batch]
     return distrust_history([replace(case, written=written) for case in cases])
 

@@ -57,13 +57,17 @@ class Locator:
         self._has_foreign: bool | None = None
         self._matches: dict[tuple[PathIndex, str, bool], Match] = {}
 
+    def settled(self, citation: Citation) -> Citation:
+        """Only the tree can tell whether the word in word:12 is a file."""
+        is_file = citation.form is Form.WORD and self._of_name(citation, citation.files[0]).paths
+        return citation.with_word_as_file() if is_file else citation
+
     def target(self, citation: Citation) -> Target | None:
         """None for what turns out to be no citation."""
         if citation.form in (Form.BARE, Form.PROSE):
             return self._inherited(citation, citation.files)
-        own = self._of_name(citation, citation.files[0])
-        if citation.form is Form.PATH or own.paths:
-            return own
+        if citation.form is Form.PATH:
+            return self._of_name(citation, citation.files[0])
         name = subject(citation.cues.names)
         found = self._inherited(citation, citation.files[1:]) if name and citation.files[1:] else None
         return found if found and name and _defines(found.source, name.text) else None

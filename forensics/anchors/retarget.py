@@ -9,8 +9,8 @@ from forensics.anchors.case import Case, cited_place
 from forensics.anchors.edits import number_edits, path_edits, replacing
 from forensics.anchors.findings import finding_of
 from forensics.anchors.judge import Judge
-from forensics.anchors.quote import lines_of
 from forensics.anchors.relocation import Search
+from forensics.anchors.signals import lines_of
 from forensics.anchors.source import Source
 from forensics.anchors.trees import Tree, place_of
 from forensics.anchors.weigh import Judgement

@@ -5,6 +5,7 @@ from enum import IntEnum
 
 from forensics.anchors.source import Place
 from forensics.documents.cues import Bond
+from forensics.messages import say
 
 
 class Fit(IntEnum):
@@ -59,3 +60,9 @@ class Objection:
 
 def strength(support: Support | None) -> Strength:
     return support.strength if support else Strength.NONE
+
+
+def lines_of(place: Place) -> str:
+    if place.length == 1:
+        return say("line {line}", line=place.start)
+    return say("lines {start}-{end}", start=place.start, end=place.end)

@@ -125,6 +125,11 @@ def objection(names: tuple[Cue, ...], place: Place) -> Objection | None:
     name, source = subject(names), place.source
     if not name or not (uses := source.mentions(word := leaf(name.text))):
         return None
+    # A range that is exactly some other definition was chosen with care.
+    if place.length > 2 and any(
+        place.start in (each.start, each.line) and place.end == each.end for each in source.definitions
+    ):
+        return None
     found = _principal(defined(source, name.text))
     if not (uses := [line for line in uses if not is_comment(source.lines[line - 1])] or [each.line for each in found]):
         return None

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from forensics.anchors import quote, reading, symbol
+from forensics.anchors import misquote, reading, symbol
 from forensics.anchors.follow import Followed
 from forensics.anchors.history import Trail
-from forensics.anchors.signals import Fit, Objection, Strength, Support, strength
+from forensics.anchors.signals import Fit, Objection, Strength, Support, lines_of, strength
 from forensics.anchors.source import Place, is_comment, is_substantial
 from forensics.documents.citations import Citation
 from forensics.documents.cues import Bond, has_subject
@@ -49,7 +49,7 @@ def weigh(citation: Citation, cited: Place | None, trail: Trail | None) -> Judge
     found = reading.support(citation, place)
     against = reading.objection(citation, place, found)
     if trail and trail.now and trail.now.edited:
-        against = quote.outdated(citation.cues, trail.then, place) or against
+        against = misquote.outdated(citation.cues, trail.then, place) or against
     if against:
         judgement = _overruled(citation, cited, against)
     elif trail:
@@ -119,9 +119,9 @@ def _by_history(citation: Citation, cited: Place | None, trail: Trail, found: Su
             place, found = tidied, reading.support(citation, tidied)
         past = say(
             "what was at {before} when this was written ({commit}) is now at {after}",
-            before=quote.lines_of(trail.then),
+            before=lines_of(trail.then),
             commit=commit,
-            after=quote.lines_of(place) if cited and place.source is cited.source else _in_file(place),
+            after=lines_of(place) if cited and place.source is cited.source else _in_file(place),
         )
     return Judgement(
         Verdict.HOLDS if place == cited else Verdict.MOVED,
@@ -164,7 +164,7 @@ def _confirms(citation: Citation, found: Support | None, place: Place, followed:
 
 
 def _in_file(place: Place) -> str:
-    return say("{lines} of {path}", lines=quote.lines_of(place), path=place.source.path)
+    return say("{lines} of {path}", lines=lines_of(place), path=place.source.path)
 
 
 def _is_likely_meant(place: Place) -> bool:

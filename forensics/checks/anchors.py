@@ -1,6 +1,8 @@
 """The rule `anchor`: a line citation points at the code that it describes."""
 
+import gc
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 
 from forensics.anchors.findings import findings_of
@@ -23,11 +25,12 @@ def check(documents: Sequence[Document], evidence: Evidence) -> Iterator[Outcome
 
     # The longest first, so that no core is left with one at the end.
     ordered = sorted(documents, key=lambda document: -len(document.text))
-    if sum(len(document.text) for document in ordered[1:]) > _WORTH_SPREADING:
-        judge.prepare()
-        results = spread(examine, ordered)
-    else:
-        results = list(map(examine, ordered))
+    with _rare_collections():
+        if sum(len(document.text) for document in ordered[1:]) > _WORTH_SPREADING:
+            judge.prepare()
+            results = spread(examine, ordered)
+        else:
+            results = list(map(examine, ordered))
     for findings, _ in results:
         yield from findings
     if undated := {document.path: count for document, (_, count) in zip(ordered, results, strict=True) if count}:
@@ -39,6 +42,17 @@ def check_source(text: str, at: Location, document: Document, evidence: Evidence
     value = Document(document.path, " ".join(text.split()), is_file=False)
     found = findings_of(value, Judge(evidence).cases(value), evidence.detailed)
     return [replace(finding, at=at) for finding in found]
+
+
+@contextmanager
+def _rare_collections() -> Iterator[None]:
+    """Indexes of source are many small objects that last, which the collector would walk again and again."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(200_000, 10, 10)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 def _missing_history(undated: dict[str, int], evidence: Evidence) -> Remark:

@@ -51,6 +51,12 @@ class Citation:
     # The first lines of the other items of its list, with which it shares its cues.
     listed_with: tuple[int, ...] = ()
 
+    def with_word_as_file(self) -> "Citation":
+        """For word:12, once the word is known to be a file and so not a symbol."""
+        own = name_cue(self.files[0].path.text, Bond.ADJACENT)
+        cues = replace(self.cues, names=tuple(cue for cue in self.cues.names if cue != own))
+        return replace(self, form=Form.PATH, files=self.files[:1], cues=cues)
+
 
 @dataclass(frozen=True, slots=True)
 class _Written:

@@ -30,6 +30,7 @@ _EXTENSIONS = (
 EXTENSIONS = frozenset(_EXTENSIONS.split())
 _WHOLE_NAMES = frozenset({"Makefile", "Dockerfile", "Containerfile", "Justfile", "Rakefile", "Gemfile", "Jenkinsfile"})
 
+_IN_FOLDER = re.compile(r"(?:\.{0,2}/)*[\w-]+/[\w./-]*\w\.[a-z]{1,6}")
 _PATH_CHARACTER = r"[\w./\\@+~%$…-]"
 # Read backwards. Brackets belong to a path only as a whole folder or stem, as in app/[id]/page.tsx.
 _BACKWARD_PATH = re.compile(rf"(?:{_PATH_CHARACTER}|(?<=[/.])\][\w.-]+\[(?=/)|(?<=/)\)[\w-]+\((?=/))*(?::[A-Z]\b)?")
@@ -42,7 +43,8 @@ def is_file_name(path: str) -> bool:
     """Whether a word can hardly be anything but a file."""
     name = base_name(path)
     stem, _, extension = name.rpartition(".")
-    return name in _WHOLE_NAMES or (bool(stem) and extension.lower() in EXTENSIONS)
+    is_known = name in _WHOLE_NAMES or (bool(stem) and extension.lower() in EXTENSIONS)
+    return is_known or (name != path and bool(_IN_FOLDER.fullmatch(path)))
 
 
 def base_name(path: str) -> str:

@@ -20,6 +20,7 @@ _OWNER_BEFORE = re.compile(
     r"\b(?:(?!(?:See|At|In|On|And|But|The|From|Also|Both|Only|Then|Per|Note|Near|Around)\b)[A-Z][a-z]+|upstream)"
     r"(?:'s)? `?$"
 )
+_ENDS_LIKE_FILE = re.compile(r"\.(?!(?:com|org|net|io|dev|local)$)[a-z]{1,5}$")
 _COMMIT_FOLDER = re.compile(rf"(?:^|/)({COMMIT})/")
 
 
@@ -37,12 +38,16 @@ class FileName:
     cited: bool = True
 
 
+def _may_be_file(reference: Reference) -> bool:
+    return reference.form is Form.PATH or bool(reference.path and _ENDS_LIKE_FILE.search(reference.path.text))
+
+
 class Mentions:
     """Every file that a document names, with or without a line number."""
 
     def __init__(self, document: Document, cited: list[Reference]) -> None:
         self._document = document
-        self._cited = {each.path.end: each for each in cited if each.path and each.form is Form.PATH}
+        self._cited = {each.path.end: each for each in cited if each.path and _may_be_file(each)}
         self._bare_pins = sorted(each.pin for each in cited if each.pin and not each.path)
         # The first few snapshots to which citations are pinned.
         self.pins = list({each.pin.text: each.pin for each in cited if each.pin}.values())[:_MOST_PINS]

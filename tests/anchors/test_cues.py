@@ -23,6 +23,7 @@ def test_symbols(folder):
             "`drain_idle` (pool.py:15)": "holds",
             "`drain_idle` empties the list at pool.py:15.": "holds",
             "`warm_up` (pool.py:21)": "holds",
+            "It is undone by `drain_idle` (pool.py:7-10).": "unverified",
             "`Lock.acquire()` is called late, in pool.py:9.": "unverified",
             "`drain_idle` (pool.py:3)": "12 unsafe",
             "`drain_idle` (pool.py:1-5)": "12-16 safe",
@@ -44,6 +45,7 @@ def test_fragments(folder):
         folder,
         {
             "`self.idle.clear()` (pool.py:15)": "holds",
+            "`Pool(settings.size` (pool.py:6)": "unverified",
             "`RETRY_LIMIT=3` (pool.py:3)": "holds",
             "`connection.close(...)` (pool.py:14)": "holds",
             "`connection = self.idle.pop(timeout)` (pool.py:9)": "8 safe",
@@ -62,6 +64,7 @@ def test_blocks(folder):
             block("pool.py:7-9:", head, pop, push): "holds",
             block("pool.py:8-9:", pop.strip(), push.strip()): "holds",
             block("pool.py:7-10:", head, "    ...", "        return connection"): "holds",
+            block("pool.py:7-9:", head, "    ...", "        return connection"): "unverified",
             block("pool.py:7:", pop, push): "unverified",
             block("pool.py:17-19:", head, pop, push): "7-9 safe",
             block("pool.py:8-10:", head, pop, push): "7-9 safe",

@@ -90,3 +90,12 @@ def test_a_shortened_folder_name(folder):
         {"docs/PR-7-fix/01-notes.md": "# Notes\n\nuses retry_budget\n", "a.md": "`retry_budget` (docs/PR-7/01:3)"}
     )
     assert files_meant(folder) == ["docs/PR-7-fix/01-notes.md"]
+
+
+def test_a_file_of_any_language(folder):
+    source = "' A scene.\n\n\n\nsub showMenu()\n  m.menu.open()\nend sub\n"
+    notes = paragraphs(
+        "`showMenu` (Scene.xyz:1)", "In pool.py too. Scene.xyz:5 has `m.menu.open()` (:6)", "line 5 of ui/Scene.xyz"
+    )
+    folder.write({"ui/Scene.xyz": source, "pool.py": POOL, "a.md": notes + "\nNot db.example:5432.\n"})
+    assert verdicts(folder) == ["5 unsafe", "unverified", "holds", "unverified"]

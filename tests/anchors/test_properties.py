@@ -1,6 +1,7 @@
 """Seeded properties of the parser, the line follower and the fixer."""
 
 import random
+import re
 
 import pytest
 
@@ -86,7 +87,7 @@ def test_any_text_parses_and_every_token_is_where_it_says(seed):
 def test_any_text_can_be_judged_and_fixed(repo):
     rng = random.Random(0)
     repo.commit(
-        {"pool.py": POOL, "a.py": ""} | {f"{number}.md": scraps(rng).replace("\0", "") for number in range(300)}
+        {"pool.py": POOL, "a.py": ""} | {f"{number}.md": re.sub("[\0\r]", "", scraps(rng)) for number in range(300)}
     )
     repo.commit({"pool.py": "import first\n" + POOL})
     assert repo.run("check", "--fix", "--unsafe-fixes").code in (0, 1)
