@@ -29,6 +29,8 @@ class Action:
     certain: bool
     # Whether the author calls it a function, a file or the like. A bare name may be a call, an option or a term.
     has_noun: bool = False
+    # Backticks say that the name is meant to the letter.
+    is_code: bool = False
     new_name: str = ""
     # The files that are named with it.
     companions: tuple[str, ...] = ()
@@ -142,6 +144,7 @@ def _actions_of(verb: Verb, match: re.Match[str], sentence: Sentence) -> Iterato
             text[start : match.start("names")] + name[0] + text[match.end("names") : match.end()],
             certain=own and whole and listed and not loose,
             has_noun=has_noun,
+            is_code=name[0].startswith("`"),
             new_name=bare(match["new"]) if verb is Verb.RENAME else "",
             companions=tuple(bare(path) for path in re.findall(PATH, text)),
         )

@@ -74,7 +74,7 @@ def _is_only_a_mention(action: Action, touched: Touched) -> bool:
 def _is_surely_ours(action: Action, touched: Touched) -> bool:
     """A name that is nowhere may be a product, as Node.js is, or a file that git ignores."""
     suffix = posixpath.splitext(action.name)[1]
-    is_path = "/" in action.name or "_" in action.name or action.has_noun
+    is_path = "/" in action.name or "_" in action.name or action.has_noun or action.is_code
     return (
         is_path
         and not action.name.startswith(("/", "~", ".."))

@@ -23,7 +23,7 @@ _HIDDEN = re.compile(r"<!--[\s\S]*?(?:-->|\Z)|[-*] \[ \].*|\*\*(?!/)|\"[^\"\n]{1
 _END = re.compile(
     r"[。！？；]|[.!?;](?=\s|\Z)|\n(?![ \t]*+[A-Za-z`(+\d])|(?<![A-Za-z\d,`)，、])\n|\n(?=[ \t]*+(?:\d+[.)]|\+) )"
 )
-_MARKER = re.compile(r"\s*(?:(?P<item>[-*+|]|\d{1,3}[.)、]|#{1,6})\s*)?(?:\[[xX]\] *)?")
+_MARKER = re.compile(r"\s*(?:(?P<item>[-+](?!\d)|[*|]|\d{1,3}[.)、]|#{1,6})\s*)?(?:\[[xX]\] *)?")
 _ELSEWHERE = re.compile(
     r"(?i:\b(?:previous(?:ly)?|earlier|prior|original(?:ly)?|already|upstream|follow-?ups?|later|future|next|would|"
     r"will|should|could|if|todo|attempt|revert\w*|reject\w*|alternative\w*|another|separate|sibling)\b)"

@@ -75,7 +75,7 @@ def _changed(action: Action, touched: Touched) -> Ruling | None:
         return None
     # A type's behaviour lies in methods outside its span, so only a function can be said to be untouched.
     for file, found in touched.defined(name, touched.new):
-        if found.kind is Kind.FUNCTION and action.has_noun:
+        if found.kind is Kind.FUNCTION and (action.has_noun or action.is_code):
             return _refuted(say("no hunk touches {name}, at {path}:{line}", name=name, path=file.path, line=found.line))
     return _nowhere(name, touched) if action.has_noun else None
 

@@ -71,12 +71,16 @@ REFUTED = {
     "新增函数 `keep_alive`。": "keep_alive was there already, at lib/pool.py:9",
     "Removes `keep_alive`.": "keep_alive is still there, at lib/pool.py:9",
     "Rename `old_size` to `pool_length`.": "pool_length occurs in none of the changed files",
+    "Modified `keep_alive`.": "no hunk touches keep_alive, at lib/pool.py:9",
+    "Added `metrics.py`.": "the change touches no file named metrics.py",
+    "The change is +9/-4 lines.": "the change adds 5 lines and removes 4",
     "Modifies `keep_alive()`.": "no hunk touches keep_alive, at lib/pool.py:9",
 }
 NO_ALARM = [
     "This change touches 3 files.",
     "This change adds ~50 lines.",
     "This PR adds 87 lines of tests.",
+    "+9/-4 lines in the old draft.",
     "The linter read 265 files.",
     "- **activation**（52 个文件）",
     "对 62 个文件进行了编译验证。",
@@ -128,6 +132,10 @@ def test_true_statements_hold(judge):
 
 def test_false_statements_are_refuted_with_the_truth(judge):
     assert judge(list(REFUTED)) == {sample: [("refuted", observed)] for sample, observed in REFUTED.items()}
+
+
+def test_a_sign_that_begins_a_line_is_no_list_mark(judge):
+    assert judge(["+5/-4", "+9/-4"]) == {"+5/-4": [("holds", "the change adds 5 lines and removes 4")], "+9/-4": []}
 
 
 def test_what_is_not_said_of_this_change_raises_no_alarm(judge):
