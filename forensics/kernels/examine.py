@@ -39,14 +39,14 @@ def examine(operator: Operator, wanted: Collection[str], detailed: bool = True) 
     for run in Interpreter(program).runs(own):
         tally.add(run)
     judged = tally.verdicts()
-    for site, each in judged.items() if tally.is_cut_short else ():
-        if each.judgement.verdict is Verdict.HOLDS:
+    for site, each in judged.items():
+        if each.judgement.verdict is Verdict.HOLDS and tally.is_unfinished(site[0], each.reached):
             judged[site] = each._replace(judgement=Judgement(each.judgement.rule, Verdict.UNVERIFIED, _CUT_SHORT))
     for path in own:
         for offset, name in _instructions(program, path):
             if (path, offset) not in judged and (path, offset) not in tally.homonyms:
                 rule = main_rule(vocabulary.INSTRUCTIONS[name].kind)
-                reason = _CUT_SHORT if tally.is_cut_short else _NOT_REACHED
+                reason = _CUT_SHORT if tally.is_unfinished(path, UNREACHED) else _NOT_REACHED
                 judged[path, offset] = Judged(UNREACHED, name, Judgement(rule, Verdict.UNVERIFIED, reason))
     source = cache(lambda path: split_lines(operator.contents[path].decode("utf-8-sig", errors="replace")))
     texts = {path: _Text(source(path), program.file(path)) for path in {path for path, _ in judged}}

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from functools import partial
 
+from forensics import limits
 from forensics.kernels import calls, expressions, ir, statements, vocabulary
 from forensics.kernels.builds import Build, builds
 from forensics.kernels.calls import invoke
@@ -17,6 +18,8 @@ from forensics.kernels.trace import Place, Step
 from forensics.kernels.values import Buffer, Instance, Memory, Scope, Tensor, Type, Value
 
 _HANDLERS = ({**expressions.EVALUATORS, **calls.EVALUATORS}, statements.EXECUTORS)
+# Code that no entry point reaches decides little, so it gets this fraction of the work.
+_SHARE_OF_WHAT_IS_LEFT = 8
 
 
 @dataclass(frozen=True)
@@ -27,8 +30,8 @@ class Run:
     homonyms: set[tuple[str, int]]
     # It did not begin at an entry point.
     is_partial: bool
-    # It was cut short by the limit on work.
-    is_cut_short: bool
+    # If it ran out of steps: the files that it may have left unfinished.
+    cut_short: tuple[str, ...]
 
 
 class Interpreter:
@@ -52,10 +55,15 @@ class Interpreter:
     def _from_entries(self, path: str, reach: list[str]) -> Iterator[Run]:
         entries = [function for function in self.program.file(path).functions if function.is_entry]
         if entries:
-            unit = self.program.unit(reach)
+            unit = self._begin(reach)
             for build in self._builds(unit):
                 for entry in entries:
                     yield self._run(unit, build, entry, partial(_enter, function=entry))
+
+    def _begin(self, paths: list[str], share: int = 1) -> Unit:
+        unit = self.program.unit(paths)
+        self.program.steps_left = limits.LIFETIME_STEPS if self.watch else unit.allowance // share
+        return unit
 
     def _builds(self, unit: Unit) -> list[Build]:
         return builds(self.program.operator.definitions, unit.operands[0] | unit.operands[1])
@@ -65,7 +73,7 @@ class Interpreter:
         file = self.program.file(path)
         if all(function in self.called or not _has_tensors(function) for function in file.functions):
             return
-        unit = self.program.unit(self.program.operator.reach(path))
+        unit = self._begin(self.program.operator.reach(path), _SHARE_OF_WHAT_IS_LEFT)
         owners = {function.owner.name for function in file.functions if function.owner}
         classes = [each for other in unit.files for each in other.classes if other is file or each.name in owners]
         for defined in reversed(classes):
@@ -83,13 +91,13 @@ class Interpreter:
         machine.types_named_within = [
             Type(name) for operand, name in machine.build.items() if operand in unit.operands[1]
         ]
-        is_cut_short = False
+        cut_short: tuple[str, ...] = ()
         try:
             action(machine)
         except (OutOfStepsError, RecursionError):
-            is_cut_short = True
+            cut_short = tuple(file.path for file in unit.files)
         self.called |= machine.called
-        return Run(machine.steps, machine.named, machine.build, machine.homonyms, machine.is_partial, is_cut_short)
+        return Run(machine.steps, machine.named, machine.build, machine.homonyms, machine.is_partial, cut_short)
 
 
 def _has_tensors(function: Function) -> bool:

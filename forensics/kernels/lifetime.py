@@ -83,8 +83,8 @@ def _instantiation(step: Step) -> str:
 def _timelines(snapshot: Snapshot, watch: Watch, name: str) -> list[tuple[Run, Timeline]]:
     operator = Operators(snapshot).load(operator_folder(watch.path))
     limits.require_within(len(operator.contents[watch.path]), limits.PARSED_SOURCE_BYTES, f"bytes in {watch.path}")
-    runs = list(Interpreter(Program(operator, limits.LIFETIME_STEPS), watch).runs([watch.path]))
-    if any(run.is_cut_short for run in runs):
+    runs = list(Interpreter(Program(operator), watch).runs([watch.path]))
+    if any(run.cut_short for run in runs):
         raise LimitError(f"the operator of {watch.path} is too large to follow every path through it")
     every = [(run, Timeline(each, touches(run, each))) for run in runs for each in subjects(run, name, watch.path)]
     # An operator's other kernels often have a buffer of the same name.

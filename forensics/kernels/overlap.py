@@ -224,7 +224,9 @@ def _judge_sharing(step: Step, written: Access, read: Access) -> Judgement:
         return _APART
     gap = constant(difference(other.offset, one.offset))
     if gap == 0 and step.stays_in_block:
-        observed = say("each block reads only itself, so it is safe if the chip tolerates a Gather in place")
+        observed = say(
+            "its offsets seem to stay within each block; it is safe if they do and the chip tolerates a Gather in place"
+        )
         return Judgement("overlap", Verdict.DEPENDS, observed, tensors=(one, other))
     lower = written if gap is None or gap >= 0 else read
     if gap == 0 or (gap is not None and isinstance(lower.length, int) and abs(gap) < lower.length):

@@ -25,8 +25,7 @@ _take_macros = lru_cache(maxsize=128)(macros.take_macros)
 
 
 class Program:
-    def __init__(self, operator: Operator, steps: int | None = None) -> None:
-        """Without `steps`, the work allowed grows with the instructions that there are to judge."""
+    def __init__(self, operator: Operator) -> None:
         self.operator = operator
         self._unexpanded = {
             path: _take_macros(content if len(content) <= limits.PARSED_SOURCE_BYTES else b"")
@@ -41,10 +40,7 @@ class Program:
         self.instantiated: set[tuple[object, ...]] = set()
         self.harmless: set[tuple[object, ...]] = set()
         self.casts_in_one_buffer = False
-        self.steps_left = steps or min(limits.KERNEL_STEPS, _BASE_STEPS + _STEPS_PER_INSTRUCTION * self._instructions())
-
-    def _instructions(self) -> int:
-        return sum(len(each.instructions) for path in self.operator.contents for each in self.file(path).functions)
+        self.steps_left = 0
 
     def _macros(self, paths: Iterable[str]) -> dict[str, list[macros.Macro]]:
         found: dict[str, list[macros.Macro]] = {}
@@ -77,6 +73,12 @@ class Unit:
                     self._outside.setdefault((definition.owner.name, definition.name), []).append(definition)
                 else:
                     self.globals.setdefault(definition.name, []).append(definition)
+
+    @property
+    def allowance(self) -> int:
+        """The work that a scan spends on it grows with the instructions that there are to judge."""
+        instructions = sum(len(function.instructions) for file in self.files for function in file.functions)
+        return min(limits.KERNEL_STEPS, _BASE_STEPS + _STEPS_PER_INSTRUCTION * instructions)
 
     @cached_property
     def operands(self) -> tuple[set[str], set[str]]:

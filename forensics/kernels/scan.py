@@ -3,10 +3,10 @@
 import gc
 import multiprocessing
 import os
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, as_completed, wait
 from dataclasses import dataclass
+from itertools import starmap
 
 from forensics.errors import ForensicsError
 from forensics.findings import Finding, Location
@@ -18,6 +18,7 @@ from forensics.snapshots.base import Snapshot
 # Called with how many operators are done, and how many there are.
 Progress = Callable[[int, int], None]
 _Job = tuple[Operator, frozenset[str], bool]
+_Found = list[tuple[Rank, Finding]]
 _FEWEST_FOR_PROCESSES = 8
 _MOST_PROCESSES = 4
 
@@ -39,14 +40,16 @@ def scan(
     folders = list(dict.fromkeys(map(operator_folder, kernels)))
     loaded = map(Operators(snapshot).load, folders)
     jobs = ((operator, wanted.intersection(operator.contents), detailed) for operator in loaded)
+    results: dict[int, _Found] = {}
+    for number, found in _results(jobs, len(folders)):
+        results[number] = found
+        if progress:
+            progress(len(results), len(folders))
     # A header that several operators share is judged by each of them.
     gravest: dict[Location, tuple[Rank, Finding]] = {}
-    for done, found in enumerate(_results(jobs, len(folders)), 1):
-        for rank, finding in found:
-            if finding.at not in gravest or rank > gravest[finding.at][0]:
-                gravest[finding.at] = (rank, finding)
-        if progress:
-            progress(done, len(folders))
+    for rank, finding in (pair for number in sorted(results) for pair in results[number]):
+        if finding.at not in gravest or rank > gravest[finding.at][0]:
+            gravest[finding.at] = (rank, finding)
     return ScanResult(tuple(kernels), tuple(gravest[at][1] for at in sorted(gravest)))
 
 
@@ -61,23 +64,25 @@ def files_under(snapshot: Snapshot, paths: Sequence[str]) -> list[str]:
     return sorted(chosen)
 
 
-def _examine(job: _Job) -> list[tuple[Rank, Finding]]:
-    return examine(*job)
+def _examine(number: int, job: _Job) -> tuple[int, _Found]:
+    return number, examine(*job)
 
 
-def _results(jobs: Iterable[_Job], count: int) -> Iterator[list[tuple[Rank, Finding]]]:
+def _results(jobs: Iterable[_Job], count: int) -> Iterator[tuple[int, _Found]]:
+    """Each job's number and findings, as it finishes. Only a few operators are in memory at a time."""
     workers = min(os.cpu_count() or 1, _MOST_PROCESSES)
     if count < _FEWEST_FOR_PROCESSES or workers < 2 or "fork" not in multiprocessing.get_all_start_methods():
-        yield from map(_examine, jobs)
+        yield from starmap(_examine, enumerate(jobs))
         return
     # Forking spares a script that calls us from being imported again.
     with ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _tune_collector) as pool:
-        waiting: deque[Future[list[tuple[Rank, Finding]]]] = deque()
-        for job in jobs:
-            waiting.append(pool.submit(_examine, job))
-            if len(waiting) > 16 * workers:
-                yield waiting.popleft().result()
-        yield from (future.result() for future in waiting)
+        waiting: set[Future[tuple[int, _Found]]] = set()
+        for number, job in enumerate(jobs):
+            waiting.add(pool.submit(_examine, number, job))
+            if len(waiting) > 4 * workers:
+                done, waiting = wait(waiting, return_when=FIRST_COMPLETED)
+                yield from (future.result() for future in done)
+        yield from (future.result() for future in as_completed(waiting))
 
 
 def _tune_collector() -> None:

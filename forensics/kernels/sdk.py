@@ -94,8 +94,15 @@ def tensor_method(
         return Term(INPUT, f"{name}()#{machine.tick()}")
     if name == vocabulary.ADDRESS:
         return tensor._replace(is_pointer=True)
+    if name == vocabulary.SET_VALUE and len(arguments) == 2:
+        tensor.buffer.points_at_itself = _swaps_neighbours(*arguments)
     if name in (vocabulary.GET_VALUE, vocabulary.SET_VALUE) and arguments and machine.watch:
         size: Number = width(tensor.element)
         element = tensor._replace(offset=add(tensor.offset, multiply(machine.as_number(arguments[0]), size)))
         machine.step(name, line).accesses = (Access(element, "x" if name == vocabulary.GET_VALUE else "d", size),)
     return machine.lost(name + "()")
+
+
+def _swaps_neighbours(index: Value, value: Value) -> bool:
+    """`offsets.SetValue(i, i ^ 1)` prepares a Gather that exchanges the elements of each pair."""
+    return isinstance(value, Term) and value.operator == "^" and value.operands == (index, 1)

@@ -38,13 +38,14 @@ class Tally:
         self.wanted = wanted
         # Calls that have an instruction's name and turned out to be something else.
         self.homonyms: set[Site] = set()
-        self.is_cut_short = False
+        # Each file that a run left unfinished, and how that run began.
+        self.cut_short: set[tuple[str, int]] = set()
         self._gravest: dict[Site, Judged] = {}
         self._sound_builds: dict[Site, list[Build]] = {}
 
     def add(self, run: Run) -> None:
         self.homonyms |= run.homonyms
-        self.is_cut_short |= run.is_cut_short
+        self.cut_short.update((path, PARTIAL if run.is_partial else ENTERED) for path in run.cut_short)
         for step in run.steps:
             if step.kind not in (None, Kind.OTHER) and step.place.file.path in self.wanted:
                 self._add_step(step, run)
@@ -61,6 +62,9 @@ class Tally:
             judged = judged._replace(keyed_build=run.build)
         if not earlier or judged.rank > earlier.rank:
             self._gravest[site] = judged
+
+    def is_unfinished(self, path: str, reached: int) -> bool:
+        return any((path, began) in self.cut_short for began in range(reached, ENTERED + 1))
 
     def verdicts(self) -> dict[Site, Judged]:
         return {site: self._allowing_for_keys(site, judged) for site, judged in self._gravest.items()}

@@ -90,6 +90,8 @@ CASES = {
         auto offsets = b.Get<uint32_t>();
         for (uint32_t i = 0; i < m; i++) { Duplicate(offsets[i * 8], i * 32, 8); }
         Gather(wide, wide, offsets, 0, n); // depends
+        for (uint32_t i = 0; i < m; i++) { offsets.SetValue(i, i ^ 1); }
+        Gather(wide, wide, offsets, 0, n); // depends
         for (uint32_t i = 0; i < m; i++) { Duplicate(offsets[i * 8], i * 4, 8); }
         Gather(wide, wide, offsets, 0, n); // refuted""",
     "what cannot be traced": """

@@ -14,7 +14,7 @@
 "it widens {source} to {destination} in place in {buffer}, so a repeat overwrites input of the later ones": "在 {buffer} 中把 {source} 原地加宽为 {destination}，前面的 repeat 会覆盖后面尚未读取的输入"
 "source and destination start {distance} bytes apart in {buffer}, and the writes reach unread input": "源和目的在 {buffer} 中的起点相距 {distance} 字节，写入会覆盖尚未读取的输入"
 "{instruction} may not share memory with its source, and both are in {buffer}, {distance} bytes apart": "{instruction} 的源和目的不得重叠，而两者都在 {buffer} 中，起点相距 {distance} 字节"
-"each block reads only itself, so it is safe if the chip tolerates a Gather in place": "每个块只读取自身；只要芯片允许原地 Gather 就是安全的"
+"its offsets seem to stay within each block; it is safe if they do and the chip tolerates a Gather in place": "偏移看起来都落在各自的块内；若确实如此且芯片允许原地 Gather，则是安全的"
 
 # Lengths, starts and ends
 "it moves whole blocks": "搬运的是整块"
