@@ -68,7 +68,7 @@ _COMMIT_BEFORE = re.compile(
 )
 _COMMIT_AFTER = re.compile(rf"`?,? ?\(?(?:@ ?|(?:at|as of) (?:commit )?|in commit )`?({COMMIT})(?!\w)", re.ASCII)
 _FORGE = re.compile(r"//[^/]+/(?P<project>.+?)(?:/-)?/(?:blob|blame|src/commit|src/branch)/(?P<ref>[^/]+)/(?P<path>.+)")
-_BEFORE_BARE = re.compile(r"(?:^|[\s`(（\[、，,;；/*|~→↔–在的于是见与和及至到]|[^\x00-\x7f][:：])$")
+_BEFORE_BARE = re.compile(r"(?:^|[\s`(（\[、，,;；。！？/*|~→↔–在的于是见与和及至到]|[^\x00-\x7f][:：])$")
 _PATH_THEN_PROSE = re.compile(r"[`*]{0,3}(?:[,，:：]?(?: |\n *)?[(（]?(?:at |on |around |near |~|的 ?|中的? ?)?)`?$")
 _PROSE_THEN_PATH = re.compile(r"`?\s{1,12}(?:of|in)\s{1,12}[`*\[]{0,3}")
 _PORT_TALK = re.compile(r"\bports?\b|\blisten|localhost|loopback|端口|监听", re.IGNORECASE)

@@ -42,6 +42,7 @@ def cited(text):
         "src/a.py 第 12-20 行",
         "src/a.py的第12至20行",
         "src/a.py 行 12-20",
+        "问题出在 src/a.py。:12-20 是循环。",
         "src/a.py:12-20constexpr int x",
         "In `src/a.py` the loop (`:12-20`) ends early.",
         "- `src/a.py`\n  - the loop, :12-20",
