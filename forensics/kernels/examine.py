@@ -58,7 +58,10 @@ def examine(operator: Operator, wanted: Collection[str], detailed: bool = True) 
 
 
 def _unread(program: Program, path: str) -> Finding | None:
-    if len(program.operator.contents[path]) > limits.PARSED_SOURCE_BYTES:
+    content = program.operator.contents[path]
+    if b"\r" in content and b"\n" not in content:
+        observed = say("its lines end in a bare carriage return; save it with LF or CRLF")
+    elif len(content) > limits.PARSED_SOURCE_BYTES:
         observed = say("the file is too large to parse: the limit is {limit:,} bytes", limit=limits.PARSED_SOURCE_BYTES)
     elif program.file(path).is_too_deep:
         observed = say("the file is nested too deeply to read")

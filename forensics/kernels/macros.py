@@ -11,7 +11,7 @@ from typing import NamedTuple
 from forensics import limits
 from forensics.kernels import vocabulary
 
-_COMMENT_OR_STRING = re.compile(r'//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:[^"\\\n]|\\.){0,2000}+"', re.DOTALL)
+_COMMENT_OR_STRING = re.compile(r"""//[^\n]*|/\*.*?(?:\*/|\Z)|'\\?"'|"(?:[^"\\\n]|\\.)*+"?""", re.DOTALL)
 _INCLUDE = re.compile(rb'#[ \t]*include[ \t]*["<]([^">\n]{1,300})[">]')
 _DEFINE = re.compile(r"#[ \t]*define[ \t]+(\w+)(?:\(([^()]{0,2000})\))?((?:[^\n\\]+|\\\n|\\)*+)")
 # A macro's name has a capital. A line that tests for a name is skipped, so that the name survives.
@@ -44,7 +44,7 @@ def included_names(content: bytes) -> list[str]:
 
 def take_macros(content: bytes) -> Unexpanded:
     text = content.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n").decode("latin-1")
-    text = _COMMENT_OR_STRING.sub(lambda match: '""' if match[0][0] == '"' else " " + _line_ends(match[0]), text)
+    text = _COMMENT_OR_STRING.sub(lambda match: (" " if match[0][0] == "/" else '""') + _line_ends(match[0]), text)
     macros: dict[str, list[Macro]] = {}
     removed = 0
 

@@ -55,7 +55,7 @@ def kernel_file(snapshot: Snapshot, ending: str) -> str:
 
 
 def _is_source(snapshot: Snapshot, path: str) -> bool:
-    return path.endswith(vocabulary.KERNEL_SUFFIXES) and path in snapshot.files and snapshot.files[path].is_file
+    return path.lower().endswith(vocabulary.KERNEL_SUFFIXES) and path in snapshot.files and snapshot.files[path].is_file
 
 
 def _has_kernel_words(content: bytes) -> bool:
@@ -102,7 +102,7 @@ class Operators:
         """The kernel files whose hazards an edit of these paths may change. Only C++ files are looked at."""
         found: dict[str, None] = {}
         for path in paths:
-            if not path.endswith(vocabulary.KERNEL_SUFFIXES):
+            if not path.lower().endswith(vocabulary.KERNEL_SUFFIXES):
                 continue
             folder = _kernels_defined_by(path) or operator_folder(path)
             if posixpath.basename(folder) == vocabulary.KERNEL_FOLDER:

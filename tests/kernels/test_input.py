@@ -30,6 +30,11 @@ def test_however_it_is_saved(folder, save):
     assert clean.at.column == len("/* 加宽 */ ") + 1
 
 
+def test_bare_carriage_returns_are_named(folder):
+    (finding,) = scanned(folder, {"K.H": operator(BAD)[HEADER].replace("\n", "\r")})
+    assert (finding.verdict, "carriage return" in finding.observed) == ("unverified", True)
+
+
 def test_the_example_is_flagged_and_its_fix_is_clean():
     before, after = (
         Project(CHECKOUT).run("scan", "--at", name, "--format", "json") for name in ("d0906c3e", "88d8b965")
@@ -49,6 +54,7 @@ HOSTILE = {
     "an argument bomb": "#define D(x) x x x x x x x x\n" + "D(" * 40 + "1" + ")" * 40,
     "deep parentheses": "int deep = " + "(" * 5000 + "1" + ")" * 5000 + ";",
     "deep namespaces": "namespace n {" * 3000 + "}" * 3000,
+    "an endless string": '"\\' * 500_000,
     "a long word": "A" * 1_000_000,
     "many unclosed calls": "#define F(x) x\n" + "F(" * 20_000,
     "a class that is its own base": "struct Loop : Loop { Loop inner; }; constexpr int C = C + 1;",
