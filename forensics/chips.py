@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from forensics import limits
 from forensics.errors import ForensicsError, did_you_mean
-from forensics.files import decode, read_bytes
+from forensics.files import inside, read_text
 from forensics.memory.chip import Chip
 
 if TYPE_CHECKING:
@@ -51,22 +51,19 @@ def _by_name(files: Iterable[tuple[Path, str]]) -> dict[str, Chip]:
 
 
 def _own_files(root: Path, folder: str) -> Iterator[Path]:
-    place = (root / folder.replace("\\", "/")).resolve()
-    if not place.is_relative_to(root):
-        raise ForensicsError(f"the setting `chips` leads out of {root}")
+    place = inside(root, folder)
     if not place.is_dir():
         raise ForensicsError(f"the setting `chips` names {folder}, which is not a folder")
     for path in sorted(place.iterdir()):
         if path.suffix.lower() in (".yaml", ".yml") and not path.name.startswith("."):
-            if not path.resolve().is_relative_to(root):
-                raise ForensicsError(f"{path.relative_to(root)} is a link that leads out of {root}")
+            inside(root, path.relative_to(root))
             yield path
 
 
 def _read(path: Path, shown: str) -> dict[str, Chip]:
     from forensics import yamlfile
 
-    profile = yamlfile.parse(decode(read_bytes(path, limits.YAML_BYTES, shown), shown), shown)
+    profile = yamlfile.parse(read_text(path, limits.YAML_BYTES, shown), shown, _KEYS)
     fields = profile.fields(_KEYS)
     for key in _REQUIRED:
         if key not in fields or not fields[key].items():

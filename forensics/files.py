@@ -16,6 +16,25 @@ def split_lines(text: str) -> list[str]:
     return lines
 
 
+def inside(root: Path, path: str | Path) -> Path:
+    """The file or folder that a stranger's path or link stands for, which may be nothing but the project's own."""
+    if "\0" in str(path):
+        raise ForensicsError(f"{path!r} is not a path")
+    real = Path(os.path.realpath(root / path))
+    if not real.is_relative_to(root):
+        raise ForensicsError(f"{path} leads out of the root")
+    # Git keeps hooks there, and CI systems a token.
+    if ".git" in (part.lower() for part in real.relative_to(root).parts):
+        raise ForensicsError(f"{path} leads into .git")
+    if os.path.lexists(real) and not (real.is_file() or real.is_dir()):
+        raise ForensicsError(f"{path} is a pipe, a device or a loop of links")
+    return real
+
+
+def read_text(path: Path, limit: int, name: str, encoding: str = "utf-8") -> str:
+    return decode(read_bytes(path, limit, name), name, encoding)
+
+
 def read_bytes(path: Path, limit: int, name: str | None = None) -> bytes:
     """A file's content, refused unread if it is larger than `limit`."""
     name = name or str(path)

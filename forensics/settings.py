@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import codecs
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from forensics import limits
-from forensics.errors import ForensicsError
-from forensics.files import decode, read_bytes
+from forensics.files import inside, read_text
 from forensics.findings import Verdict
 from forensics.rules import RULES
 
@@ -21,6 +22,8 @@ FILE_NAME = "forensics.yaml"
 FORGES = ("github", "gitlab", "gitcode")
 LEVELS = ("error", "warn", "off")
 FAIL_ON = ("never", *(verdict.value for verdict in Verdict if verdict is not Verdict.HOLDS))
+# No editor saves these, and they can yield half a character or take quadratic time.
+_ESCAPE_CODECS = ("idna", "punycode", "raw-unicode-escape", "unicode-escape", "utf-7")
 
 
 @dataclass(frozen=True)
@@ -74,15 +77,14 @@ def matches(path: str, pattern: str) -> bool:
 
 
 def load_settings(root: Path) -> Settings:
-    path = root / FILE_NAME
+    path = inside(root, FILE_NAME)
     if not path.exists():
         return Settings()
-    if not path.resolve().is_relative_to(root):
-        raise ForensicsError(f"{FILE_NAME} is a link that leads out of {root}")
     from forensics import yamlfile
 
-    text = decode(read_bytes(path, limits.YAML_BYTES, FILE_NAME), FILE_NAME)
-    fields = yamlfile.parse(text, FILE_NAME).fields([*_PROJECT_KEYS, *_PATH_KEYS, "paths"])
+    text = read_text(path, limits.YAML_BYTES, FILE_NAME)
+    keys = [*_PROJECT_KEYS, *_PATH_KEYS, "paths"]
+    fields = yamlfile.parse(text, FILE_NAME, keys).fields(keys)
     paths = fields["paths"].fields() if "paths" in fields else {}
     return Settings(
         **_read(fields, _PROJECT_KEYS),
@@ -100,11 +102,16 @@ def _patterns(node: Node) -> tuple[str, ...]:
 
 
 def _encoding(node: Node) -> str:
-    try:
-        "a".encode(node.text())
-    except (LookupError, ValueError):
-        raise node.error(f"unknown encoding {node.text()!r}", "use a name such as utf-8, gbk or cp1252") from None
-    return node.text()
+    with suppress(LookupError, ValueError):
+        if "a".encode(node.text()) and codecs.lookup(node.text()).name not in _ESCAPE_CODECS:
+            return node.text()
+    raise node.error(f"unknown encoding {node.text()!r}", "use a name such as utf-8, gbk or cp1252")
+
+
+def _path(node: Node) -> str:
+    if not node.text():
+        raise node.error("expected a path", "fill it in, or remove the line")
+    return node.text().replace("\\", "/")
 
 
 def _flag(node: Node) -> bool:
@@ -120,9 +127,9 @@ def _web_address(node: Node) -> str:
 _PROJECT_KEYS: Mapping[str, Any] = {
     "include": _patterns,
     "exclude": _patterns,
-    "snapshots": lambda node: node.text(),
-    "baseline": lambda node: node.text(),
-    "chips": lambda node: node.text(),
+    "snapshots": _path,
+    "baseline": _path,
+    "chips": _path,
     "repository-url": _web_address,
     "forge": lambda node: node.choice(FORGES),
 }

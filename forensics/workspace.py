@@ -5,6 +5,7 @@ from functools import cached_property
 from pathlib import Path
 
 from forensics.errors import ForensicsError
+from forensics.files import inside
 from forensics.settings import FILE_NAME, load_settings
 from forensics.snapshots.base import Nothing, Snapshot
 from forensics.snapshots.commit import Commit
@@ -27,8 +28,10 @@ class Workspace:
         configured = (folder for folder in (self.start, *self.start.parents) if (folder / FILE_NAME).is_file())
         self.root = self.repository.folder if self.repository else next(configured, self.start)
         self.settings = load_settings(self.root)
-        self.store = (self.start / store).resolve() if store else self.inside(self.settings.snapshots)
+        self.store = Path(os.path.realpath(self.named(store))) if store else self.inside(self.settings.snapshots)
         self._found: dict[str, Snapshot | None] = {}
+        # Processor time that claims have used. The whole run has one limit, however many documents it reads.
+        self.claims_seconds = 0.0
 
     @cached_property
     def tree(self) -> Snapshot:
@@ -41,10 +44,12 @@ class Workspace:
 
     def inside(self, path: str) -> Path:
         """A path from the root that a file in the root names, and which therefore may not lead out of it."""
-        resolved = (self.root / path).resolve()
-        if not resolved.is_relative_to(self.root):
-            raise ForensicsError(f"{path} leads out of {self.root}")
-        return resolved
+        return inside(self.root, path)
+
+    def named(self, typed: str | Path) -> Path:
+        """A path from the command line. It may lie anywhere, but a link that the project holds may not divert it."""
+        path = self.relative(typed)
+        return self.start / typed if f"{path}/".startswith(("../", ".git/")) else self.inside(path)
 
     def relative(self, typed: str | Path) -> str:
         """A path as typed in the starting folder, as a path from the root. The root itself is the empty string."""
@@ -73,8 +78,11 @@ class Workspace:
     def find(self, name: str) -> Snapshot | None:
         """The snapshot that a document or claim names, if any. A folder is taken from the root, and stays in it."""
         if name not in self._found:
-            folder = Path(os.path.realpath(self.root / name)) if "\0" not in name else None
-            self._found[name] = self._lookup(name, folder if folder and folder.is_relative_to(self.root) else None)
+            try:
+                folder = self.inside(name)
+            except ForensicsError:
+                folder = None
+            self._found[name] = self._lookup(name, folder)
         return self._found[name]
 
     def revision(self, name: str) -> Commit | None:

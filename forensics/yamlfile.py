@@ -3,6 +3,8 @@
 Scalars stay text, so the commit `0123456` is not read as an octal number, and every mistake can name its line.
 """
 
+import re
+import unicodedata
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
@@ -61,9 +63,10 @@ class Node:
         return self.value == "" and not self.quoted
 
 
-def parse(text: str, path: str, first_line: int = 1) -> Node:
-    """Parse YAML that begins on `first_line` of the file `path`."""
+def parse(text: str, path: str, keys: Collection[str] = (), first_line: int = 1) -> Node:
+    """Parse YAML that begins on `first_line` of the file `path`, and whose format has these `keys`."""
     limits.require_within(len(text), limits.YAML_BYTES, f"characters of YAML in {path}")
+    _require_plain_marks(text, path, keys, first_line)
     try:
         root = yaml.compose(text, Loader=yaml.BaseLoader)
     except yaml.MarkedYAMLError as error:
@@ -77,6 +80,14 @@ def parse(text: str, path: str, first_line: int = 1) -> Node:
     if root is None:
         return Node("", path, first_line)
     return _Converter(text, path, first_line).convert(root, root, 0)
+
+
+def _require_plain_marks(text: str, path: str, keys: Collection[str], first_line: int) -> None:
+    """What a Chinese keyboard or a web page leaves, and YAML would blame on some other line."""
+    if typo := re.search(rf"^[ -]*+(?:[\xa0\u3000]|[\w-]++:\xa0|(?:{'|'.join(keys)})：)", text, re.MULTILINE):
+        line = first_line + text.count("\n", 0, typo.start())
+        hint = "YAML needs plain spaces, and a plain colon with a space after it"
+        raise Node("", path, line).error(f"{unicodedata.name(typo[0][-1]).lower()} in place of ASCII", hint)
 
 
 def _too_deep(path: str) -> LimitError:

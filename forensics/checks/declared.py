@@ -1,7 +1,9 @@
 """The findings of one document's declared claims."""
 
 from collections.abc import Iterator, Sequence
+from time import thread_time
 
+from forensics.claims.budget import Budget
 from forensics.claims.context import Context
 from forensics.claims.declarations import Declaration
 from forensics.claims.loading import Claim, load
@@ -18,12 +20,13 @@ from forensics.yamlfile import Node
 
 def check_declared(document: Document, declared: Sequence[Declaration], evidence: Evidence) -> list[Outcome]:
     """A mistake spoils only its own claim, and is reported once however many claims share it."""
-    context, prose = Context(document, evidence), Prose(document)
+    started = thread_time()
+    context, prose = Context(document, evidence, Budget(evidence.workspace.claims_seconds)), Prose(document)
     findings: list[Finding] = []
     problems: list[Problem] = []
     for claim in load(declared):
         if context.budget.out_of_time:
-            problems.append(Problem(document.path, f"{document.path}: no time was left for its other claims"))
+            problems.append(Problem(document.path, f"{document.path}: no time was left for all of its claims"))
             break
         if isinstance(claim, Problem):
             problems.append(claim)
@@ -32,6 +35,7 @@ def check_declared(document: Document, declared: Sequence[Declaration], evidence
             findings += _findings(claim, prose, context)
         except ForensicsError as error:
             problems.append(Problem(claim.node.path, error.message, error.hint))
+    evidence.workspace.claims_seconds += thread_time() - started
     return [*findings, *dict.fromkeys(problems)]
 
 

@@ -98,10 +98,16 @@ class Compiler:
     def _binary(self, node: ast.BinOp) -> Evaluate:
         if type(node.op) not in ARITHMETIC:
             raise self._forbidden(node)
+        if isinstance(node.op, ast.BitXor) and self.syntax.source(node.left) in ("2", "10"):
+            raise self._forbidden(node, "write a power with **; for exclusive or, write the number in hex")
         apply, left, right = ARITHMETIC[type(node.op)], self.compile(node.left), self.compile(node.right)
         return lambda scope: apply(scope.budget, left(scope), right(scope))
 
     def _logical(self, node: ast.BoolOp) -> Evaluate:
+        # `n == 3 or 4` and `32 or 256` read as choices, and are none. `row.count or 0` means what it says.
+        *first, last = node.values
+        if any(map(_is_number_or_text, first)) or (_is_number_or_text(last) and isinstance(first[-1], ast.Compare)):
+            raise self._forbidden(node, "list the choices, as in n in [3, 4]")
         operands, decisive = [self.compile(value) for value in node.values], isinstance(node.op, ast.Or)
 
         def evaluate(scope: Scope) -> Any:
@@ -210,6 +216,10 @@ class Compiler:
             assign(scope, value)
 
         return record if self.traced else assign
+
+
+def _is_number_or_text(node: ast.expr) -> bool:
+    return isinstance(node, ast.Constant) and type(node.value) in (int, float, str)
 
 
 _METHODS: dict[type[ast.expr], Callable[[Compiler, Any], Evaluate]] = {

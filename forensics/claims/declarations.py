@@ -18,9 +18,9 @@ from forensics.snapshots.base import Snapshot
 from forensics.snapshots.folder import Folder
 
 SUFFIXES = (".claims.yaml", ".claims.yml")
-_FENCE = re.compile(r"[`~][ \t]*+(?:yaml[ \t]++)?claims")
-# The second is highlighted by a forge.
-_FENCE_WORDS = (["claims"], ["yaml", "claims"])
+# With yaml before it, a forge highlights the block.
+_INFO = re.compile(r"(?:ya?ml[ \t]++)?claims?(?!\S)", re.IGNORECASE)
+_FENCE = re.compile(rf"[`~][ \t]*+(?i:{_INFO.pattern})")
 
 
 @dataclass(frozen=True)
@@ -58,9 +58,9 @@ def _stem(claims_path: str) -> str:
 
 
 def claims_blocks(document: Document) -> list[Element]:
-    if "claims" not in document.text or not _FENCE.search(document.text):
+    if not _FENCE.search(document.text):
         return []
-    return [block for block in document.elements(Kind.CODE_BLOCK) if block.info.split() in _FENCE_WORDS]
+    return [block for block in document.elements(Kind.CODE_BLOCK) if _INFO.match(block.info)]
 
 
 def _read_beside(document: Document, path: str, evidence: Evidence) -> bytes | None:

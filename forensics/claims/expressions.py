@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
@@ -15,6 +16,8 @@ from forensics.errors import ForensicsError
 from forensics.messages import say
 from forensics.snapshots.base import MissingFileError
 from forensics.yamlfile import Node
+
+_SPAN = re.compile(r"(\d{1,18})-(\d{1,18})")
 
 
 def placed(node: Node, error: ForensicsError) -> PlacedError:
@@ -62,6 +65,9 @@ def compile_value(node: Node, names: Names) -> tuple[Evaluate, frozenset[Variabl
     if isinstance(node.value, Mapping):
         raise node.error("expected an expression or a list", "put quotes around one that begins with { or holds `: `")
     if isinstance(node.value, str):
+        if (span := _SPAN.fullmatch(node.value)) and int(span[1]) < int(span[2]):
+            hint = f"write range({span[1]}, {int(span[2]) + 1}) in place of the list, or put spaces around the minus"
+            raise node.error(f"{node.value} would be a subtraction", hint)
         expression = Expression(node, names)
         return expression.evaluate, expression.variables
     items = [_compile_item(item, names) for item in node.value]

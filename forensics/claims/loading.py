@@ -1,7 +1,6 @@
 """The claims in a file or block, compiled. A mistake in one claim leaves the others to be checked."""
 
 import keyword
-import re
 import unicodedata
 from collections import ChainMap
 from collections.abc import Iterable, Iterator, Mapping
@@ -20,11 +19,6 @@ FILE_KEYS = ("let", "claims")
 CLAIM_KEYS = ("id", "says", "check", "let", "for", "assume", "where", "source", "rivals")
 RIVAL_KEYS = ("explanation", "source")
 _KEYS_OF_A_CHECK = ("let", "for", "assume", "where")
-
-# What a Chinese keyboard or a web page leaves, and YAML would blame on some other line.
-_NOT_YAML = re.compile(
-    rf"^[ -]*+(?:[\xa0\u3000]|\w++:\xa0|(?:{'|'.join(FILE_KEYS + CLAIM_KEYS + RIVAL_KEYS)})：)", re.MULTILINE
-)
 
 Fields = Mapping[str, Node]
 
@@ -85,11 +79,9 @@ def load(declarations: Iterable[Declaration]) -> Iterator[Claim | Problem]:
 
 
 def _read(declaration: Declaration, names: dict[str, Variable | Let]) -> tuple[Node, ...]:
-    if typo := _NOT_YAML.search(declaration.text):
-        line = declaration.first_line + declaration.text.count("\n", 0, typo.start())
-        hint = "YAML needs plain spaces, and a plain colon with a space after it"
-        raise Node("", declaration.path, line).error(f"{unicodedata.name(typo[0][-1]).lower()} in place of ASCII", hint)
-    root = yamlfile.parse(declaration.text, declaration.path, declaration.first_line)
+    root = yamlfile.parse(
+        declaration.text, declaration.path, FILE_KEYS + CLAIM_KEYS + RIVAL_KEYS, declaration.first_line
+    )
     limits.require_within(_characters(root), limits.YAML_BYTES, f"characters in {root.path} once aliases are expanded")
     if isinstance(root.value, tuple) or (isinstance(root.value, Mapping) and "says" in root.value):
         raise root.error(

@@ -6,7 +6,7 @@ from typing import Any
 
 from forensics.chips import finder
 from forensics.claims.context import Context
-from forensics.memory import Chip, Result, offered
+from forensics.memory import Chip, Result, offered, replay
 
 FIELDS = offered.FIELDS
 # The model names a wrong argument itself.
@@ -27,6 +27,10 @@ def _with_context(name: str, function: Callable[..., object]) -> Callable[..., o
         if isinstance(result, Result):
             context.budget.spend(_STEPS_PER_RUN + _STEPS_PER_MODEL_STEP * result.work)
             context.runs.add(result)
+        elif name == "values":
+            # Each call replays the whole run, byte by byte.
+            replayed = arguments[0] if arguments else keywords["result"]
+            context.budget.spend(_STEPS_PER_MODEL_STEP * (replayed.work + replay.cost(replayed.ops)))
         return result
 
     own = inspect.Parameter("context", inspect.Parameter.POSITIONAL_ONLY)

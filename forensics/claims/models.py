@@ -14,7 +14,7 @@ from forensics.claims.verdicts import Judgement, judge
 from forensics.documents.document import Document
 from forensics.errors import ForensicsError
 from forensics.evidence import Evidence
-from forensics.files import decode, read_bytes
+from forensics.files import read_text
 from forensics.findings import Problem
 from forensics.workspace import Workspace
 
@@ -59,8 +59,8 @@ def claims_with_models(workspace: Workspace, path: str) -> Iterator[tuple[Claim,
 
 
 def _text(workspace: Workspace, path: str) -> str:
-    content = read_bytes(workspace.root / path, limits.DOCUMENT_BYTES, path)
-    return decode(content, path, workspace.settings.for_path(path).encoding)
+    file = workspace.named(workspace.root / path)
+    return read_text(file, limits.DOCUMENT_BYTES, path, workspace.settings.for_path(path).encoding)
 
 
 def _sound(outcome: Sound | Problem) -> Sound:

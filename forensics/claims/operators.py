@@ -3,7 +3,7 @@
 import ast
 import operator
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
@@ -30,7 +30,10 @@ from forensics.messages import say
 Binary = Callable[[Budget, Any, Any], Any]
 _NUMBERS = (int, bool, Fraction)
 _COLLECTIONS = (tuple, frozenset, Record)
-_NUMERAL = re.compile(r"-?\d++(?:\.\d++)?")
+# A number, perhaps with a unit: "32", "~51", "256 B".
+_QUANTITY = re.compile(r"[~≈约]?\s?-?\d[\d,.]*+\s?[^\W\d]{0,10}")
+_NO = frozenset({"no", "false", "否"})
+_YES_OR_NO = _NO | {"yes", "true", "是"}
 _WORD = 1 << 64
 
 
@@ -130,6 +133,8 @@ def truth(value: Any) -> bool:
     """A result would always count as true, which its author cannot have meant."""
     if not isinstance(value, DATA):
         raise ForensicsError(f"{kind_of(type(_clear(value)))} is neither true nor false", "test one of its fields")
+    if isinstance(value, str) and value[:6].lower() in _NO:
+        raise ForensicsError(f"the text {show(value)} would count as true", 'compare it, as in row.fused == "yes"')
     return bool(value)
 
 
@@ -141,24 +146,40 @@ UNARY: Mapping[type[ast.unaryop], Callable[[Any], Any]] = {
 }
 
 
-def _require_comparable(symbol: str, left: Any, right: Any) -> None:
-    """Values of these kinds are never equal, so comparing them would decide a claim without testing it."""
+def _never_equal(left: Any, right: Any) -> str | None:
+    """What to write instead, if comparing values of these kinds would decide a claim without testing it."""
+    if isinstance(left, tuple) and isinstance(right, tuple):
+        return _in_every(zip(left, right, strict=False))
     for one, other in ((left, right), (right, left)):
         if isinstance(one, frozenset) and isinstance(other, tuple):
-            raise _mismatch(symbol, left, right, "sorted() makes a list of a set")
+            return "sorted() makes a list of a set"
         if isinstance(one, _COLLECTIONS) and type(other) in _NUMBERS:
-            raise _mismatch(symbol, left, right, "len() counts the items")
-        if isinstance(one, str) and type(other) in _NUMBERS and _NUMERAL.fullmatch(one):
-            raise _mismatch(symbol, left, right, "number() reads the number in a text")
+            return "len() counts the items"
+        if isinstance(one, str) and type(other) in _NUMBERS and _QUANTITY.fullmatch(one):
+            return "number() reads the number in a text"
+        if isinstance(one, str) and isinstance(other, bool) and one[:6].lower() in _YES_OR_NO:
+            return f"compare it with the text {show(one)}"
+        if isinstance(one, str) and isinstance(other, tuple) and other and isinstance(other[0], str):
+            return "`in` tests whether a list holds a text"
         if not isinstance(one, DATA) and isinstance(other, DATA) and other is not None:
-            raise _mismatch(symbol, left, right, "compare one of its fields")
+            return "compare one of its fields"
+    return None
+
+
+def _in_every(pairs: Iterable[tuple[Any, Any]]) -> str | None:
+    """A column may mix kinds, so one pair that could be equal makes the comparison a fair one."""
+    hint = None
+    for pair in pairs:
+        if not (hint := _never_equal(*pair)):
+            break
+    return hint
 
 
 def _comparison(symbol: str, operation: Callable[[Any, Any], Any]) -> Binary:
     def apply(budget: Budget, left: Any, right: Any) -> Any:
-        if type(left) is not int or type(right) is not int:
-            _require_comparable(symbol, left, right)
-            budget.charge(left)
+        are_whole = type(left) is int and type(right) is int
+        if not are_whole and (hint := _never_equal(budget.charge(left), right)):
+            raise _mismatch(symbol, left, right, hint)
         try:
             return operation(left, right)
         except TypeError:
@@ -170,9 +191,13 @@ def _comparison(symbol: str, operation: Callable[[Any, Any], Any]) -> Binary:
 def _contains(budget: Budget, item: Any, collection: Any) -> bool:
     budget.charge(collection if isinstance(collection, tuple | str) else item)
     try:
-        return item in collection
+        if item in collection:
+            return True
     except TypeError:
         raise _mismatch("in", item, collection) from None
+    if isinstance(collection, _COLLECTIONS) and (hint := _in_every((item, member) for member in collection)):
+        raise _mismatch("in", item, collection, hint)
+    return False
 
 
 COMPARISONS: Mapping[type[ast.cmpop], Binary] = {

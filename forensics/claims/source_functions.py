@@ -1,5 +1,7 @@
 """Functions of source files and snapshots. Each takes the path first, and `at=` names a snapshot."""
 
+import posixpath
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,6 +11,7 @@ from forensics.errors import ForensicsError
 from forensics.messages import say
 from forensics.patterns import Pattern
 from forensics.snapshots.base import Snapshot
+from forensics.snapshots.selection import select
 from forensics.symbols.calls import calls as calls_in
 from forensics.symbols.definitions import Definition, Kind, definitions, enclosing
 
@@ -17,6 +20,8 @@ _CALLABLE = (Kind.FUNCTION, Kind.MACRO, Kind.VALUE)
 # These bear a definition's name without being it.
 _MENTIONS = (Kind.PROTOTYPE, Kind.IMPL)
 _SHOWN_CANDIDATES = 5
+# One in a class, as in [^\n], is harmless.
+_LINE_FEED = re.compile(r"(?:\n|(?<!\\)\\n)(?![^\[\]]{0,100}\])")
 
 
 @dataclass(frozen=True)
@@ -49,7 +54,7 @@ def diff(context: Context, a: str, b: str, under: str | None = None) -> Diff:
     from forensics.changes.compare import compare
 
     def measure() -> Diff:
-        paths = [under.replace("\\", "/").strip("/")] if under else []
+        paths = [posixpath.normpath("/" + under.replace("\\", "/")).strip("/")] if under else []
         change = compare(context.snapshot(a), context.snapshot(b), paths, parse=False)
         totals, changed = change.totals, tuple(sorted(file.path for file in change.files))
         return Diff(totals.files, totals.unchanged, totals.hunks, totals.added, totals.removed, changed)
@@ -58,8 +63,11 @@ def diff(context: Context, a: str, b: str, under: str | None = None) -> Diff:
 
 
 def exists(context: Context, path: str, *, at: str | None = None) -> bool:
-    files = context.snapshot(at).files
-    return any(candidate in files for candidate in context.candidates(path))
+    files, candidates = context.snapshot(at).files, context.candidates(path)
+    if any(candidate in files for candidate in candidates):
+        return True
+    context.budget.spend(len(files))
+    return bool(select(files, candidates))
 
 
 def lines(context: Context, path: str, *, at: str | None = None) -> Sequence[str]:
@@ -96,6 +104,8 @@ def captures(
 def _pattern(context: Context, text: str) -> Pattern:
     if "\b" in text:
         raise ForensicsError('"\\b" is a backspace here', 'write the pattern with r before it, as in r"\\bname\\b"')
+    if _LINE_FEED.search(text):
+        raise ForensicsError("a pattern is matched a line at a time, so it never finds a line feed")
     return context.remember(("pattern", text), lambda: Pattern(text))
 
 
@@ -128,8 +138,8 @@ def reaches(
         for definition in _definitions(context, snapshot, file):
             if definition.kind in _CALLABLE:
                 bodies.setdefault(definition.name, []).append((file, definition))
-    if _parts(target) != [target]:
-        raise ForensicsError(f"calls are followed by name alone: write {_parts(target)[-1]!r}, not {target!r}")
+    if (bare := _parts(re.split(r"[(<]", target.replace("->", "."))[0])[-1].strip()) != target:
+        raise ForensicsError(f"calls are followed by name alone: write {bare!r}, not {target!r}")
     pending = [(found, _definition(context, snapshot, found, name))]
     while pending:
         callees = _callees(context, snapshot, *pending.pop())

@@ -16,8 +16,10 @@ from forensics.files import decode
 from forensics.messages import say
 
 _NUMERAL = re.compile(
-    r"(?<![A-Za-z\d])[-−]?(?:0[xX][0-9a-fA-F]++|\d++(?:,\d{3}(?!\d))*+(?:\.\d++)?(?:[eE][-+]?\d++)?%?)"
+    r"(?<![A-Za-z\d])(?<!\d\.)[-−]?"
+    r"(?:0[xX][0-9a-fA-F]++|(?:\d++(?:,\d{3}(?!\d))*+(?:\.\d++)?|(?<!\.)\.\d++)(?:[eE][-+]?\d++)?%?)"
 )
+_VERSION = re.compile(r"\d\.\d++\.\d")
 
 
 def table(context: Context, column: str, nth: int = 1) -> tuple[Row, ...]:
@@ -72,7 +74,7 @@ def number(text: str | Number) -> Number:
     if not isinstance(text, str):
         return text
     numerals = _NUMERAL.findall(text)
-    value = read_number(numerals[0], ".") if len(numerals) == 1 else None
+    value = read_number(numerals[0], ".") if len(numerals) == 1 and not _VERSION.search(text) else None
     if value is None:
         raise UndecidedError(say("{text} does not hold exactly one number", text=show(text)))
     return value

@@ -1,10 +1,12 @@
 """A claim's trials as a verdict, with the words and model runs that bear it out."""
 
+import ast
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from forensics.claims.context import Context
 from forensics.claims.explaining import Explanation
+from forensics.claims.expressions import Expression
 from forensics.claims.failures import UndecidedError
 from forensics.claims.loading import Claim
 from forensics.claims.runs import DecidingRun, Runs
@@ -95,6 +97,8 @@ def _weigh(claim: Claim, trials: Sequence[Trial], scope: Scope) -> Judgement:
 def _holds(claim: Claim, trials: Sequence[Trial], scope: Scope) -> Judgement:
     account = _account(claim, trials[0], scope)
     count = sum(trial.count for trial in trials)
+    if count == 1 and any(_is_vacuous(check, scope) for check in claim.checks):
+        raise UndecidedError(account.observed)
     if count == 1:
         return replace(account, observed=_assuming(trials[0], account.observed))
     if not claim.assumptions:
@@ -103,6 +107,14 @@ def _holds(claim: Claim, trials: Sequence[Trial], scope: Scope) -> Judgement:
         _values_of(each.name, (trial.assumption[each] for trial in trials)) for each in trials[0].assumption
     )
     return replace(account, observed=say("true in all {n:,} cases, with {assumed}", assumed=assumed, n=count))
+
+
+def _is_vacuous(check: Expression, scope: Scope) -> bool:
+    """An all() whose filter lets nothing through, like a `where` that does, is more likely misspelt than true."""
+    match check.syntax.tree:
+        case ast.Call(func=ast.Name(id="all"), args=[ast.GeneratorExp() | ast.ListComp() as loop]):
+            return loop.elt not in scope.trace and any(each.ifs for each in loop.generators)
+    return False
 
 
 def _account(claim: Claim, trial: Trial, scope: Scope) -> Judgement:

@@ -1,6 +1,6 @@
 import pytest
 
-from forensics import limits
+from forensics import api, limits
 from forensics.claims.says import Prose
 from forensics.documents.document import Document
 from forensics.documents.tables import tables
@@ -23,6 +23,7 @@ ITEMS, NUMBER, WORK = "too many items in one value", "number is too large", "too
         ("[1 for a in range(10**5) for b in range(10**5) if not 1]", WORK),
         ("[-1 in a for a in [range(10**5)] for b in a]", WORK),
         ("[run([]) for n in range(10**5)]", WORK),
+        ("[values(run([fill(v, 10**5)]), v, 1) for v in [view(buffer(10**6), 'fp32')] * 99]", WORK),
         ("9**9**9", NUMBER),
         ("(1 / 3)**-(10**9)", NUMBER),
         ("1 << 10**12", NUMBER),
@@ -81,6 +82,15 @@ def test_all_of_a_documents_claims_share_a_time_limit(folder, monkeypatch, slow)
     monkeypatch.setattr(limits, "CLAIMS_SECONDS", 0.5)
     found = outcomes(folder, "claims:\n" + f"  - {{says: It is so, {slow}}}\n" * 3)
     assert ["out of time" in found[0].message, "no time was left" in found[1].message, len(found)] == [True, True, 2]
+
+
+def test_many_documents_share_it_too(folder, monkeypatch):
+    monkeypatch.setattr(limits, "CLAIMS_SECONDS", 0.3)
+    slow = "So.\n\n```claims\nclaims: [{says: So, for: {n: range(10**5)}, check: sum(range(10**5)) > 0}]\n```\n"
+    folder.write({"a.md": slow, "b.md": slow})
+    first, second = api.check(cwd=folder.root).problems
+    assert "out of time" in first.message
+    assert second.message == "b.md: no time was left for all of its claims"
 
 
 def test_a_slow_pattern_is_stopped(folder, monkeypatch):

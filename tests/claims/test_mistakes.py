@@ -1,7 +1,7 @@
 import pytest
 
 from forensics.findings import Problem
-from tests.claims.claiming import checked, outcome, outcomes
+from tests.claims.claiming import assert_all_hold, checked, outcome, outcomes
 
 
 @pytest.mark.parametrize(
@@ -27,6 +27,19 @@ from tests.claims.claiming import checked, outcome, outcomes
         ("check: run([]).corrupt != 0", 3, "a list and a whole number", "len()"),
         ("check: set([1]) != [1]", 3, "a set and a list", "sorted()"),
         ("check: 32 != '32'", 3, "a whole number and text", "number()"),
+        ("check: 256 != '256 B'", 3, "a whole number and text", "number()"),
+        ("check: 8 not in ['8', '9']", 3, "cannot apply in", "number()"),
+        ("check: 3 not in [[1, 3]]", 3, "cannot apply in", "len()"),
+        ("check: range(2) != ['0', '1']", 3, "a list and a list", "number()"),
+        ("check: list('ab') != 'a'", 3, "a list and text", "`in`"),
+        ("check: true != 'yes'", 3, "cannot apply !=", 'the text "yes"'),
+        ("check: all(['yes', 'No'])", 3, 'the text "No" would count as true', "compare it"),
+        ("check: 2^10 == 1024", 3, "2^10 is not allowed", "**"),
+        ("check: 3 == 3 or 4", 3, "is not allowed", "n in [3, 4]"),
+        ("assume: {n: 32 or 256}\ncheck: n == 32", 3, "32 or 256 is not allowed", "list the choices"),
+        ("for: {n: [1-8]}\ncheck: n < 3", 3, "1-8 would be a subtraction", "range(1, 9)"),
+        (r"check: not matches('doc.md', r'so\n')", 3, "never finds a line feed", None),
+        ("check: not reaches('doc.md', 'f', 'g()')", 3, "write 'g', not 'g()'", None),
         ("check: 1 + 1", 3, "expected true or false, but this is 2", "compare it"),
         ("where: 1\ncheck: 1 == 1", 3, "expected true or false", "compare it"),
         ("let:\n  bad: 1 + 'a'\nfor: {n: [7]}\ncheck: bad == n", 4, '1 + "a" (at n = 7)', None),
@@ -108,3 +121,28 @@ def test_a_mistake_fails_the_run_and_the_rest_is_still_checked(folder):
         "b.claims.yaml:1: claims stand in a list under `claims:`",
         "c.claims.yaml:1: not valid utf-8",
     ]
+
+
+def test_what_only_resembles_a_mistake_is_judged(folder):
+    folder.write({"src/a.py": "x = '\\\\n'\n"})
+    assert_all_hold(
+        folder,
+        "8 not in ['n/a', '1K', 9] and [1, 2] != 'n/a' and 5 != ''",
+        "(len([]) or 7) == 7 and 0x2 ^ 3 == 1 and 3 ^ 2 == 1",
+        r"matches('src/a.py', r'x[^\n]*\\n') == [1]",
+        "exists('src') and exists('src/*.py') and not exists('sr')",
+        "number('about .5 ms') == 0.5 and number('no.5') == 5",
+    )
+
+
+@pytest.mark.parametrize(
+    "check", ["all(n > 0 for n in [1] if n == 2)", "number('v1.2') == 2", "number('1.2.3') == 1.2"]
+)
+def test_a_slip_that_leaves_nothing_to_test_decides_nothing(folder, check):
+    assert checked(folder, check).verdict == "unverified"
+
+
+@pytest.mark.parametrize("info", ["Claims", "claim", "yml claims", "claims yaml", 'claims title="x"'])
+def test_a_block_is_read_however_its_fence_is_spelt(folder, info):
+    text = f"It is so.\n\n```{info}\nclaims: [{{says: It is so, check: 1 == 2}}]\n```\n"
+    assert [finding.verdict for finding in outcomes(folder, "", text=text)] == ["refuted"]
