@@ -68,7 +68,7 @@ def with_meaning(files: Sequence[FileChange], old: Snapshot, new: Snapshot) -> l
         if file.hunks
     ]
     is_large = sum(len(before.content) + len(after.content) for _, before, after in jobs) > _WORTH_SPREADING
-    meanings = iter(spread(_meaning, jobs) if is_large else map(_meaning, jobs))
+    meanings = iter(list(spread(_meaning, jobs) if is_large else map(_meaning, jobs)))
     return [_filled(file, next(meanings)) if file.hunks else file for file in files]
 
 

@@ -2,10 +2,14 @@
 
 import gc
 import os
+import signal
 import sys
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, TypeVar
+
+from forensics.errors import ForensicsError
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -16,20 +20,36 @@ _BATCHES_PER_WORKER = 16
 _work: tuple[Callable[[Any], Any], Sequence[Any]]
 
 
-def spread(function: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:
+def spread(function: Callable[[Job], Result], jobs: Sequence[Job]) -> Iterator[Result]:
     """`function` of each job, in order. It stays in this process where forking is unsafe or gains nothing."""
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1
     workers = min(cores, len(jobs), _MOST_WORKERS)
     if workers < 2 or threading.active_count() > 1:
-        return [function(job) for job in jobs]
+        yield from map(function, jobs)
+        return
     import multiprocessing
-    from concurrent.futures import ProcessPoolExecutor
+    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 
     if multiprocessing.parent_process():
-        return [function(job) for job in jobs]
+        yield from map(function, jobs)
+        return
     fork = multiprocessing.get_context("fork")
     with ProcessPoolExecutor(workers, fork, initializer=_receive, initargs=(function, jobs)) as pool:
-        return list(pool.map(_run, range(len(jobs)), chunksize=1 + len(jobs) // (workers * _BATCHES_PER_WORKER)))
+        try:
+            yield from pool.map(_run, range(len(jobs)), chunksize=1 + len(jobs) // (workers * _BATCHES_PER_WORKER))
+        except BrokenExecutor as error:
+            raise ForensicsError("a worker process was killed", "the usual cause is too little memory") from error
+
+
+@contextmanager
+def rare_collections() -> Iterator[None]:
+    """For work that makes many small objects that last, which the collector would walk again and again."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(200_000, 10, 10)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 def _receive(function: Callable[[Any], Any], jobs: Sequence[Any]) -> None:
@@ -37,6 +57,19 @@ def _receive(function: Callable[[Any], Any], jobs: Sequence[Any]) -> None:
     _work = (function, jobs)
     # Collecting would touch, and so copy, every page that the worker inherited.
     gc.freeze()
+    # Ctrl-C reaches the workers too, and only their parent should answer it.
+    if signal.getsignal(signal.SIGINT) is not signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    """If it is killed, a worker would wait for ever, and so would whoever reads the command's output."""
+    import multiprocessing
+
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _run(index: int) -> Any:

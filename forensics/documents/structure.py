@@ -58,6 +58,8 @@ _KINDS = {
     "Image": Kind.IMAGE,
     "Strikethrough": Kind.STRUCK,
 }
+_NESTING = (Kind.QUOTE, Kind.LIST, Kind.ITEM, Kind.IMAGE, Kind.STRUCK)
+_DEEPEST = 40
 _OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH
 # Found here, because the parser would take the text between any two rules for front matter.
 _FRONT_MATTER = re.compile(r"---[ \t]*+\n(?![ \t]*+\n).*?^(?:---|\.\.\.)[ \t]*+$", re.DOTALL | re.MULTILINE)
@@ -83,13 +85,18 @@ def parse_structure(text: str) -> Element:
             closed = stack.pop()
             if code:
                 closed.code, code = "".join(code), []
-        elif element := _element(name, value, place, to_offset):
+        elif (element := _element(name, value, place, to_offset)) and not _is_too_deep(element, stack):
             stack[-1].children.append(element)
             if name == "Start":
                 stack.append(element)
         elif name == "Start":
             stack.append(stack[-1])
     return stack[0]
+
+
+def _is_too_deep(element: Element, stack: list[Element]) -> bool:
+    """Every look-up walks down the tree, so what nests without end adds no more levels. Its content is still read."""
+    return len(stack) > _DEEPEST and element.kind in _NESTING
 
 
 def _element(event: str, value: Any, place: dict[str, int], to_offset: Callable[[int], int]) -> Element | None:

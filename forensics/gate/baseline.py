@@ -6,7 +6,7 @@ from pathlib import Path
 
 from forensics import limits
 from forensics.errors import ForensicsError
-from forensics.files import decode, read_bytes, write_atomically
+from forensics.files import read_text, write_atomically
 from forensics.fingerprints import Identity
 from forensics.gate.debt import Debt
 
@@ -17,7 +17,7 @@ _FIELDS = (*Identity._fields, "context")
 def read_baseline(path: Path) -> list[Debt]:
     remedy = "restore it from git, or delete it and run `forensics check --write-baseline`"
     try:
-        data = json.loads(decode(read_bytes(path, limits.SOURCE_BYTES), path.name))
+        data = json.loads(read_text(path, limits.SOURCE_BYTES, path.name))
         if (version := data["version"]) != VERSION:
             raise ForensicsError(f"{path.name} has version {version}, and this release reads {VERSION}", "upgrade")
         rows = [[str(entry[field]) for field in _FIELDS] for entry in data["known"]]

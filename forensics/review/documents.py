@@ -1,5 +1,6 @@
 """Chooses the documents of a run, and reads them."""
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -51,9 +52,9 @@ def read_named(
             yield _document(workspace, "<stdin>", stdin, is_file=False)
         elif typed.is_dir():
             yield from _in_folder(workspace, typed, name)
-        elif typed.exists():
+        elif os.path.lexists(typed):
             yield _from_disk(workspace, typed, path)
-        elif path in fallback.files:
+        elif path in fallback.files and fallback.files[path].is_file:
             yield from_tree(workspace, fallback, path)
         else:
             yield Problem(path, f"no such document: {name}")
@@ -75,12 +76,9 @@ def _in_folder(workspace: Workspace, folder: Path, name: str) -> list[Document |
 
 
 def _from_disk(workspace: Workspace, typed: Path, path: str) -> Document | Problem:
-    real = typed.resolve()
-    if real.is_relative_to(workspace.root):
-        path = workspace.relative(real)
-    elif not path.startswith("../"):
-        return Problem(path, f"{path} is a link that leads out of the root", "name the file that it points to")
     try:
+        if (real := Path(os.path.realpath(workspace.named(typed)))).is_relative_to(workspace.root):
+            path = workspace.relative(real)
         return _document(workspace, path, read_bytes(typed, limits.DOCUMENT_BYTES, path), is_file=typed.is_file())
     except ForensicsError as error:
         return Problem(path, error.message, error.hint)
@@ -94,4 +92,6 @@ def _document(workspace: Workspace, path: str, content: bytes, is_file: bool = T
         return Problem(path, error.message, error.hint)
     if "\0" in text:
         return Problem(path, f"{path} holds NUL bytes, so it is binary or UTF-16", "save it as UTF-8")
+    if "\r" in text and "\n" not in text.rstrip():
+        return Problem(path, f"{path} ends its lines with CR alone, so git sees one line", "save it with LF or CRLF")
     return Document(path, text, is_file)

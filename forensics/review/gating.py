@@ -93,7 +93,7 @@ def _is_off(workspace: Workspace, remark: Remark) -> bool:
 
 def baseline_path(workspace: Workspace, policy: Policy) -> Path:
     if policy.baseline:
-        return workspace.start / policy.baseline
+        return workspace.named(policy.baseline)
     return workspace.inside(workspace.settings.baseline or DEFAULT_BASELINE)
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
+from forensics.anchors.judge import Judge
+from forensics.changes.workers import rare_collections, spread
 from forensics.checks import anchors, arithmetic, claims, description, pasted, totals
 from forensics.documents.document import Document
 from forensics.evidence import Evidence
@@ -11,14 +13,8 @@ from forensics.gate.ignores import apply_ignores
 
 Progress = Callable[[str], None]
 
-_CHECKS = {
-    "anchors": anchors.check,
-    "claims": claims.check,
-    "arithmetic": arithmetic.check,
-    "totals": totals.check,
-    "pasted output": pasted.check,
-    "descriptions": description.check,
-}
+# Below this many characters, starting other processes costs more than it saves.
+_WORTH_SPREADING = 200_000
 
 
 def silent(_: str) -> None:
@@ -55,10 +51,38 @@ def run_checks(documents: Sequence[Document], evidence: Evidence, progress: Prog
     outcomes = Outcomes(list(by_path), documents=by_path)
     if not documents:
         return outcomes
-    for name, check in _CHECKS.items():
-        progress(f"checking {name} in {len(documents):,} documents")
-        outcomes.add(check(documents, evidence))
+    outcomes.add(_check_each(documents, evidence, progress))
+    progress("checking claims")
+    outcomes.add(claims.check(documents, evidence))
+    outcomes.add(description.check(documents, evidence))
     sifted = apply_ignores(documents, outcomes.findings)
     outcomes.findings, outcomes.ignored = sifted.findings, sifted.ignored
     outcomes.add(sifted.notices)
     return outcomes
+
+
+def _check_each(documents: Sequence[Document], evidence: Evidence, progress: Progress) -> list[Outcome]:
+    """The checks that need one document at a time. They run together, so that its Markdown is parsed once."""
+    judge = Judge(evidence)
+
+    def examine(document: Document) -> tuple[list[Finding], int]:
+        findings, undated = anchors.check(document, judge)
+        for check in (arithmetic.check, totals.check, pasted.check):
+            findings += check(document, evidence)
+        return findings, undated
+
+    # The longest first, so that no core is left with one at the end.
+    ordered = sorted(documents, key=lambda document: -len(document.text))
+    is_large = sum(len(document.text) for document in ordered[1:]) > _WORTH_SPREADING
+    outcomes: list[Outcome] = []
+    undated: dict[str, int] = {}
+    progress("checking documents")
+    with rare_collections():
+        if is_large:
+            judge.prepare()
+        for index, (findings, count) in enumerate(spread(examine, ordered) if is_large else map(examine, ordered)):
+            progress(f"checked {index + 1:,} of {len(ordered):,} documents")
+            outcomes += findings
+            if count:
+                undated[ordered[index].path] = count
+    return [*outcomes, anchors.missing_history(undated, evidence)] if undated else outcomes

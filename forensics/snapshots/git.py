@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import signal
 import subprocess
 import threading
 import weakref
@@ -38,7 +39,7 @@ _ENVIRONMENT = {
 }
 # Hooks export variables that point git at one repository or index. Only these are harmless to inherit.
 _INHERITED = ("GIT_CONFIG_", "GIT_PYTHON_", "GIT_EXEC_PATH", "GIT_CEILING_DIRECTORIES")
-_MISSING_OBJECT = ("unable to read", "bad object", "bad tree", "not a tree object", "could not fetch")
+_MISSING_OBJECT = ("unable to read", "Could not read", "bad object", "bad tree", "not a tree object", "could not fetch")
 _LONGEST_REVISION = 1024
 _SPAWNING = threading.Lock()
 
@@ -118,7 +119,8 @@ def _failure(folder: Path, complaint: bytes, code: int) -> GitError:
             f"if you trust it, run: git config --global --add safe.directory {shlex.quote(str(folder))}",
         )
     fatal = [line.removeprefix("fatal: ") for line in lines if line.startswith("fatal: ")]
-    reason = "; ".join(fatal or lines[-3:]) or f"exit code {code}"
+    ending = signal.strsignal(-code) if code < 0 else None
+    reason = "; ".join(fatal or lines[-3:]) or ending or f"exit code {code}"
     if any(sign in reason for sign in _MISSING_OBJECT):
         return GitError(f"the repository lacks an object: {reason}", "fetch it, or run git fsck")
     return GitError(f"git failed: {reason}")

@@ -11,7 +11,7 @@ import yaml
 
 from forensics import limits
 from forensics.errors import ForensicsError
-from forensics.files import decode, read_bytes
+from forensics.files import read_text
 
 VERSION = 1
 SUFFIX = ".manifest.yaml"
@@ -51,7 +51,7 @@ def dump_manifest(manifest: Manifest) -> bytes:
 def load_manifest(path: Path) -> Manifest:
     if path.is_symlink():
         raise _damaged(path, "it is a link")
-    data = _parse(decode(read_bytes(path, limits.MANIFEST_BYTES, path.name), path.name), path)
+    data = _parse(read_text(path, limits.MANIFEST_BYTES, path.name), path)
     version = data.get("version") if isinstance(data, dict) else None
     if not (isinstance(version, str) and re.fullmatch(r"[1-9][0-9]{0,8}", version)):
         raise _damaged(path, "it has no version")

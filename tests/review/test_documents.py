@@ -1,6 +1,7 @@
 import pytest
 
 from forensics import limits
+from forensics.documents.document import Document
 
 APP = {"app.py": "import os\n\n\ndef drain():\n    return os.sep\n"}
 SOUND = "`drain` (`app.py:4`).\n"
@@ -44,9 +45,10 @@ def test_no_documents_is_an_error(repo):
     [
         (b"fine\ncaf\xe9\n", "bad.md:2: not valid utf-8"),
         (SOUND.encode("utf-16-le"), "binary or UTF-16"),
+        (b"# Title\r\r```claims\r```\r", "CR alone"),
         (b"x" * (limits.DOCUMENT_BYTES + 1), "too many bytes in bad.md"),
     ],
-    ids=["latin-1", "utf-16", "huge"],
+    ids=["latin-1", "utf-16", "cr", "huge"],
 )
 def test_one_unreadable_document_fails_the_run_and_the_others_are_checked(folder, content, complaint):
     folder.write(APP | {"bad.md": content, "good.md": SOUND})
@@ -78,3 +80,9 @@ def test_a_document_from_outside_is_read_when_the_user_names_it(repo, tmp_path):
     (tmp_path / "body.md").write_text(SOUND)
     [finding] = repo.findings(tmp_path / "body.md")
     assert (finding["at"]["path"], finding["verdict"]) == ("../body.md", "holds")
+
+
+def test_what_nests_without_end_is_still_read():
+    document = Document("a.md", "> - " * 5000 + "`deep`")
+    chain = document.enclosing(len(document.text) - 2)
+    assert (len(chain) < 50, chain[-1].code) == (True, "deep")
