@@ -125,5 +125,5 @@ def test_progress_is_shown_only_on_a_terminal(folder):
     shown = os.read(screen, 65536)
     os.close(screen)
     os.close(terminal)
-    assert b"checking anchors" in shown
+    assert b"checked 1 of 1 documents" in shown
     assert shown.endswith(b"\r\x1b[K")

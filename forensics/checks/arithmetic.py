@@ -19,12 +19,11 @@ _PLAIN_BLOCKS = ("", "text", "txt", "plain", "plaintext", "math")
 _NOT_ASSERTED = (Kind.STRUCK, Kind.HTML, Kind.FRONT_MATTER, Kind.IMAGE)
 
 
-def check(documents: Sequence[Document], evidence: Evidence) -> Iterator[Finding]:
-    for document in documents:
-        for equation in equations(document.text):
-            with suppress(ArithmeticError):
-                if _is_asserted(document, equation) and (ruling := _judge(document, equation)):
-                    yield finding("arithmetic", document, equation.start, equation.end, ruling)
+def check(document: Document, evidence: Evidence) -> Iterator[Finding]:
+    for equation in equations(document.text):
+        with suppress(ArithmeticError):
+            if _is_asserted(document, equation) and (ruling := _judge(document, equation)):
+                yield finding("arithmetic", document, equation.start, equation.end, ruling)
 
 
 def _is_asserted(document: Document, equation: Equation) -> bool:

@@ -1,6 +1,6 @@
 """The rule `pasted-output`: what a document shows is what the command prints."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from forensics.documents.document import Document
 from forensics.evidence import Evidence
@@ -8,13 +8,12 @@ from forensics.figures.transcripts import bare_stats, transcripts
 from forensics.findings import Finding
 
 
-def check(documents: Sequence[Document], evidence: Evidence) -> Iterator[Finding]:
-    for document in documents:
-        found = list(transcripts(document))
-        if evidence.described:
-            found += list(bare_stats(document, found))
-        for transcript in found:
-            # Most runs meet no pasted output, and need none of the commands.
-            from forensics.figures.replaying import replayed
+def check(document: Document, evidence: Evidence) -> Iterator[Finding]:
+    found = list(transcripts(document))
+    if evidence.described:
+        found += list(bare_stats(document, found))
+    for transcript in found:
+        # Most runs meet no pasted output, and need none of the commands.
+        from forensics.figures.replaying import replayed
 
-            yield from replayed(document, transcript, evidence)
+        yield from replayed(document, transcript, evidence)

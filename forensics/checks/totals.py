@@ -14,12 +14,11 @@ from forensics.messages import say
 _ROUNDED_UNITS = ("%", "％", "k", "K", "M", "G", "万", "亿", "min", "h")
 
 
-def check(documents: Sequence[Document], evidence: Evidence) -> Iterator[Finding]:
-    for document in documents:
-        for total in totals(document):
-            if ruling := _judge(total):
-                stated = " ".join(filter(None, (total.label, total.column and f"({total.column})", total.cell.text)))
-                yield finding("table-total", document, total.cell.start, total.cell.end, ruling, stated)
+def check(document: Document, evidence: Evidence) -> Iterator[Finding]:
+    for total in totals(document):
+        if ruling := _judge(total):
+            stated = " ".join(filter(None, (total.label, total.column and f"({total.column})", total.cell.text)))
+            yield finding("table-total", document, total.cell.start, total.cell.end, ruling, stated)
 
 
 def _judge(total: Total) -> Ruling | None:

@@ -37,8 +37,9 @@ def examine(repo):
     evidence = Evidence(workspace, new, Comparison(old, new, compare(old, new)), described=True)
 
     def run(text):
-        checks = (arithmetic, totals, pasted, description)
-        outcomes = [each for module in checks for each in module.check([Document("a.md", text)], evidence)]
+        document = Document("a.md", text)
+        outcomes = [each for module in (arithmetic, totals, pasted) for each in module.check(document, evidence)]
+        outcomes += description.check([document], evidence)
         return [each for each in outcomes if isinstance(each, Finding)]
 
     return run
