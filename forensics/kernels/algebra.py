@@ -15,7 +15,8 @@ Fact = tuple[Term, bool]
 
 _MOST_MONOMIALS = 40
 _PROOF_DEPTH = 5
-_PROOF_STEPS = 60
+_PROOF_STEPS = 40
+_LARGEST_PROOF = 12
 
 
 def polynomial(value: Number) -> Polynomial:
@@ -161,6 +162,8 @@ def at_most(small: Number, large: Number, facts: Iterable[Fact] = ()) -> bool:
 def non_negative(value: Polynomial, facts: Iterable[Fact] = ()) -> bool:
     if all(factor >= 0 for factor in value.values()):
         return True
+    if len(value) > _LARGEST_PROOF or constant(value) is not None:
+        return False
     return _Proof().of(value, [bound for fact in facts for bound in _bounds(*fact)], _PROOF_DEPTH)
 
 
@@ -187,13 +190,16 @@ class _Proof:
         if not negative:
             return True
         self.steps -= 1
-        if not depth or self.steps < 0:
+        if not depth or self.steps < 0 or len(value) > _LARGEST_PROOF:
             return False
         atoms = list(dict.fromkeys(atom for monomial in (*negative, *value) for atom in monomial if atom.operands))
         target = max(negative, key=len)
         bounds = known + [bound for atom in atoms for bound in _own_bounds(atom)]
-        if any(self.of(rest, known, depth - 1) for bound in bounds for rest in _cancelled(value, target, bound)):
-            return True
+        for rest in (rest for bound in bounds for rest in _cancelled(value, target, bound)):
+            if self.of(rest, known, depth - 1):
+                return True
+            if self.steps < 0:
+                return False
         choice = next((atom for atom in atoms if atom.operator == "?"), None)
         return choice is not None and all(self._arm(value, known, depth, choice, holds) for holds in (True, False))
 

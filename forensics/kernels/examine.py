@@ -17,14 +17,13 @@ from forensics.kernels.judgement import Judgement
 from forensics.kernels.operators import Operator
 from forensics.kernels.program import Program
 from forensics.kernels.source import SourceFile
-from forensics.kernels.tally import UNREACHED, Judged, Rank, Tally
+from forensics.kernels.tally import CUT_SHORT, UNREACHED, Judged, Rank, Tally
 from forensics.kernels.values import Link
 from forensics.messages import say
 
 Lines = Callable[[str], Sequence[str]]
 
 _NOT_REACHED = say("no path that could be followed reaches it")
-_CUT_SHORT = say("the operator is too large to follow every path to it")
 _LONGEST_STATEMENT = 8
 _LONGEST_TEXT = 240
 _LONGEST_LINE = 2000
@@ -41,12 +40,12 @@ def examine(operator: Operator, wanted: Collection[str], detailed: bool = True) 
     judged = tally.verdicts()
     for site, each in judged.items():
         if each.judgement.verdict is Verdict.HOLDS and tally.is_unfinished(site[0], each.reached):
-            judged[site] = each._replace(judgement=Judgement(each.judgement.rule, Verdict.UNVERIFIED, _CUT_SHORT))
+            judged[site] = each._replace(judgement=Judgement(each.judgement.rule, Verdict.UNVERIFIED, CUT_SHORT))
     for path in own:
         for offset, name in _instructions(program, path):
             if (path, offset) not in judged and (path, offset) not in tally.homonyms:
                 rule = main_rule(vocabulary.INSTRUCTIONS[name].kind)
-                reason = _CUT_SHORT if tally.is_unfinished(path, UNREACHED) else _NOT_REACHED
+                reason = CUT_SHORT if tally.is_unfinished(path, UNREACHED) else _NOT_REACHED
                 judged[path, offset] = Judged(UNREACHED, name, Judgement(rule, Verdict.UNVERIFIED, reason))
     source = cache(lambda path: split_lines(operator.contents[path].decode("utf-8-sig", errors="replace")))
     texts = {path: _Text(source(path), program.file(path)) for path in {path for path, _ in judged}}

@@ -1,5 +1,6 @@
 """Of all the ways in which each instruction is reached, the gravest."""
 
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import replace
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from forensics.kernels.builds import Build
 from forensics.kernels.hazards import judge
 from forensics.kernels.interpreter import Run
 from forensics.kernels.judgement import GRAVITY, Judgement
+from forensics.kernels.terms import Term
 from forensics.kernels.trace import Step
 from forensics.kernels.vocabulary import Kind
 from forensics.messages import say
@@ -19,6 +21,11 @@ UNREACHED, PARTIAL, ENTERED = range(3)
 Rank = tuple[int, int]
 # A path, and an offset in its expanded text.
 Site = tuple[str, int]
+
+CUT_SHORT = say("the operator is too large to follow every path to it")
+# Proofs are slow, so one instruction gets only so many, and fewer once one has failed.
+_MOST_PROOFS = 100
+_PROOFS_ONCE_OPEN = 3
 
 
 class Judged(NamedTuple):
@@ -33,6 +40,18 @@ class Judged(NamedTuple):
         return self.reached, GRAVITY[self.judgement.verdict]
 
 
+def _needs_proof(step: Step) -> bool:
+    """Whether it reads the buffer that it writes, at a distance that is not plain to see."""
+    tensors = [access.tensor for access in step.accesses]
+    return any(
+        read.buffer is written.buffer
+        and read.offset != written.offset
+        and Term in (type(read.offset), type(written.offset))
+        for written in tensors[:1]
+        for read in tensors[1:]
+    )
+
+
 class Tally:
     def __init__(self, wanted: Collection[str]) -> None:
         self.wanted = wanted
@@ -41,6 +60,7 @@ class Tally:
         # Each file that a run left unfinished, and how that run began.
         self.cut_short: set[tuple[str, int]] = set()
         self._gravest: dict[Site, Judged] = {}
+        self._proofs: Counter[Site] = Counter()
         self._sound_builds: dict[Site, list[Build]] = {}
 
     def add(self, run: Run) -> None:
@@ -55,6 +75,13 @@ class Tally:
         earlier = self._gravest.get(site)
         if earlier and earlier.judgement.overlap and earlier.reached == ENTERED:
             return
+        if earlier and _needs_proof(step):
+            self._proofs[site] += 1
+            if self._proofs[site] > _PROOFS_ONCE_OPEN and earlier.judgement.verdict is not Verdict.HOLDS:
+                return
+            if self._proofs[site] > _MOST_PROOFS:
+                self._gravest[site] = earlier._replace(judgement=Judgement("overlap", Verdict.UNVERIFIED, CUT_SHORT))
+                return
         judged = Judged(PARTIAL if run.is_partial else ENTERED, step.name, judge(step))
         if judged.judgement.verdict is not Verdict.REFUTED:
             self._sound_builds.setdefault(site, []).append(run.build)

@@ -31,7 +31,7 @@ def test_however_it_is_saved(folder, save):
 
 
 def test_bare_carriage_returns_are_named(folder):
-    (finding,) = scanned(folder, {"K.H": operator(BAD)[HEADER].replace("\n", "\r")})
+    (finding,) = scanned(folder, {"K.H": operator(BAD, above="// a comment")[HEADER].replace("\n", "\r")})
     assert (finding.verdict, "carriage return" in finding.observed) == ("unverified", True)
 
 
