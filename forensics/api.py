@@ -65,4 +65,5 @@ def check(
 
 def _listed(paths: Iterable[_Path]) -> tuple[str, ...]:
     """A lone string is one path, not a path for each of its characters."""
-    return tuple(map(os.fspath, [paths] if isinstance(paths, str | os.PathLike) else paths))
+    listed = [paths] if isinstance(paths, str | os.PathLike) else paths
+    return tuple(os.fspath(path) for path in listed)

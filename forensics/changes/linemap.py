@@ -1,6 +1,5 @@
 """Where the lines of one version of a file are in the next. Pure: hunks in, line numbers out."""
 
-from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 
 from forensics.changes.model import ENDLESS, Fate, Hunk, Stretch
@@ -11,18 +10,6 @@ class LineMap:
 
     def __init__(self, hunks: Iterable[Hunk], old_lines: int | None = None) -> None:
         self.stretches = tuple(_stretches(hunks, ENDLESS if old_lines is None else old_lines))
-        self._with_old_lines = [stretch for stretch in self.stretches if stretch.old]
-        self._starts = [stretch.old.start for stretch in self._with_old_lines]
-
-    def stretch_at(self, line: int) -> Stretch | None:
-        """The stretch that holds an old line, if the file had that line."""
-        index = bisect_right(self._starts, line) - 1
-        return self._with_old_lines[index] if index >= 0 and line in self._with_old_lines[index].old else None
-
-    def new_line(self, line: int) -> int | None:
-        """Where an old line is now, or None if it was changed or removed."""
-        stretch = self.stretch_at(line)
-        return line + stretch.shift if stretch and stretch.is_kept else None
 
     def within(self, start: int, end: int) -> tuple[Stretch, ...]:
         """What became of the old lines from `start` to `end`, with what was inserted between them."""

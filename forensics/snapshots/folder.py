@@ -23,7 +23,7 @@ class Folder(Snapshot):
 
     def _list(self) -> dict[str, Entry]:
         try:
-            return dict(sorted(_walk(str(self.root), "")))
+            return dict(sorted(_walk(str(self.root))))
         except OSError as error:
             raise ForensicsError(f"cannot list {error.filename}: {error.strerror}") from error
 
@@ -77,9 +77,14 @@ class WorkTree(Folder):
 
     def _is_real(self, folder: str, known: dict[str, bool]) -> bool:
         """A tracked folder may since have become a link to somewhere else."""
-        if folder not in known:
-            known[folder] = self._is_real(folder.rpartition("/")[0], known) and not (self.root / folder).is_symlink()
-        return known[folder]
+        unknown = []
+        while folder not in known:
+            unknown.append(folder)
+            folder = folder.rpartition("/")[0]
+        is_real = known[folder]
+        for below in reversed(unknown):
+            is_real = known[below] = is_real and not (self.root / below).is_symlink()
+        return is_real
 
     def identity(self) -> str:
         head = self.repository.commit_id("HEAD")
@@ -98,12 +103,15 @@ def _entry(path: str) -> Entry | None:
     return None
 
 
-def _walk(folder: str, prefix: str) -> Iterator[tuple[str, Entry]]:
-    with os.scandir(folder) as children:
-        for child in children:
-            if child.name == ".git":
-                continue
-            if child.is_dir(follow_symlinks=False):
-                yield from _walk(child.path, f"{prefix}{child.name}/")
-            elif entry := _entry(child.path):
-                yield prefix + child.name, entry
+def _walk(root: str) -> Iterator[tuple[str, Entry]]:
+    pending = [(root, "")]
+    while pending:
+        folder, prefix = pending.pop()
+        with os.scandir(folder) as children:
+            for child in children:
+                if child.name == ".git":
+                    continue
+                if child.is_dir(follow_symlinks=False):
+                    pending.append((child.path, f"{prefix}{child.name}/"))
+                elif entry := _entry(child.path):
+                    yield prefix + child.name, entry

@@ -24,6 +24,10 @@ def hunks_between(old, new):
     return [Hunk(a + (b > a), b - a, c + (d > c), d - c) for a, b, c, d in edits]
 
 
+def kept_lines(line_map):
+    return {line: line + each.shift for each in line_map.stretches if each.is_kept for line in each.old}
+
+
 def assert_describes(stretches, old, new):
     assert [number for stretch in stretches for number in stretch.old] == list(range(1, len(old) + 1))
     assert [number for stretch in stretches for number in stretch.new] == list(range(1, len(new) + 1))
@@ -53,9 +57,9 @@ def test_a_map_covers_both_files_and_keeps_text_and_order(seed):
         forward = LineMap(hunks, len(old))
         backward = LineMap([Hunk(h.new_start, h.new_count, h.old_start, h.old_count) for h in hunks], len(new))
         assert_describes(forward.stretches, old, new)
-        kept = {line: target for line in range(len(old) + 2) if (target := forward.new_line(line))}
+        kept = kept_lines(forward)
         assert len(kept) == len(old) - sum(hunk.old_count for hunk in hunks)
-        assert all(backward.new_line(target) == line for line, target in kept.items())
+        assert kept_lines(backward) == {target: line for line, target in kept.items()}
         if old:
             start, end = sorted(rng.randint(1, len(old)) for _ in range(2))
             assert [line for part in forward.within(start, end) for line in part.old] == list(range(start, end + 1))

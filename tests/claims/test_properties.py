@@ -22,7 +22,7 @@ GRAMMAR = {
     "N": ["I", "(N + N)", "(N - N)", "(N * N)", "(N / N)", "(N % N)", "(-N)", "abs(N)", "(N ** 2)", "max(N, N)",
           "round(N, 1)", "(N if B else N)", "0.1", "2.75"],
     "I": ["(I + I)", "(I * I)", "(N // N)", "len(L)", "len(S)", "sum(L)", "min(L)", "L[I]", "(I & I)", "(I << 3)",
-          "(I >> 1)", "(~I)", "round(N)", "floor(N)", "ceil(N)", "(I or I)", "prod(L)"],
+          "(I >> 1)", "(~I)", "round(N)", "floor(N)", "ceil(N)", "(+I or I)", "prod(L)"],
     "L": ["[I, I, I]", "list(range(I % 9))", "list(range(9, I % 9, -2))", "(L + L)", "(L * 2)", "L[I:I]", "L[::-2]",
           "sorted(S)", "sorted(L, reverse=B)", "list(reversed(L))", "[x * I for x in L if x != I]",
           "[a - b for a, b in zip(L, L)]", "[i * x for i, x in enumerate(L, 1)]", "[x + y for x in L for y in [x, I]]"],

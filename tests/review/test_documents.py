@@ -1,3 +1,5 @@
+import subprocess
+
 import pytest
 
 from forensics import limits
@@ -86,3 +88,15 @@ def test_what_nests_without_end_is_still_read():
     document = Document("a.md", "> - " * 5000 + "`deep`")
     chain = document.enclosing(len(document.text) - 2)
     assert (len(chain) < 50, chain[-1].code) == (True, "deep")
+
+
+@pytest.mark.parametrize("kind", ["repo", "folder"])
+def test_a_document_a_thousand_folders_down_is_found(request, kind):
+    project, path = request.getfixturevalue(kind), "a/" * 1100
+    subprocess.run(["mkdir", "-p", path], cwd=project.root, check=True)
+    try:
+        project.write({f"{path}x.md": "1 + 1 = 3"})
+        assert checked(project.run("check", "--format", "json")) == [f"{path}x.md"]
+    finally:
+        # Python's own removal recurses.
+        subprocess.run(["rm", "-r", "a"], cwd=project.root, check=True)
