@@ -102,7 +102,7 @@ def test_a_profile_that_links_out_of_the_root_is_not_read(folder, tmp_path):
     (tmp_path / "outside.yaml").write_text(PROFILE)
     folder.write({"forensics.yaml": "chips: boards\n", "boards/README": ""})
     (folder.root / "boards/x.yaml").symlink_to(tmp_path / "outside.yaml")
-    assert "boards/x.yaml is a link that leads out" in folder.run("model", "copy", "--bytes", 32, "--chip", "x").err
+    assert "boards/x.yaml leads out of the root" in folder.run("model", "copy", "--bytes", 32, "--chip", "x").err
 
 
 def test_a_projects_profile_replaces_ours_under_every_name(folder):
