@@ -4,11 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NoReturn
 
-import click
-
-from forensics.cli.output import emit, show_error, terminal
+from forensics.cli.output import emit, terminal
 from forensics.cli.progress import progress_line
-from forensics.cli.reviews import Delivery, deliver
+from forensics.cli.reviews import Delivery, deliver, finish
 from forensics.render.fix_preview import fix_preview
 from forensics.results import Review
 from forensics.review.checking import Request, check
@@ -39,22 +37,18 @@ def mend(workspace: Workspace, request: Request, policy: Policy, delivery: Deliv
     if how.dry_run:
         _preview(review, repairs, delivery)
     write_repairs(workspace, repairs)
-    click.echo(f"Fixed {_tally(repairs)}.", err=True)
     if repairs or policy.update:
         # A new workspace, because the old one remembers the files as they were.
         workspace = Workspace(workspace.start, workspace.store)
         review = survey(workspace, policy.update or "prune")
-    deliver(review, delivery)
+    deliver(review, delivery, [f"Fixed {_tally(repairs)}."])
 
 
 def _preview(review: Review, repairs: Sequence[Repair], delivery: Delivery) -> NoReturn:
     file = delivery.targets[-1].file
     screen = terminal(delivery.color, file)
     emit("".join(fix_preview(repair.path, repair.before, repair.after, screen) for repair in repairs), file)
-    click.echo(f"Would fix {_tally(repairs)}.", err=True)
-    for problem in review.problems:
-        show_error(problem.message, problem.hint)
-    click.get_current_context().exit(max(review.exit_code, bool(repairs)))
+    finish(review, [f"Would fix {_tally(repairs)}."], max(review.exit_code, bool(repairs)))
 
 
 def _tally(repairs: Sequence[Repair]) -> str:

@@ -3,10 +3,13 @@ import click
 from forensics.cli.output import read_stdin
 from forensics.cli.progress import progress_line
 from forensics.cli.reviews import Delivery, deliver, review_options
+from forensics.results import Review
 from forensics.review.checking import Request, is_range
 from forensics.review.gating import Policy
 from forensics.review.reporting import report
 from forensics.workspace import Workspace
+
+_SINCE_HINT = "hint: --since {base} sets aside the discrepancies that are older than this change"
 
 
 @click.command("report")
@@ -36,4 +39,11 @@ def command(
     request = Request(documents, read_stdin(documents), None, base, head, commit_messages, detailed=True)
     with progress_line() as progress:
         review = report(workspace, request, policy, progress)
-    deliver(review, delivery)
+    may_be_old = not (documents or policy.since) and _fails_in_untouched_document(review)
+    deliver(review, delivery, [_SINCE_HINT.format(base=base.partition("..")[0])] if may_be_old else [])
+
+
+def _fails_in_untouched_document(review: Review) -> bool:
+    changed = {file.path for file in review.change.files} if review.change else set()
+    documents = set(review.paths) - changed
+    return any(finding.failing and finding.at.path in documents for finding in review.findings)

@@ -1,7 +1,7 @@
 """What check, scan and report share: the options of the gate and of the formats, and the delivery of a review."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
@@ -14,8 +14,9 @@ from forensics.cli.output import emit, show_error, terminal
 from forensics.errors import did_you_mean
 from forensics.messages import LANGUAGES
 from forensics.render.formats import FORMATS, RenderOptions, render
+from forensics.render.terminal import printable
 from forensics.results import Review
-from forensics.review.gating import Policy
+from forensics.review.gating import Policy, baseline_path
 from forensics.settings import FAIL_ON
 from forensics.workspace import Workspace
 
@@ -36,6 +37,7 @@ class Delivery:
     language: str
     template: Path | None
     verbose: bool
+    notices: tuple[str, ...]
 
     @property
     def detailed(self) -> bool:
@@ -103,12 +105,20 @@ def review_options(command: Callable[..., None]) -> Callable[..., None]:
         update = "write" if given.pop("write_baseline") else None
         policy = Policy(given.pop("fail_on"), given.pop("since"), given.pop("baseline"), update)
         targets = _place(given.pop("targets"), given.pop("output"))
-        delivery = Delivery(targets, *map(given.pop, ("color", "language", "template", "verbose")))
-        command(workspace=Workspace(store=given.pop("store")), policy=policy, delivery=delivery, **given)
+        workspace = Workspace(store=given.pop("store"))
+        color, language, template, verbose = map(given.pop, ("color", "language", "template", "verbose"))
+        notices = (_baseline_notice(workspace, policy),) if update else ()
+        delivery = Delivery(targets, color, language, template, verbose, notices)
+        command(workspace=workspace, policy=policy, delivery=delivery, **given)
 
     for option in reversed(_OPTIONS):
         with_options = option(with_options)
     return with_options
+
+
+def _baseline_notice(workspace: Workspace, policy: Policy) -> str:
+    path = baseline_path(workspace, policy)
+    return f"Wrote {workspace.relative(path) or path}. Commit it, and what it lists no longer fails."
 
 
 def _place(targets: tuple[Target, ...], output: Path | None) -> tuple[Target, ...]:
@@ -122,7 +132,8 @@ def _place(targets: tuple[Target, ...], output: Path | None) -> tuple[Target, ..
     return placed
 
 
-def deliver(review: Review, delivery: Delivery) -> NoReturn:
+def deliver(review: Review, delivery: Delivery, notices: Sequence[str] = ()) -> NoReturn:
+    """The notices go to standard error, and last, where a long output cannot scroll them away."""
     for target in delivery.targets:
         options = RenderOptions(
             terminal=terminal(delivery.color, target.file),
@@ -134,9 +145,15 @@ def deliver(review: Review, delivery: Delivery) -> NoReturn:
         emit(render(review, target.format_name, options), target.file)
         if target.format_name == "github":
             _append_step_summary(review, options)
+    finish(review, [*notices, *delivery.notices], review.exit_code)
+
+
+def finish(review: Review, notices: Sequence[str], status: int) -> NoReturn:
+    for notice in notices:
+        click.echo(printable(notice), err=True)
     for problem in review.problems:
         show_error(problem.message, problem.hint)
-    click.get_current_context().exit(review.exit_code)
+    click.get_current_context().exit(status)
 
 
 def _append_step_summary(review: Review, options: RenderOptions) -> None:

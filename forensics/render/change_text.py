@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from forensics.changes.model import Change, FileChange, Hunk, Status, Stretch
 from forensics.messages import say, translate
 from forensics.render import change_wording as wording
-from forensics.render.terminal import Terminal
+from forensics.render.phrases import labelled, listed
+from forensics.render.terminal import Terminal, columns_of
 
 _STATUS_COLORS = {Status.ADDED: "green", Status.DELETED: "red", Status.RENAMED: "blue"}
 _LINE_STYLES = {"-": ("red",), "+": ("green",), " ": ()}
@@ -63,7 +64,7 @@ def hunk_lines(hunk: Hunk, digits: int, terminal: Terminal) -> Iterator[str]:
 
 def _heading(change: Change, terminal: Terminal, language: str) -> list[str]:
     sides = change.new_name if change.patches else f"{change.old_name} → {change.new_name}"
-    lines = [f"{terminal.paint(sides, 'bold')}: {translate(wording.totals_phrase(change), language)}"]
+    lines = [translate(labelled(terminal.paint(sides, "bold"), wording.totals_phrase(change)), language)]
     if change.patches > 1:
         note = say("The figures are sums over {n} commits, so a line changed twice counts twice.", n=change.patches)
         lines.append(translate(note, language))
@@ -90,9 +91,9 @@ def line_map_rows(stretches: Sequence[Stretch], terminal: Terminal, language: st
         phrase = translate(wording.stretch_phrase(stretch), language)
         if not rows:
             rows.append("  " + translate(say("line map: {ranges}", ranges=phrase), language))
-        elif len(rows[-1]) + len(phrase) + 3 <= terminal.width:
-            rows[-1] += f", {phrase}"
+        elif columns_of(longer := translate(listed([rows[-1], phrase]), language)) < terminal.width:
+            rows[-1] = longer
         else:
-            rows[-1] += ","
+            rows[-1] = translate(listed([rows[-1], ""]), language).rstrip()
             rows.append(f"    {phrase}")
     return rows

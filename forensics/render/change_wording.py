@@ -1,9 +1,8 @@
 """The phrases that describe a change, for every format that shows one."""
 
-from collections.abc import Iterable
-
 from forensics.changes.model import Change, Ending, Fate, FileChange, Hunk, Status, Stretch
 from forensics.messages import say
+from forensics.render.phrases import listed
 from forensics.snapshots.base import SUBMODULE, SYMLINK
 
 
@@ -15,7 +14,7 @@ def totals_phrase(change: Change) -> str:
         parts.append(say("{n:,} identical", n=totals.unchanged))
     if totals.files:
         parts += [say("{n:hunk|hunks}", n=totals.hunks), size_phrase(totals.removed, totals.added)]
-    return _listed(parts)
+    return listed(parts)
 
 
 def size_phrase(removed: int, added: int) -> str:
@@ -45,7 +44,7 @@ def file_phrase(file: FileChange) -> str:
             parts.append(say("{n:line|lines} long", n=file.new_lines))
     if file.added_comments or file.removed_comments:
         parts.append(say("{size} only comment or blank", size=size_phrase(file.removed_comments, file.added_comments)))
-    return _listed(parts)
+    return listed(parts)
 
 
 def hunk_ranges(hunk: Hunk) -> str:
@@ -107,9 +106,3 @@ def _oddities(file: FileChange) -> list[str]:
 
 def _signed(number: int) -> str:
     return f"{number:+,}".replace("-", "−") if number else "0"
-
-
-def _listed(parts: Iterable[str]) -> str:
-    """Joined by a comma that is translated too."""
-    first, *rest = list(parts) or [""]
-    return say("{first}, {rest}", first=first, rest=_listed(rest)) if rest else first

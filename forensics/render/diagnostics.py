@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from forensics.findings import Finding, Location, Problem, Remark
-from forensics.messages import say, translate
+from forensics.messages import translate
 from forensics.render.options import RenderOptions
+from forensics.render.phrases import labelled
 from forensics.render.standing import FLAGGED, standing
 from forensics.render.terminal import printable
 from forensics.render.wording import clip, correction, verdict_label
@@ -42,7 +43,7 @@ def diagnostics(review: Review, options: RenderOptions) -> list[Diagnostic]:
 
 
 def of_finding(finding: Finding, review: Review, language: str) -> Diagnostic:
-    title = say("{verdict}: {stated}", verdict=verdict_label(finding.verdict), stated=finding.stated)
+    title = labelled(verdict_label(finding.verdict), finding.stated)
     head, *details = _lines(language, title, finding.observed, *finding.notes)
     if target := correction(finding):
         head += f" -> {printable(target)}"

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from forensics.render.context import Data, build_context
 from forensics.render.options import RenderOptions
+from forensics.render.sections import SHORT_TABLE
 from forensics.render.templating import environment
 from forensics.render.wording import clip
 from forensics.results import Review
@@ -26,6 +27,8 @@ _PARTS = (
     "unverified",
     "holds",
 )
+# Old debt and what holds would fill every comment to its limit, so without --verbose these lists are cut short.
+_QUIET = ("known", "unverified", "holds")
 # Each list gets this many entries before any gets more, so that one long list does not push out all the others.
 _FIRST_FEW = 10
 _PATCH_LINES_OF_A_FILE = 200
@@ -33,22 +36,26 @@ _LONGEST_PATCH_LINE = 300
 
 
 def render(review: Review, options: RenderOptions) -> str:
-    return _fitted(context(review, options), COMMENT_CHARACTERS, len)
+    return _fitted(context(review, options), COMMENT_CHARACTERS, len, options.verbose)
 
 
 def step_summary(review: Review, options: RenderOptions) -> str:
-    return _fitted(context(review, options), SUMMARY_BYTES, lambda text: len(text.encode(errors="backslashreplace")))
+    return _fitted(context(review, options), SUMMARY_BYTES, _bytes, options.verbose)
 
 
 def context(review: Review, options: RenderOptions) -> Data:
     return build_context(review, options.language, "markdown")
 
 
+def _bytes(text: str) -> int:
+    return len(text.encode(errors="backslashreplace"))
+
+
 def _lists(data: Data) -> dict[str, list[Data]]:
     findings, files = data["findings"], data["change"]["files"] if data["change"] else []
     return {
         **{name: data[name] for name in ("problems", "remarks", "touched", "models")},
-        **{name: [row for row in findings if row["standing"] == name] for name in ("known", "unverified", "holds")},
+        **{name: [row for row in findings if row["standing"] == name] for name in _QUIET},
         "attention": [row for row in findings if row["attention"]],
         "hazards": [row | {"group": name} for name, rows in data["hazards"].items() for row in rows],
         "files": files,
@@ -67,10 +74,11 @@ def _patch(hunks: list[Data]) -> Data:
     return {"patch": "\n".join(clip(line, _LONGEST_PATCH_LINE) for line in lines), "lines_left_out": max(-room, 0)}
 
 
-def _fitted(data: Data, limit: int, size: Callable[[str], int]) -> str:
+def _fitted(data: Data, limit: int, size: Callable[[str], int], verbose: bool) -> str:
     template = environment("markdown").get_template("report.md.j2")
     lists = _lists(data)
     totals = {name: len(lists[name]) for name in _PARTS}
+    wanted = totals if verbose else totals | {name: min(totals[name], SHORT_TABLE) for name in _QUIET}
 
     rows: dict[int, str] = {}
 
@@ -83,7 +91,7 @@ def _fitted(data: Data, limit: int, size: Callable[[str], int]) -> str:
         """The report with this many entries of each list, or None as soon as it proves too long."""
         parts = {name: {"shown": lists[name][: counts[name]], "total": totals[name]} for name in _PARTS}
         pieces, used = [], 0
-        for piece in template.generate(data, parts=parts, once=once, limit=None if counts == totals else limit):
+        for piece in template.generate(data, parts=parts, once=once, limit=None if counts == wanted else limit):
             pieces.append(piece)
             used += size(piece)
             if used > limit and any(counts.values()):
@@ -96,13 +104,13 @@ def _fitted(data: Data, limit: int, size: Callable[[str], int]) -> str:
         more = range(counts[name] + 1, ceiling)
         return counts[name] + bisect_left(more, True, key=lambda count: not attempt(counts | {name: count}))
 
-    if whole := attempt(totals):
+    if whole := attempt(wanted):
         return whole
     counts = dict.fromkeys(_PARTS, 0)
     for name in _PARTS[: _PARTS.index("models")]:
         counts[name] = most_that_fit(name, counts, min(totals[name], _FIRST_FEW))
     for name in _PARTS:
-        counts[name] = most_that_fit(name, counts, totals[name])
-        if counts[name] < totals[name]:
+        counts[name] = most_that_fit(name, counts, wanted[name])
+        if counts[name] < wanted[name]:
             break
     return attempt(counts) or ""

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from forensics.memory.evidence import Mark, ModelEvidence, Output, Picture, in_painting_order
 from forensics.messages import joined, say, translate
 from forensics.render import model_words as words
-from forensics.render.terminal import printable
+from forensics.render.terminal import columns_of, printable
 
 WIDTH = 880
 _MARGIN = 24
@@ -214,7 +214,7 @@ def _frame(x: float, y: float, width: float, height: float) -> str:
 
 
 def _width(text: str) -> float:
-    return _COLUMN * (words.columns_of(text) + sum(map(text.count, _BROAD_LETTERS)) / 2)
+    return _COLUMN * (columns_of(text) + sum(map(text.count, _BROAD_LETTERS)) / 2)
 
 
 def _wrapped(text: str, room: float) -> list[str]:

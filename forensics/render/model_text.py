@@ -7,7 +7,7 @@ from itertools import groupby, zip_longest
 from forensics.memory.evidence import Mark, ModelEvidence, Output, Picture, Strip, cells
 from forensics.messages import say, translate
 from forensics.render import model_words as words
-from forensics.render.terminal import Terminal, printable
+from forensics.render.terminal import Terminal, columns_of, padded, printable
 
 # Plain ASCII, because a Chinese terminal draws block characters at either width.
 _GLYPHS = {
@@ -38,6 +38,13 @@ def model_text(evidence: ModelEvidence, terminal: Terminal, language: str = "en"
         list(pen.hazards(evidence)),
     ]
     return "\n\n".join("\n".join(line.rstrip() for line in section) for section in sections if section) + "\n"
+
+
+def model_sketch(evidence: ModelEvidence, terminal: Terminal, language: str = "en") -> list[str]:
+    """The assumptions, the first picture and the hazards, for a report that has more to say."""
+    pen = _Pen(terminal, language)
+    lines = [pen.show(words.assumptions(evidence)), *pen.pictures(evidence.pictures[:1]), *pen.hazards(evidence)]
+    return [line.rstrip() for line in lines if line]
 
 
 def pictures_text(evidence: ModelEvidence, language: str = "en") -> str:
@@ -96,11 +103,11 @@ class _Pen:
         grain = 1 << (-((picture.start - picture.end) // most) - 1).bit_length()
         yield f"{self.show(picture.title, 'bold')} {self.show(say('(each character is {n:,} B)', n=grain), 'dim')}"
         labels = [self.show(strip.label) for strip in picture.strips]
-        room = max(map(words.columns_of, labels))
+        room = max(map(columns_of, labels))
         yield f"   {' ' * room}  {self.terminal.paint(_ruler(picture, grain), 'dim')}"
         for label, strip in zip(labels, picture.strips, strict=True):
             parts = (self._glyphs(strip, start, end, grain) for start, end in _parts(picture))
-            yield f"   {_padded(label, room)}  {'|'.join(parts)}"
+            yield f"   {padded(label, room)}  {'|'.join(parts)}"
 
     def _glyphs(self, strip: Strip, start: int, end: int, grain: int) -> str:
         segments = [segment for segment in strip.segments if segment.start < end]
@@ -114,9 +121,9 @@ class _Pen:
         """A row of one cell spans the table, and widens no column."""
         texts = [[printable(translate(cell, self.language)) for cell in row] for row in rows]
         columns = zip_longest(*(row for row in texts if len(row) > 1), fillvalue="")
-        widths = [max(map(words.columns_of, column)) for column in columns]
+        widths = [max(map(columns_of, column)) for column in columns]
         for row, style in zip(texts, styles or [""] * len(texts), strict=True):
-            line = "  ".join(map(_padded, row, widths)).rstrip()
+            line = "  ".join(map(padded, row, widths)).rstrip()
             yield self.terminal.paint(line, style) if style else line
 
 
@@ -138,7 +145,3 @@ def _ruler(picture: Picture, grain: int) -> str:
                 ruler = ruler.ljust(cell) + tick
         rulers.append(ruler.ljust(length))
     return " ".join(rulers).rstrip()
-
-
-def _padded(text: str, width: int) -> str:
-    return text + " " * (width - words.columns_of(text))

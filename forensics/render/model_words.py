@@ -1,7 +1,6 @@
 """The sentences and tables that every format of a model's evidence shares."""
 
 from collections.abc import Iterable, Sequence
-from unicodedata import combining, east_asian_width
 
 from forensics.findings import Verdict
 from forensics.memory.evidence import Block, Danger, Group, Mark, ModelEvidence, Operation, Output, Picture, Window
@@ -124,11 +123,6 @@ def hazards_left_out(evidence: ModelEvidence) -> str:
 def marks_in(pictures: Iterable[Picture]) -> Sequence[Mark]:
     used = {segment.mark for picture in pictures for strip in picture.strips for segment in strip.segments}
     return [mark for mark in Mark if mark in used]
-
-
-def columns_of(text: str) -> int:
-    """How wide text is in a fixed-width font, where a Chinese character takes two columns."""
-    return sum(0 if combining(letter) else 2 if east_asian_width(letter) in "WF" else 1 for letter in text)
 
 
 def _window(window: Window) -> str:

@@ -1,9 +1,8 @@
 """The snapshot store as text."""
 
 from collections.abc import Sequence
-from unicodedata import east_asian_width
 
-from forensics.render.terminal import Terminal
+from forensics.render.terminal import Terminal, columns_of, padded
 from forensics.snapshots.inventory import Stored
 from forensics.snapshots.manifest import Origin
 
@@ -44,11 +43,9 @@ def verify_text(snapshots: Sequence[Stored], terminal: Terminal) -> str:
 
 
 def _names(snapshots: Sequence[Stored], terminal: Terminal) -> list[str]:
-    widths = [sum(1 + (east_asian_width(letter) in "WF") for letter in stored.name) for stored in snapshots]
-    return [
-        terminal.paint(stored.name, "bold") + " " * (max(widths) - width)
-        for stored, width in zip(snapshots, widths, strict=True)
-    ]
+    names = [terminal.paint(stored.name, "bold") for stored in snapshots]
+    width = max(map(columns_of, names))
+    return [padded(name, width) for name in names]
 
 
 def _files(count: int) -> str:

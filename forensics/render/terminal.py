@@ -1,10 +1,14 @@
-"""Colour, and text that is safe to print."""
+"""Colour, width, and text that is safe to print."""
 
 import re
 from dataclasses import dataclass
+from unicodedata import combining, east_asian_width
 
 # Control characters other than the tab, and the marks that reorder what a reader sees.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_PAINT = re.compile("\x1b\\[[\\d;]*m")
+# A blank at which rich breaks no line, so that "step = 32" stays whole.
+_GLUE = "\u2800"
 _CODES = {
     "bold": 1,
     "dim": 2,
@@ -21,6 +25,27 @@ _CODES = {
 def printable(text: str) -> str:
     """One line of someone else's text, with whatever could steer a terminal spelt out."""
     return _UNPRINTABLE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+def columns_of(text: str) -> int:
+    """How wide text is in a fixed-width font, where a Chinese character takes two columns and colour takes none."""
+    letters = _PAINT.sub("", text)
+    return sum(0 if combining(letter) else 2 if east_asian_width(letter) in "WF" else 1 for letter in letters)
+
+
+def padded(text: str, width: int) -> str:
+    return text + " " * (width - columns_of(text))
+
+
+def wrap(text: str, width: int) -> list[str]:
+    """Plain text in lines of at most this width."""
+    if columns_of(text) <= width:
+        return [text] if text else []
+    from rich.console import Console
+    from rich.text import Text
+
+    lines = Text(text.replace(" = ", f"{_GLUE}={_GLUE}")).wrap(Console(), width, overflow="fold")
+    return [line.plain.replace(_GLUE, " ").rstrip() for line in lines]
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from forensics.messages import say
 from forensics.render.options import RenderOptions
+from forensics.render.phrases import full_stop
 from forensics.render.standing import ATTENTION, Standing, having
 from forensics.render.text_findings import finding_lines, remark_lines, show
 from forensics.render.wording import coverage, headline, mendable
@@ -26,7 +27,5 @@ def _blocks(review: Review, options: RenderOptions) -> list[list[str]]:
         rest = [*having(review, Standing.KNOWN), *(finding for finding in quiet if not finding.reread)]
         blocks += [finding_lines(finding, options) for finding in rest]
     blocks += [remark_lines(remark, options) for remark in review.remarks]
-    outcome = show(
-        say("{headline}.", headline=headline(review)), options, "bold", "red" if review.exit_code else "green"
-    )
+    outcome = show(full_stop(headline(review)), options, "bold", "red" if review.exit_code else "green")
     return [*blocks, [f"{outcome} {show(mendable(review), options)}".rstrip(), show(coverage(review), options)]]

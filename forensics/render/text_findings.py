@@ -3,6 +3,7 @@
 from forensics.findings import Finding, Remark, Verdict
 from forensics.messages import say, translate
 from forensics.render.options import RenderOptions
+from forensics.render.terminal import printable, wrap
 from forensics.render.wording import clip, correction, place, qualifier, surprising_resolution, verdict_label
 
 COLORS = {
@@ -18,6 +19,16 @@ _REMARK_ITEMS = 10
 
 def show(text: str, options: RenderOptions, *styles: str) -> str:
     return options.terminal.paint(clip(translate(text, options.language)), *styles)
+
+
+def wrapped(text: str, width: int, options: RenderOptions, *styles: str) -> list[str]:
+    """`show`, in lines of at most this width."""
+    plain = printable(clip(translate(text, options.language))).expandtabs(4)
+    return [options.terminal.paint(line, *styles) for line in wrap(plain, width)]
+
+
+def more(count: int) -> list[str]:
+    return [say("… and {n:,} more, which --verbose lists", n=count)] if count else []
 
 
 def heading_line(finding: Finding, options: RenderOptions, mark: str = "") -> str:
@@ -44,7 +55,6 @@ def finding_lines(finding: Finding, options: RenderOptions, mark: str = "") -> l
 def remark_lines(remark: Remark, options: RenderOptions) -> list[str]:
     where = f"{show(str(remark.at), options, 'bold')}  " if remark.at else ""
     items = list(remark.items if options.verbose else remark.items[:_REMARK_ITEMS])
-    if hidden := len(remark.items) - len(items):
-        items.append(say("… and {n:,} more, which --verbose lists", n=hidden))
+    items += more(len(remark.items) - len(items))
     head = f"{where}{show(say('note'), options, 'bold', 'blue')}  {show(remark.message, options)}"
     return [head, *(f"  {show(item, options)}" for item in items)]

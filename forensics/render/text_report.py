@@ -1,14 +1,16 @@
 """The review of a change for the terminal, in the sections of the other reports."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from forensics.changes.model import Change
 from forensics.findings import Finding, Span
-from forensics.messages import say, translate
+from forensics.messages import say
 from forensics.render.change_text import change_patch, change_summary
 from forensics.render.change_wording import size_phrase, totals_phrase
 from forensics.render.labels import LABELS, TITLES
 from forensics.render.options import RenderOptions
+from forensics.render.phrases import labelled
 from forensics.render.sections import (
     SHORT_TABLE,
     assumptions,
@@ -17,16 +19,19 @@ from forensics.render.sections import (
     paragraphs_to_reread,
     snapshot_of,
 )
-from forensics.render.standing import ATTENTION, numbered, standing
-from forensics.render.text_findings import finding_lines, remark_lines, show
+from forensics.render.standing import ATTENTION, Standing, having, numbered, standing
+from forensics.render.terminal import columns_of, padded
+from forensics.render.text_findings import more, remark_lines, show, wrapped
+from forensics.render.text_table import NARROWEST, table
 from forensics.render.wording import conclusions, coverage, headline, place, sentence
 from forensics.results import Review
 
 # Past these, the rest is counted, and listed only by --verbose.
+_HOLDS = 3
 _PATCH_LINES = 30
 _FILES = 20
 _HUNKS = 40
-_MODELS = 1
+_HAZARDS = 5
 _PARAGRAPHS = 20
 _SENTENCE = 240
 _SCREENFUL = 50
@@ -37,10 +42,7 @@ def report_blocks(review: Review, change: Change, options: RenderOptions) -> Ite
         show(say("{title} {old} → {new}", title=TITLES["report"], old=change.old_name, new=change.new_name), options)
     ]
     outcome = show(headline(review), options, "bold", "red" if review.exit_code else "green")
-    yield [
-        outcome,
-        *(f"  {show(each, options)}" for each in conclusions(review)),
-    ]
+    yield [outcome, *(line for each in conclusions(review) for line in _indented(each, 2, options))]
     sections = {
         "table": _table(review, options),
         "remarks": [line for remark in review.remarks for line in remark_lines(remark, options)],
@@ -52,20 +54,21 @@ def report_blocks(review: Review, change: Change, options: RenderOptions) -> Ite
     }
     for name, lines in sections.items():
         if lines:
-            yield [show(f"## {translate(LABELS[name], options.language)}", options, "bold"), *lines]
+            title = show(LABELS[name], options, "bold")
+            yield [title, show("═" * columns_of(title), options, "dim"), *lines]
     # The conclusions have scrolled away by now.
     if sum(map(len, sections.values())) > _SCREENFUL:
-        yield [outcome, f"  {show(coverage(review), options)}"]
+        yield [outcome, *_indented(coverage(review), 2, options)]
 
 
 def _table(review: Review, options: RenderOptions) -> list[str]:
     rows = numbered(review)
     if not options.verbose and len(rows) > SHORT_TABLE:
         rows = [(number, finding) for number, finding in rows if standing(finding) in ATTENTION]
+    elif not options.verbose and having(review, *ATTENTION):
+        rows = rows[: len(rows) - len(having(review, Standing.HOLDS)) + _HOLDS]
     if not rows:
         return []
-    from forensics.render.text_table import table
-
     return [*table(rows, options), *_more(len(review.findings) - len(rows), options)]
 
 
@@ -91,31 +94,46 @@ def _hazards(review: Review, options: RenderOptions) -> list[str]:
     lines = []
     for name, findings in hazard_groups(review).items():
         lines.append(show(LABELS[name], options, "bold"))
-        for finding in findings:
-            head = f"{show(_where(finding, review), options)}  {show(finding.stated, options)}"
-            lines += [f"  {head}  {show(f'[{finding.rule}]', options, 'dim')}"]
-            lines += [f"  {line}" for line in finding_lines(finding, options)[1:]]
+        shown = findings if options.verbose or name == "introduced" else findings[:_HAZARDS]
+        for finding in shown:
+            lines += _hazard(finding, review, options, with_trail=options.verbose or name == "introduced")
+        lines += [f"  {line}" for line in _more(len(findings) - len(shown), options)]
+    return lines
+
+
+def _hazard(finding: Finding, review: Review, options: RenderOptions, with_trail: bool) -> list[str]:
+    lines = [f"  {show(_where(finding, review), options)}  {show(f'[{finding.rule}]', options, 'dim')}"]
+    for text in (finding.stated, finding.observed, *finding.notes):
+        lines += _indented(text, 4, options)
+    for each in finding.related if with_trail else ():
+        span = replace(each.span, snapshot=each.span.snapshot or snapshot_of(finding, review))
+        lines.append(f"    {show(place(span), options, 'dim')}  {show(each.note, options)}")
     return lines
 
 
 def _models(review: Review, options: RenderOptions) -> list[str]:
+    """A sketch of the first run, or with --verbose the whole of each."""
     if not (every := exhibits(review)):
         return []
-    from forensics.render.model_text import model_text
+    from forensics.render.model_text import model_sketch, model_text
 
     numbers = {id(finding): number for number, finding in numbered(review)}
-    shown = every if options.verbose else every[:_MODELS]
-    lines = []
-    for exhibit in shown:
-        for finding in exhibit.findings:
-            where = say("Row {n}", n=numbers[id(finding)]) if id(finding) in numbers else _where(finding, review)
-            lines.append(f"{show(where, options, 'bold')}  {show(finding.stated, options)}")
-        lines += [
-            f"  {line}".rstrip() for line in _split(model_text(exhibit.model, options.terminal, options.language))
-        ]
-        lines.append("")
-    more = _more(len(every) - len(shown), options)
-    return lines + more if more else lines[:-1]
+
+    def titles(findings: list[Finding]) -> Iterator[str]:
+        for finding in findings:
+            if number := numbers.get(id(finding)):
+                yield f"{show(say('Row {n}', n=number), options, 'bold')}  {show(finding.stated, options)}"
+            else:
+                yield show(_where(finding, review), options, "bold")
+
+    if not options.verbose:
+        sketch = model_sketch(every[0].model, options.terminal, options.language)
+        return [*titles(every[0].findings[:1]), *(f"  {line}" for line in sketch), *_more(len(every) - 1, options)]
+    lines: list[str] = []
+    for exhibit in every:
+        whole = _split(model_text(exhibit.model, options.terminal, options.language))
+        lines += [*titles(exhibit.findings), *(f"  {line}".rstrip() for line in whole), ""]
+    return lines[:-1]
 
 
 def _touched(review: Review, options: RenderOptions) -> list[str]:
@@ -124,16 +142,16 @@ def _touched(review: Review, options: RenderOptions) -> list[str]:
     lines = []
     for first, *_ in shown:
         lines.append(show(f"{first.at.path}:{first.at.line}", options, "bold"))
-        lines.append(f"  {show(sentence(first, _SENTENCE) or first.stated, options)}")
+        lines += _indented(sentence(first, _SENTENCE) or first.stated, 2, options)
     return lines + _more(len(every) - len(shown), options)
 
 
 def _provenance(review: Review, options: RenderOptions) -> list[str]:
     provenance = review.provenance
-    width = max((len(source.name) for source in provenance.sources), default=0)
+    width = max((columns_of(source.name) for source in provenance.sources), default=0)
     return [
-        *(show(f"{source.name:<{width}}  {source.identity}", options) for source in provenance.sources),
-        *(f"{show(LABELS['assumptions'], options)}: {show(each, options)}" for each in assumptions(review)),
+        *(show(f"{padded(source.name, width)}  {source.identity}", options) for source in provenance.sources),
+        *(show(labelled(LABELS["assumptions"], each), options) for each in assumptions(review)),
         show(f"forensics {provenance.version}", options),
         options.terminal.paint(f"$ {provenance.command}"),
     ]
@@ -144,7 +162,11 @@ def _where(finding: Finding, review: Review) -> str:
 
 
 def _more(count: int, options: RenderOptions) -> list[str]:
-    return [show(say("… and {n:,} more, which --verbose lists", n=count), options, "dim")] if count else []
+    return [show(text, options, "dim") for text in more(count)]
+
+
+def _indented(text: str, depth: int, options: RenderOptions) -> list[str]:
+    return [" " * depth + line for line in wrapped(text, max(options.terminal.width, NARROWEST) - depth, options)]
 
 
 def _split(text: str) -> list[str]:

@@ -1,58 +1,100 @@
-"""The discrepancy table for a terminal. rich wraps its cells, and knows how wide Chinese is."""
+"""The discrepancy table for a terminal. A place is never wrapped, so that it can be clicked."""
 
 from collections.abc import Sequence
-from io import StringIO
+from dataclasses import dataclass
+from itertools import zip_longest
 
-from rich import box
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
-
-from forensics.findings import Finding
+from forensics.findings import Finding, Verdict
 from forensics.messages import translate
 from forensics.render.labels import LABELS
 from forensics.render.options import RenderOptions
-from forensics.render.terminal import printable
-from forensics.render.text_findings import COLORS
-from forensics.render.wording import clip, correction, place, qualifier, verdict_label
+from forensics.render.terminal import columns_of, padded
+from forensics.render.text_findings import COLORS, show, wrapped
+from forensics.render.wording import correction, place, qualifier, verdict_label
 
-_NARROWEST, _WIDEST = 60, 160
+NARROWEST, _WIDEST = 60, 160
+_GAP = "  "
 
 
 def table(rows: Sequence[tuple[int, Finding]], options: RenderOptions) -> list[str]:
-    def text(words: str, style: str = "") -> Text:
-        return Text(printable(clip(translate(words, options.language))).expandtabs(4), style=style)
-
-    def cell(*lines: Text) -> Text:
-        return Text("\n").join(line for line in lines if line)
-
-    grid = Table(box=box.HORIZONTALS, show_lines=True, expand=True, pad_edge=False, border_style="dim")
-    grid.add_column(text(LABELS["number"]), justify="right", no_wrap=True)
-    grid.add_column(text(LABELS["stated"]), ratio=5, overflow="fold")
-    grid.add_column(text(LABELS["found"]), ratio=6, overflow="fold")
-    grid.add_column(text(LABELS["verdict"]), no_wrap=True)
+    grid = _fit(rows, options)
+    rule = show("─" * grid.width, options, "dim")
+    lines = grid.heading()
+    # The headline says so when every discrepancy is a warning.
+    any_fails = any(finding.failing for _, finding in rows)
+    confirming = False
     for number, finding in rows:
-        stated = text(finding.stated)
+        # What holds comes last, and is set close.
+        lines += [] if confirming else [rule]
+        lines += grid.row(number, finding, qualifier(finding) if any_fails or finding.known else "")
+        confirming = finding.verdict is Verdict.HOLDS
+    return [*lines, rule]
+
+
+@dataclass(frozen=True)
+class _Grid:
+    """The width of each column."""
+
+    number: int
+    stated: int
+    found: int
+    verdict: int
+    options: RenderOptions
+
+    @property
+    def width(self) -> int:
+        return self.number + self.stated + self.found + self.verdict + 3 * len(_GAP)
+
+    def heading(self) -> list[str]:
+        stated = wrapped(LABELS["stated"], self.stated, self.options)
+        found, verdict = ([show(LABELS[name], self.options)] for name in ("found", "verdict"))
+        return self._lines(LABELS["number"], self._side_by_side(stated, found), verdict)
+
+    def row(self, number: int, finding: Finding, mark: str) -> list[str]:
+        options = self.options
+        found = self._found(finding)
+        # A statement with a word too long for its column, such as a path, runs across the next one too.
+        spans = any(columns_of(word) > self.stated for word in finding.stated.split() if word.isascii())
+        stated = self._stated(finding, self.stated + len(_GAP) + self.found if spans else self.stated)
+        above, beside = (stated, []) if spans else ([], stated)
+        where = show(f"{finding.at.path}:{finding.at.line}", options, "dim")
+        if columns_of(where) <= self.stated:
+            body = [*above, *self._side_by_side([*beside, where], found)]
+        else:
+            body = [*above, *self._side_by_side(beside, found), where]
+        verdict = show(verdict_label(finding.verdict), options, "bold", COLORS[finding.verdict])
+        return self._lines(str(number), body, [verdict, show(mark, options)] if mark else [verdict])
+
+    def _stated(self, finding: Finding, width: int) -> list[str]:
+        lines = wrapped(finding.stated, width, self.options) or [""]
         if target := correction(finding):
-            stated += text(f" -> {target}", "green")
-        notes = [text(note, "dim") for note in finding.notes]
-        if options.verbose:
-            notes += [
-                text(f"{place(each.span)}  {translate(each.note, options.language)}", "dim") for each in finding.related
-            ]
-        grid.add_row(
-            str(number),
-            cell(stated, text(f"{finding.at.path}:{finding.at.line}", "dim")),
-            cell(text(finding.observed), *notes),
-            cell(text(verdict_label(finding.verdict), f"bold {COLORS[finding.verdict]}"), text(qualifier(finding))),
-        )
-    output = StringIO()
-    Console(
-        file=output,
-        width=min(max(options.terminal.width, _NARROWEST), _WIDEST),
-        color_system="standard" if options.terminal.color else None,
-        legacy_windows=False,
-        # The command has already decided on colour and width. rich must not ask the environment again.
-        _environ={},
-    ).print(grid)
-    return [line.rstrip() for line in output.getvalue().split("\n")[:-1]]
+            arrow = show(f"-> {target}", self.options, "green")
+            if columns_of(f"{lines[-1]} {arrow}") > width:
+                return [*lines, *wrapped(f"-> {target}", width, self.options, "green")]
+            lines[-1] += f" {arrow}"
+        return lines
+
+    def _found(self, finding: Finding) -> list[str]:
+        notes = list(finding.notes)
+        if self.options.verbose:
+            notes += [f"{place(each.span)}  {translate(each.note, self.options.language)}" for each in finding.related]
+        lines = wrapped(finding.observed, self.found, self.options)
+        return lines + [line for note in notes for line in wrapped(note, self.found, self.options, "dim")]
+
+    def _side_by_side(self, stated: list[str], found: list[str]) -> list[str]:
+        return [padded(left, self.stated) + _GAP + right for left, right in zip_longest(stated, found, fillvalue="")]
+
+    def _lines(self, number: str, body: list[str], verdict: list[str]) -> list[str]:
+        middle = self.stated + len(_GAP) + self.found
+        return [
+            _GAP.join((first.rjust(self.number), padded(text, middle), last)).rstrip()
+            for first, text, last in zip_longest([number], body, verdict, fillvalue="")
+        ]
+
+
+def _fit(rows: Sequence[tuple[int, Finding]], options: RenderOptions) -> _Grid:
+    words = {LABELS["verdict"], *(word for _, each in rows for word in (verdict_label(each.verdict), qualifier(each)))}
+    number, verdict = len(str(rows[-1][0])), max(columns_of(show(word, options)) for word in words)
+    room = min(max(options.terminal.width, NARROWEST), _WIDEST) - number - verdict - 3 * len(_GAP)
+    stated = room * 6 // 13
+    return _Grid(number, stated, room - stated, verdict, options)

@@ -1,17 +1,18 @@
 """The sentences that several formats use to sum up a review."""
 
 from collections import Counter
-from collections.abc import Iterable
-from functools import reduce
 
 from forensics.changes.model import Change
 from forensics.findings import Finding, Span, Verdict
 from forensics.messages import say
+from forensics.render.change_wording import totals_phrase
+from forensics.render.phrases import full_stop, labelled, listed
 from forensics.render.standing import FLAGGED, Standing, having, standing
 from forensics.results import Hazards, Review
 
 # A minified line or a pasted log can be megabytes long. Only JSON gives such a text whole.
 LONGEST_TEXT = 1000
+_EDITS = 20
 
 _VERDICTS = {
     Verdict.HOLDS: say("holds"),
@@ -89,7 +90,7 @@ def surprising_resolution(finding: Finding) -> str:
 def describe_fix(finding: Finding) -> str:
     if finding.fix is None:
         return ""
-    edits = _listed(say("{old} with {new}", old=edit.old, new=edit.new) for edit in finding.fix.edits)
+    edits = listed(say("{old} with {new}", old=edit.old, new=edit.new) for edit in finding.fix.edits[:_EDITS])
     if finding.fix.safe:
         return say("--fix replaces {edits}.", edits=edits)
     return say("--unsafe-fixes replaces {edits}.", edits=edits)
@@ -100,10 +101,14 @@ def headline(review: Review) -> str:
     counts = Counter(map(standing, review.findings))
     errors, warnings, known = counts[Standing.ERROR], counts[Standing.WARNING], counts[Standing.KNOWN]
     found: str = say("No new discrepancies") if known else say("No discrepancies")
-    if errors + warnings:
-        found = say("{n:discrepancy|discrepancies}", n=errors + warnings)
-    if warnings:
-        found = say("{found} ({n:warning|warnings})", found=found, n=warnings)
+    if (flagged := errors + warnings) and known:
+        found = say("{n:new discrepancy|new discrepancies}", n=flagged)
+    elif flagged:
+        found = say("{n:discrepancy|discrepancies}", n=flagged)
+    if warnings and errors:
+        found = say("{found}, of which {n:fails|fail} the run", found=found, n=errors)
+    elif warnings:
+        found = say("{found}, set not to fail the run", found=found)
     if review.problems:
         return say("{found}, but {n:file|files} could not be checked", found=found, n=_unchecked(review))
     return found
@@ -124,11 +129,12 @@ def coverage(review: Review) -> str:
         say("{n:,} decided{breakdown}", n=sum(decided.values()), breakdown=_breakdown(decided)),
         say("{n:,} left open{breakdown}", n=sum(undecided.values()), breakdown=_breakdown(undecided)),
     ]
-    if known := sum(finding.known for finding in review.findings):
-        parts.append(say("{n:,} known before", n=known))
     if review.ignored:
         parts.append(say("{n:,} more ignored", n=review.ignored))
-    return say("{found}: {parts}.", found=found, parts=_listed(parts))
+    counted = full_stop(labelled(found, listed(parts)))
+    if known := sum(finding.known for finding in review.findings):
+        return say("{counted} Of these, {n:was|were} known before.", counted=counted, n=known)
+    return counted
 
 
 def mendable(review: Review) -> str:
@@ -149,36 +155,29 @@ def conclusions(review: Review) -> list[str]:
     """What follows the headline, the most important first."""
     sentences = [mendable(review), coverage(review)]
     if review.change:
-        sentences.append(change_summary(review.change))
+        sentences.append(_change_size(review.change))
     if review.hazards:
-        sentences.append(hazard_summary(review.hazards))
+        sentences.append(_hazard_counts(review.hazards))
     if review.touched:
         sentences.append(say("The change touches the code behind {n:citation|citations}.", n=len(review.touched)))
     return list(filter(None, sentences))
 
 
-def change_summary(change: Change) -> str:
-    totals = change.totals
-    if not totals.files:
-        return say("Nothing changed: {n:file is|files are} identical.", n=totals.unchanged)
-    return say(
-        "{files:file|files} changed and {unchanged:,} identical: {hunks:hunk|hunks}, −{removed:,} +{added:,}.",
-        files=totals.files,
-        unchanged=totals.unchanged,
-        hunks=totals.hunks,
-        removed=totals.removed,
-        added=totals.added,
-    )
+def _change_size(change: Change) -> str:
+    if not change.totals.files:
+        return say("Nothing changed: {n:file is|files are} identical.", n=change.totals.unchanged)
+    return full_stop(totals_phrase(change))
 
 
-def hazard_summary(hazards: Hazards) -> str:
-    return say(
-        "Kernel hazards: {introduced:,} introduced, {fixed:,} fixed, {left:,} left as before, {open:,} undecided.",
-        introduced=len(hazards.introduced),
-        fixed=len(hazards.fixed),
-        left=len(hazards.left),
-        open=hazards.unverified,
-    )
+def _hazard_counts(hazards: Hazards) -> str:
+    parts = [say("{n:,} introduced", n=len(hazards.introduced)) if hazards.introduced else say("none introduced")]
+    if hazards.fixed:
+        parts.append(say("{n:,} fixed", n=len(hazards.fixed)))
+    if hazards.left:
+        parts.append(say("{n:,} left as before", n=len(hazards.left)))
+    if hazards.unverified:
+        parts.append(say("{n:check|checks} undecided", n=hazards.unverified))
+    return full_stop(labelled(say("Kernel hazards"), listed(parts)))
 
 
 def _unchecked(review: Review) -> int:
@@ -187,7 +186,7 @@ def _unchecked(review: Review) -> int:
 
 def _breakdown(counts: dict[Verdict, int]) -> str:
     parts = [_counted(verdict, count) for verdict, count in counts.items()]
-    return say(" ({breakdown})", breakdown=_listed(parts)) if parts else ""
+    return say(" ({breakdown})", breakdown=listed(parts)) if parts else ""
 
 
 def _counted(verdict: Verdict, count: int) -> str:
@@ -196,9 +195,3 @@ def _counted(verdict: Verdict, count: int) -> str:
     if verdict is Verdict.DEPENDS:
         return say("{n:depends|depend}", n=count)
     return say("{n:,} {verdict}", n=count, verdict=verdict_label(verdict))
-
-
-def _listed(parts: Iterable[str]) -> str:
-    """A short list, with the comma of the report's language."""
-    items = list(parts)[:20]
-    return reduce(lambda so_far, item: say("{so_far}, {item}", so_far=so_far, item=item), items) if items else ""

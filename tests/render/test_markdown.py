@@ -100,6 +100,13 @@ def test_a_comment_drops_the_least_important_first():
     assert "left out to fit 65,536 characters" in text and "### Provenance" in text
 
 
+def test_what_holds_does_not_fill_a_comment():
+    brief = shown(large(200), "markdown")
+    assert (brief.count("**moved**"), brief.count("| holds |")) == (40, 30)
+    assert "_130 more left out for size._" in brief and "left out to fit" not in brief
+    assert shown(large(200), "markdown", verbose=True).count("| holds |") == 160
+
+
 def test_too_many_discrepancies_are_counted():
     text = shown(review(map(finding, range(1, 3001))), "markdown")
     assert 65_300 < len(text) <= 65_536

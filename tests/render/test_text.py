@@ -55,8 +55,8 @@ def test_order_of_importance_and_what_is_only_counted():
         "doc.md:1:1  holds (re-read)  a.py:1",
     ]
     assert "  j\n  … and 2 more, which --verbose lists\n" in text
-    assert "2 discrepancies (1 warning)." in text
-    assert text.endswith("1 known before, 2 more ignored.\n")
+    assert "2 new discrepancies, of which 1 fails the run." in text
+    assert text.endswith("2 more ignored. Of these, 1 was known before.\n")
 
 
 def test_known_debt_is_not_called_clean():
@@ -94,7 +94,7 @@ def test_explain_shows_the_evidence(stale):
 
 def test_the_report_has_its_sections_in_order(checkout):
     text = checkout.run(*EXAMPLE).out
-    assert re.findall("^## (.*)", text, re.MULTILINE) == [
+    assert re.findall("^(.*)\n═+$", text, re.MULTILINE) == [
         "Discrepancy table",
         "The change",
         "Kernel hazards",
@@ -102,7 +102,7 @@ def test_the_report_has_its_sections_in_order(checkout):
         "Paragraphs whose code changed",
         "Provenance",
     ]
-    assert text.endswith("\n") and text.index("discrepancies") < text.index("##")
+    assert text.endswith("\n") and text.index("discrepancies") < text.index("═")
     assert all(f" {verdict}\n" in text for verdict in Verdict)
 
 
@@ -110,9 +110,41 @@ def test_the_report_has_its_sections_in_order(checkout):
 def test_the_table_aligns_chinese(width):
     findings = [finding(1, stated="只有前八个系数幸存" * 5, observed="实查结果" * 9), finding(2)]
     report = review(findings, kind="report", change=Change("a", "b", ()))
-    lines = shown(report, "text", terminal=Terminal(width=width), language="zh").split("## ")[1].splitlines()
+    lines = (
+        shown(report, "text", terminal=Terminal(width=width), language="zh")
+        .split("═\n")[1]
+        .split("\n\n")[0]
+        .splitlines()
+    )
     assert len({cell_len(line) for line in lines if line.endswith("已移位")}) == 1
     assert max(map(cell_len, lines)) <= width
+
+
+@pytest.mark.parametrize("width", [60, 80, 100, 120])
+def test_the_table_wraps_neither_a_place_nor_an_assumption(width):
+    path = "docs/" + "long_name_" * 4 + ".md"
+    findings = [finding(7, path=path, stated="src/" + "deep/" * 6 + "a.py:7", notes=("with step = 32; " * 9,))]
+    text = shown(review(findings, kind="report", change=Change("a", "b", ())), "text", terminal=Terminal(width=width))
+    assert f"{path}:7" in text and findings[0].stated in text and text.count("step = 32;") == 9
+    assert max(map(cell_len, text.splitlines())) <= width
+
+
+def test_the_report_of_the_example_keeps_its_evidence_for_verbose(checkout):
+    brief, whole = (checkout.run(*EXAMPLE, "--fail-on", "never", *flags).out for flags in ([], ["-v"]))
+    assert "discrepancies, set not to fail the run\n" in brief and "warning" not in brief
+    assert brief.count(" holds\n") == 3 < whole.count(" holds\n")
+    assert "step 1 reads" in brief and "at the end" not in brief and "at the end" in whole
+    assert "InitBuffer" not in brief and "  d0906c3e/op_kernel/gated_scan.h:77  pipe_->InitBuffer" in whole
+
+
+def test_a_report_of_old_debt_suggests_since(stale):
+    stale.commit()
+    assert "--since HEAD sets aside" in stale.run("report", "HEAD", "HEAD").err
+    assert not stale.run("report", "HEAD", "HEAD", "--since", "HEAD").err
+
+
+def test_writing_a_baseline_says_where(stale):
+    assert stale.run("check", "--write-baseline").err.startswith("Wrote forensics-baseline.json. ")
 
 
 def test_a_long_report_keeps_to_what_needs_attention():

@@ -57,7 +57,7 @@
 "{name} = {values}": "{name} = {values}"
 "{name} is in {values}": "{name} 取 {values}"
 "{one} or {other}": "{one} 或 {other}"
-"modelled, not measured, with {assumed}": "这是模型推算的结果，并非实测；所用假设为 {assumed}"
+"modelled, not measured, with {assumed}": "模型推演，并非实测；假设 {assumed}"
 
 # Sources and rivals
 "it rests on {source}, and is not derived here": "依据的是 {source}，未在此重新推导"

@@ -10,29 +10,29 @@ known: 已知
 error: 错误
 note: 提示
 re-read: 需重读
-"{verdict}: {stated}": "{verdict}：{stated}"
+"{label}: {text}": "{label}：{text}"
 "{title} (known)": "{title}（已知）"
 
 # Conclusions
-"{headline}.": "{headline}。"
+"{phrase}.": "{phrase}。"
 No discrepancies: 未发现差异
 No new discrepancies: 未发现新的差异
 "{n:discrepancy|discrepancies}": "发现 {n:,} 处差异"
-"{found} ({n:warning|warnings})": "{found}（其中 {n:,} 处仅作警告）"
+"{n:new discrepancy|new discrepancies}": "发现 {n:,} 处新的差异"
+"{found}, of which {n:fails|fail} the run": "{found}，其中 {n:,} 处导致检查不通过"
+"{found}, set not to fail the run": "{found}，按设置仅作警告"
 "{found}, but {n:file|files} could not be checked": "{found}，但有 {n:,} 个文件未能核查"
 "{n:statement|statements} in {files:document|documents}": "{files:,} 篇文档，共 {n:,} 条说法"
 "{n:check|checks} in {files:file|files}": "{files:,} 个文件，共 {n:,} 项检查"
 No documents were checked.: 未核查任何文档。
 "{n:,} decided{breakdown}": "已判定 {n:,} 条{breakdown}"
 "{n:,} left open{breakdown}": "未决 {n:,} 条{breakdown}"
-"{n:,} known before": "{n:,} 条此前已知"
+"{counted} Of these, {n:was|were} known before.": "{counted}其中 {n:,} 条此前已知。"
 "{n:,} more ignored": "另有 {n:,} 条已忽略"
-"{found}: {parts}.": "{found}：{parts}。"
 " ({breakdown})": "（{breakdown}）"
 "{n:holds|hold}": "成立 {n:,}"
 "{n:depends|depend}": "视假设而定 {n:,}"
 "{n:,} {verdict}": "{verdict} {n:,}"
-"{so_far}, {item}": "{so_far}，{item}"
 "{safe:,} can be mended by forensics check --fix.": "forensics check --fix 可自动修正 {safe:,} 处。"
 "{unsafe:,} can be mended by forensics check --unsafe-fixes.": "forensics check --unsafe-fixes 可修正 {unsafe:,} 处。"
 "{safe:,} can be mended by forensics check --fix, and {unsafe:,} more with --unsafe-fixes.": "forensics check --fix 可自动修正 {safe:,} 处，加上 --unsafe-fixes 可再修正 {unsafe:,} 处。"
@@ -41,8 +41,11 @@ No documents were checked.: 未核查任何文档。
 "--unsafe-fixes replaces {edits}.": "--unsafe-fixes 会把 {edits}。"
 "The change touches the code behind {n:citation|citations}.": "本次改动触及了 {n:,} 处引用所指的代码。"
 "Nothing changed: {n:file is|files are} identical.": "没有改动：{n:,} 个文件完全相同。"
-"{files:file|files} changed and {unchanged:,} identical: {hunks:hunk|hunks}, −{removed:,} +{added:,}.": "{files:,} 个文件有改动，{unchanged:,} 个完全相同：{hunks:,} 个改动块，−{removed:,} +{added:,}。"
-"Kernel hazards: {introduced:,} introduced, {fixed:,} fixed, {left:,} left as before, {open:,} undecided.": "Kernel 隐患：新引入 {introduced:,} 处，已修复 {fixed:,} 处，遗留 {left:,} 处，未能判定 {open:,} 处。"
+none introduced: 没有新引入
+"{n:,} introduced": "新引入 {n:,} 处"
+"{n:,} fixed": "已修复 {n:,} 处"
+"{n:,} left as before": "遗留 {n:,} 处"
+"{n:check|checks} undecided": "另有 {n:,} 项检查未能判定"
 
 # Limits
 "… and {n:,} more, which --verbose lists": "另有 {n:,} 项，可用 --verbose 列出"

@@ -1,0 +1,19 @@
+"""Punctuation that changes with the report's language."""
+
+from collections.abc import Iterable
+
+from forensics.messages import say
+
+
+def listed(parts: Iterable[str]) -> str:
+    """A short list, with commas between."""
+    first, *rest = list(parts) or [""]
+    return say("{first}, {rest}", first=first, rest=listed(rest)) if rest else first
+
+
+def full_stop(phrase: str) -> str:
+    return say("{phrase}.", phrase=phrase)
+
+
+def labelled(label: str, text: str) -> str:
+    return say("{label}: {text}", label=label, text=text)
