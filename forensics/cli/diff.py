@@ -67,12 +67,12 @@ def command(
     else:
         change = _compare(a, b, paths, context, store, line_maps)
     if format_name == "json":
-        from forensics.render.change_json import change_data
+        from forensics.render.change.json import change_data
         from forensics.render.json_text import dump_versioned
 
         text = dump_versioned(change_data(change, unchanged))
     else:
-        from forensics.render.change_text import change_patch, change_summary, unchanged_list
+        from forensics.render.change.text import change_patch, change_summary, unchanged_list
 
         shown = terminal(color, output)
         text = (change_summary if summary else change_patch)(change, shown)

@@ -11,7 +11,7 @@ from forensics.cli.output import emit, terminal
 from forensics.cli.reviews import Delivery, deliver
 from forensics.errors import ForensicsError
 from forensics.findings import Finding
-from forensics.render.explain import explain
+from forensics.render.text.explain import explain
 from forensics.review.checking import Request, check
 from forensics.review.gating import Policy
 from forensics.workspace import Workspace

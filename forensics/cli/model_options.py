@@ -63,18 +63,18 @@ class Delivery:
     def _render(self, models: Sequence[ModelEvidence]) -> str:
         if self.format_name == "json":
             from forensics.render.json_text import dump_versioned
-            from forensics.render.model_json import model_data
+            from forensics.render.model.json import model_data
 
             return dump_versioned({"models": list(map(model_data, models))})
         if self.format_name == "svg":
-            from forensics.render.model_svg import models_svg
+            from forensics.render.model.svg import models_svg
 
             return models_svg(models, self.language)
         if self.format_name == "markdown":
-            from forensics.render.model_markdown import model_markdown
+            from forensics.render.model.markdown import model_markdown
 
             return "\n---\n\n".join(model_markdown(model, self.language) for model in models)
-        from forensics.render.model_text import model_text
+        from forensics.render.model.text import model_text
 
         screen = terminal(self.color, self.output)
         rule = screen.paint("-" * min(screen.width, 80), "dim")

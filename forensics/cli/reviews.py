@@ -158,7 +158,7 @@ def finish(review: Review, notices: Sequence[str], status: int) -> NoReturn:
 
 def _append_step_summary(review: Review, options: RenderOptions) -> None:
     if path := os.environ.get("GITHUB_STEP_SUMMARY"):
-        from forensics.render.markdown import step_summary
+        from forensics.render.pages.markdown import step_summary
 
         with Path(path).open("a", encoding="utf-8", errors="backslashreplace") as file:
             file.write(step_summary(review, options))

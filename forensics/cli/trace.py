@@ -11,9 +11,9 @@ from forensics.changes.trace import trace
 from forensics.cli.options import output_options, store_option
 from forensics.cli.output import emit, terminal
 from forensics.errors import ForensicsError
+from forensics.render.change.trace_json import trace_data
+from forensics.render.change.trace_text import trace_text
 from forensics.render.json_text import dump_versioned
-from forensics.render.trace_json import trace_data
-from forensics.render.trace_text import trace_text
 from forensics.snapshots.base import Snapshot
 from forensics.workspace import Workspace
 

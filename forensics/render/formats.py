@@ -1,4 +1,4 @@
-"""The formats of a review. Each is `render` in the module of its name, which is imported on demand."""
+"""The formats of a review. Each is `render` in a module of its own, which is imported on demand."""
 
 from importlib import import_module
 from pathlib import Path
@@ -9,18 +9,29 @@ from forensics.results import Review
 
 __all__ = ["FORMATS", "RenderOptions", "render"]
 
-FORMATS = ("text", "json", "markdown", "html", "sarif", "github", "gitlab", "junit", "rdjson")
+_MODULES = {
+    "text": "text.review",
+    "json": "json",
+    "markdown": "pages.markdown",
+    "html": "pages.html",
+    "sarif": "ci.sarif",
+    "github": "ci.github",
+    "gitlab": "ci.gitlab",
+    "junit": "ci.junit",
+    "rdjson": "ci.rdjson",
+}
+FORMATS = tuple(_MODULES)
 
 
 def render(review: Review, format_name: str, options: RenderOptions) -> str:
     if options.template:
         return _with_template(review, format_name, options, options.template)
-    text: str = import_module(f"forensics.render.{format_name}").render(review, options)
+    text: str = import_module(f"forensics.render.{_MODULES[format_name]}").render(review, options)
     return text
 
 
 def _with_template(review: Review, format_name: str, options: RenderOptions, template: Path) -> str:
-    from forensics.render.sandbox import render_template
+    from forensics.render.pages.sandbox import render_template
 
     if format_name == "text":
         format_name = "html" if {".html", ".htm"} & set(template.suffixes) else "markdown"
@@ -29,5 +40,5 @@ def _with_template(review: Review, format_name: str, options: RenderOptions, tem
             f"--template writes markdown or html, not {format_name}",
             f"to get both, give --format {format_name}=FILE",
         )
-    context = import_module(f"forensics.render.{format_name}").context(review, options)
+    context = import_module(f"forensics.render.{_MODULES[format_name]}").context(review, options)
     return render_template(template, format_name, context)

@@ -18,7 +18,7 @@ def render(review: Review, options: RenderOptions) -> str:
         "ignored": review.ignored,
     }
     if review.change:
-        from forensics.render.change_json import change_data
+        from forensics.render.change.json import change_data
 
         data["change"] = change_data(review.change)
         data["hazards"] = _hazards(review, language)

@@ -5,7 +5,7 @@ from collections import Counter
 from forensics.changes.model import Change
 from forensics.findings import Finding, Span, Verdict
 from forensics.messages import say
-from forensics.render.change_wording import totals_phrase
+from forensics.render.change.wording import totals_phrase
 from forensics.render.phrases import full_stop, labelled, listed
 from forensics.render.standing import FLAGGED, Standing, having, standing
 from forensics.results import Hazards, Review

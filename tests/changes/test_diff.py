@@ -7,7 +7,7 @@ import pytest
 
 from forensics.changes.compare import compare
 from forensics.changes.sides import open_sides
-from forensics.render.change_text import change_summary
+from forensics.render.change.text import change_summary
 from forensics.render.terminal import Terminal
 from forensics.workspace import Workspace
 from tests.project import CHECKOUT

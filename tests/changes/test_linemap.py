@@ -6,7 +6,7 @@ import pytest
 from forensics.changes.compare import compare
 from forensics.changes.linemap import LineMap
 from forensics.changes.model import Hunk
-from forensics.render.change_wording import stretch_phrase
+from forensics.render.change.wording import stretch_phrase
 from forensics.snapshots.folder import Folder
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from forensics.changes.patch import read_patch
 from forensics.errors import ForensicsError
-from forensics.render.change_text import change_patch
+from forensics.render.change.text import change_patch
 from forensics.render.terminal import Terminal
 
 OLD = "".join(f"line {number}\n\n" for number in range(20))

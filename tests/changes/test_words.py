@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from forensics.render.words import changed_words, marked_lines
+from forensics.render.change.marking import changed_words, marked_lines
 
 
 def shown(pieces):

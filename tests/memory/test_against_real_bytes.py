@@ -8,10 +8,10 @@ import pytest
 
 from forensics import memory
 from forensics.memory.describe import describe
-from forensics.render.model_json import model_data
-from forensics.render.model_markdown import model_markdown
-from forensics.render.model_svg import model_svg
-from forensics.render.model_text import model_text
+from forensics.render.model.json import model_data
+from forensics.render.model.markdown import model_markdown
+from forensics.render.model.svg import model_svg
+from forensics.render.model.text import model_text
 from forensics.render.terminal import Terminal
 from tests.memory.naive import GOOD, WIDTHS, Machine, element
 

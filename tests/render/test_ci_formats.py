@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 import pytest
 
 from forensics.findings import Edit, Fix, Location, Verdict
-from forensics.render import sarif
+from forensics.render.ci import sarif
 from forensics.render.formats import FORMATS
 from tests.render.reviews import MARKUP, NOTES, finding, made_of, review, shown
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from forensics.changes.model import Change
-from forensics.render import html
-from forensics.render.html_source import excerpt_html, hunk_html
+from forensics.render.pages import html
+from forensics.render.pages.html_source import excerpt_html, hunk_html
 from tests.render.pages import Page
 from tests.render.reviews import MARKUP, added_file, large, made_of, shown
 

@@ -7,8 +7,8 @@ import pytest
 
 from forensics import limits
 from forensics.errors import ForensicsError
-from forensics.render import markdown
 from forensics.render.formats import RenderOptions
+from forensics.render.pages import markdown
 from tests.project import CHECKOUT
 from tests.render.reviews import EXAMPLE, finding, review, shown
 

@@ -5,9 +5,9 @@ from typing import Any
 from forensics.changes.linemap import LineMap
 from forensics.changes.model import Change, FileChange, Hunk, Status
 from forensics.messages import translate
-from forensics.render import change_wording as wording
-from forensics.render.change_json import change_data
-from forensics.render.links import file_url
+from forensics.render.change import wording
+from forensics.render.change.json import change_data
+from forensics.render.pages.links import file_url
 from forensics.results import Forge
 
 

@@ -8,11 +8,11 @@ from importlib.resources import files
 
 from markupsafe import Markup
 
-from forensics.render.context import Data, build_context
-from forensics.render.html_source import excerpt_html, hunk_html
 from forensics.render.options import RenderOptions
+from forensics.render.pages.context import Data, build_context
+from forensics.render.pages.html_source import excerpt_html, hunk_html
+from forensics.render.pages.templating import environment
 from forensics.render.sections import SHORT_TABLE
-from forensics.render.templating import environment
 from forensics.results import Review
 
 # How many lines of source a page holds.

@@ -10,9 +10,9 @@ from pygments.lexer import Lexer
 from pygments.lexers import get_lexer_by_name
 from pygments.token import Comment, Keyword, Name, Number, String, _TokenType
 
+from forensics.render.change.marking import Pieces, marked_lines
 from forensics.render.terminal import printable
 from forensics.render.wording import clip
-from forensics.render.words import Pieces, marked_lines
 
 # Lexers are regular expressions. Only these well-worn ones see strangers' code, and only a little of it at a time.
 _SUFFIXES = {

@@ -6,8 +6,8 @@ from dataclasses import replace
 from forensics.changes.model import Change
 from forensics.findings import Finding, Span
 from forensics.messages import say
-from forensics.render.change_text import change_patch, change_summary
-from forensics.render.change_wording import size_phrase, totals_phrase
+from forensics.render.change.text import change_patch, change_summary
+from forensics.render.change.wording import size_phrase, totals_phrase
 from forensics.render.labels import LABELS, TITLES
 from forensics.render.options import RenderOptions
 from forensics.render.phrases import labelled
@@ -21,8 +21,8 @@ from forensics.render.sections import (
 )
 from forensics.render.standing import ATTENTION, Standing, having, numbered, standing
 from forensics.render.terminal import columns_of, padded
-from forensics.render.text_findings import more, remark_lines, show, wrapped
-from forensics.render.text_table import NARROWEST, table
+from forensics.render.text.findings import more, remark_lines, show, wrapped
+from forensics.render.text.table import NARROWEST, table
 from forensics.render.wording import conclusions, coverage, headline, place, sentence
 from forensics.results import Review
 
@@ -115,7 +115,7 @@ def _models(review: Review, options: RenderOptions) -> list[str]:
     """A sketch of the first run, or with --verbose the whole of each."""
     if not (every := exhibits(review)):
         return []
-    from forensics.render.model_text import model_sketch, model_text
+    from forensics.render.model.text import model_sketch, model_text
 
     numbers = {id(finding): number for number, finding in numbered(review)}
 

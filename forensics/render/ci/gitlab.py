@@ -2,7 +2,7 @@
 
 from hashlib import sha256
 
-from forensics.render.diagnostics import Diagnostic, diagnostics, fingerprint_of
+from forensics.render.ci.diagnostics import Diagnostic, diagnostics, fingerprint_of
 from forensics.render.json_text import dump
 from forensics.render.options import RenderOptions
 from forensics.results import Review

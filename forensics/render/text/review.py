@@ -4,14 +4,14 @@ from forensics.messages import say
 from forensics.render.options import RenderOptions
 from forensics.render.phrases import full_stop
 from forensics.render.standing import ATTENTION, Standing, having
-from forensics.render.text_findings import finding_lines, remark_lines, show
+from forensics.render.text.findings import finding_lines, remark_lines, show
 from forensics.render.wording import coverage, headline, mendable
 from forensics.results import Review
 
 
 def render(review: Review, options: RenderOptions) -> str:
     if review.kind == "report" and review.change:
-        from forensics.render.text_report import report_blocks
+        from forensics.render.text.report import report_blocks
 
         blocks = list(report_blocks(review, review.change, options))
     else:

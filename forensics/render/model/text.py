@@ -6,7 +6,7 @@ from itertools import groupby, zip_longest
 
 from forensics.memory.evidence import Mark, ModelEvidence, Output, Picture, Strip, cells
 from forensics.messages import say, translate
-from forensics.render import model_words as words
+from forensics.render.model import wording as words
 from forensics.render.terminal import Terminal, columns_of, padded, printable
 
 # Plain ASCII, because a Chinese terminal draws block characters at either width.

@@ -3,7 +3,7 @@
 from itertools import groupby
 
 from forensics.findings import Finding
-from forensics.render.diagnostics import Diagnostic, diagnostics
+from forensics.render.ci.diagnostics import Diagnostic, diagnostics
 from forensics.render.json_text import dump
 from forensics.render.options import RenderOptions
 from forensics.results import Review

@@ -46,7 +46,7 @@ def render_template(path: Path, format_name: str, context: Mapping[str, object])
 def _render(source: str, format_name: str, context: Mapping[str, object]) -> str:
     from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-    from forensics.render.templating import environment
+    from forensics.render.pages.templating import environment
 
     jinja = environment(format_name, ImmutableSandboxedEnvironment)
     # It is random, and the same input must give the same bytes.

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from forensics.changes.trace import Trace
-from forensics.render.change_json import stretch_data
+from forensics.render.change.json import stretch_data
 
 
 def trace_data(trace: Trace, old_name: str, new_name: str) -> dict[str, Any]:

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from forensics.memory.evidence import ModelEvidence
 from forensics.messages import translate
-from forensics.render import model_words as words
 from forensics.render.markdown_text import escape, fenced
-from forensics.render.model_text import pictures_text
+from forensics.render.model import wording as words
+from forensics.render.model.text import pictures_text
 
 
 def model_markdown(evidence: ModelEvidence, language: str = "en") -> str:

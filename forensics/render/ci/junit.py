@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from forensics.findings import Finding
 from forensics.messages import say, translate
-from forensics.render.diagnostics import PROBLEM_RULE, of_finding, of_problem
+from forensics.render.ci.diagnostics import PROBLEM_RULE, of_finding, of_problem
 from forensics.render.options import RenderOptions
 from forensics.render.standing import Standing, standing
 from forensics.render.terminal import printable

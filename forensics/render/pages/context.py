@@ -14,11 +14,11 @@ from forensics.findings import Excerpt, Finding, Location, Remark, Span
 from forensics.memory.evidence import ModelEvidence
 from forensics.messages import translate
 from forensics.render import wording
-from forensics.render.context_change import change_context
 from forensics.render.labels import LABELS, TITLES
-from forensics.render.links import span_url
-from forensics.render.model_markdown import model_markdown
-from forensics.render.model_svg import model_svg
+from forensics.render.model.markdown import model_markdown
+from forensics.render.model.svg import model_svg
+from forensics.render.pages.context_change import change_context
+from forensics.render.pages.links import span_url
 from forensics.render.sections import Exhibit, assumptions, exhibits, hazard_groups, paragraphs_to_reread, snapshot_of
 from forensics.render.standing import ATTENTION, numbered, standing
 from forensics.results import Review

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from forensics.changes.model import Change, FileChange, Hunk, Status, Stretch
 from forensics.messages import say, translate
-from forensics.render import change_wording as wording
+from forensics.render.change import wording
 from forensics.render.phrases import labelled, listed
 from forensics.render.terminal import Terminal, columns_of
 
@@ -49,7 +49,7 @@ def unchanged_list(change: Change, terminal: Terminal) -> str:
 
 def hunk_lines(hunk: Hunk, digits: int, terminal: Terminal) -> Iterator[str]:
     if terminal.color:
-        from forensics.render.words import marked_lines
+        from forensics.render.change.marking import marked_lines
 
         marked = marked_lines(hunk.lines)
     else:

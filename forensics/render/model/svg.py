@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from forensics.memory.evidence import Mark, ModelEvidence, Output, Picture, in_painting_order
 from forensics.messages import joined, say, translate
-from forensics.render import model_words as words
+from forensics.render.model import wording as words
 from forensics.render.terminal import columns_of, printable
 
 WIDTH = 880

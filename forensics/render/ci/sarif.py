@@ -4,7 +4,7 @@ from urllib.parse import quote
 
 from forensics.findings import Finding, Fix, Location, Span
 from forensics.messages import say, translate
-from forensics.render.diagnostics import Diagnostic, diagnostics, fingerprint_of
+from forensics.render.ci.diagnostics import Diagnostic, diagnostics, fingerprint_of
 from forensics.render.json_text import dump
 from forensics.render.options import RenderOptions
 from forensics.render.terminal import printable

@@ -2,7 +2,7 @@
 
 from forensics.changes.model import Hunk, Stretch
 from forensics.changes.trace import Place, Trace
-from forensics.render.change_text import hunk_lines, line_map_rows
+from forensics.render.change.text import hunk_lines, line_map_rows
 from forensics.render.terminal import Terminal
 
 

@@ -9,7 +9,7 @@ from forensics.messages import translate
 from forensics.render.labels import LABELS
 from forensics.render.options import RenderOptions
 from forensics.render.terminal import columns_of, padded
-from forensics.render.text_findings import COLORS, show, wrapped
+from forensics.render.text.findings import COLORS, show, wrapped
 from forensics.render.wording import correction, place, qualifier, verdict_label
 
 NARROWEST, _WIDEST = 60, 160

@@ -3,10 +3,10 @@
 from bisect import bisect_left
 from collections.abc import Callable
 
-from forensics.render.context import Data, build_context
 from forensics.render.options import RenderOptions
+from forensics.render.pages.context import Data, build_context
+from forensics.render.pages.templating import environment
 from forensics.render.sections import SHORT_TABLE
-from forensics.render.templating import environment
 from forensics.render.wording import clip
 from forensics.results import Review
 

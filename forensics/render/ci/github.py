@@ -3,7 +3,7 @@
 from collections import Counter
 
 from forensics.messages import say, translate
-from forensics.render.diagnostics import Diagnostic, diagnostics
+from forensics.render.ci.diagnostics import Diagnostic, diagnostics
 from forensics.render.options import RenderOptions
 from forensics.render.terminal import printable
 from forensics.render.wording import coverage
@@ -41,5 +41,5 @@ def _command(entry: Diagnostic) -> str:
         # The log shows a command's message without its properties.
         message = f"{printable(str(at))}: {message}"
     properties["title"] = f"forensics ({entry.rule})"
-    listed = ",".join(f"{name}={str(value).translate(_IN_PROPERTY)}" for name, value in properties.items())
+    listed = ",".join(f"{name}={printable(str(value).translate(_IN_PROPERTY))}" for name, value in properties.items())
     return f"::{_COMMANDS[entry.level]} {listed}::{message.translate(_IN_MESSAGE)}"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from forensics.findings import Excerpt, Finding
 from forensics.render.options import RenderOptions
 from forensics.render.terminal import Terminal
-from forensics.render.text_findings import heading_line, show
+from forensics.render.text.findings import heading_line, show
 from forensics.render.wording import clip, describe_fix, place
 
 _LONGEST_SOURCE_LINE = 240

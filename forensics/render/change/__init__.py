@@ -1,0 +1,1 @@
+"""A comparison of two snapshots, and a trace of lines through it."""

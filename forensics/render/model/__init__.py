@@ -1,0 +1,1 @@
+"""The byte model's evidence."""

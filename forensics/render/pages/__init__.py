@@ -1,0 +1,1 @@
+"""A review as Markdown or HTML, through our templates or the user's."""
