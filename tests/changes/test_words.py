@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from forensics.render.change.marking import changed_words, marked_lines
+from forensics.render.change.marking import marked_lines
 
 
 def shown(pieces):
@@ -21,8 +21,8 @@ def shown(pieces):
     ],
 )
 def test_changed_words(old, new):
-    plain = [text.replace("[", "").replace("]", "") for text in (old, new)]
-    assert list(map(shown, changed_words(*plain))) == [old, new]
+    lines = [line.replace("[", "").replace("]", "") for line in (f"-{old}", f"+{new}")]
+    assert list(map(shown, marked_lines(lines))) == [old, new]
 
 
 def test_a_line_is_paired_with_its_successor_not_with_the_next_line():

@@ -143,6 +143,11 @@ def test_a_report_of_old_debt_suggests_since(stale):
     assert not stale.run("report", "HEAD", "HEAD", "--since", "HEAD").err
 
 
+def test_a_preview_refuses_a_format_that_it_would_not_write(stale):
+    run = stale.run("check", "--diff", "--format", "json")
+    assert (run.code, run.out) == (2, "") and "--diff prints a patch" in run.err
+
+
 def test_writing_a_baseline_says_where(stale):
     assert stale.run("check", "--write-baseline").err.startswith("Wrote forensics-baseline.json. ")
 

@@ -18,12 +18,6 @@ _ALIKE = 0.5
 _REACH = 4
 
 
-def changed_words(old: str, new: str) -> tuple[Pieces, Pieces]:
-    """Both lines in pieces. Lines that have little in common come back whole and unmarked."""
-    _, before, after = _match(old, new)
-    return before, after
-
-
 def marked_lines(lines: Sequence[str]) -> list[Pieces]:
     """The pieces of each of a hunk's lines, without its sign."""
     marked: list[Pieces] = [[(line[1:], False)] for line in lines]
