@@ -102,17 +102,17 @@ def test_a_full_disk_is_an_error(folder):
 
 
 def test_ctrl_c_exits_130_without_a_traceback(folder):
-    os.mkfifo(folder.root / "slow.md")
     process = subprocess.Popen(
-        [*COMMAND, "check", "slow.md"],
+        [*COMMAND, "check", "-"],
         cwd=folder.root,
+        stdin=subprocess.PIPE,
         stderr=subprocess.PIPE,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
-    # Opening the pipe returns once the command is reading it.
-    with (folder.root / "slow.md").open("w"):
-        process.send_signal(signal.SIGINT)
-        _, complaint = process.communicate()
+    # This is more than a pipe holds, so the write returns once the command is reading.
+    process.stdin.write(b"word " * 40_000)
+    process.send_signal(signal.SIGINT)
+    _, complaint = process.communicate(timeout=60)
     assert (process.returncode, complaint.strip()) == (130, b"")
 
 
