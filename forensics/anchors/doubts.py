@@ -6,6 +6,7 @@ from dataclasses import replace
 from forensics.anchors.case import Case
 from forensics.anchors.signals import Strength
 from forensics.anchors.weigh import Judgement
+from forensics.documents.cues import Bond
 from forensics.documents.spellings import Form
 from forensics.findings import Verdict
 from forensics.messages import say
@@ -45,8 +46,10 @@ def distrust_history(cases: Sequence[Case]) -> list[Case]:
     """Of citations written together: if the cues mostly contradict history, it cannot be trusted where it is alone."""
     confirmed = sum("history" in case.judgement.basis and case.judgement.fit >= Strength.LOOSE for case in cases)
     overruled = sum(case.judgement.verdict is Verdict.MOVED and "history" not in case.judgement.basis for case in cases)
+    # A number that was off from the start can still fall inside the right function.
     if overruled or any(case.trail and case.trail.commit != case.written for case in cases):
         cases = [_unsafe(case) if case.judgement.fit is Strength.INSIDE else case for case in cases]
+    cases = [_unsafe(case) if _is_dated_by_a_word(case) else case for case in cases]
     if overruled <= confirmed:
         return list(cases)
     observed = say("only history speaks for it, and other numbers written with it were wrong from the start")
@@ -54,8 +57,15 @@ def distrust_history(cases: Sequence[Case]) -> list[Case]:
 
 
 def _unsafe(case: Case) -> Case:
-    """A number that was off from the start can still fall inside the right function."""
     return replace(case, judgement=replace(case.judgement, safe=False))
+
+
+def _is_dated_by_a_word(case: Case) -> bool:
+    """An earlier version is chosen because the cues fit it, so a mere word that fits there confirms nothing."""
+    if not case.trail or case.trail.commit == case.written or "quote" in case.judgement.basis:
+        return False
+    names = case.citation.cues.names[:1]
+    return any(bond is not Bond.FIELD and name.isalpha() and name.islower() for name, bond in names)
 
 
 def _rests_on_history(case: Case) -> bool:

@@ -134,7 +134,16 @@ class Locator:
             return replace(self._in_tree(citation, name, tree, inner), pinned=True)
         if pin and not (f"{pin}/" in written and self.match(self._tree.index, citation, written).paths):
             return Target(name, None)
-        return self._in_tree(citation, name, self._tree, written)
+        target = self._in_tree(citation, name, self._tree, written)
+        return target if target.paths else self._on_disk(name) or target
+
+    def _on_disk(self, name: FileName) -> Target | None:
+        """A snapshot holds code. The logs and notes that a write-up cites lie beside the write-up."""
+        disk = self._trees.disk if self._tree is self._trees.main else None
+        path = posixpath.normpath(posixpath.join(self._folder, normal(name.path.text)))
+        if not disk or path not in disk.index.paths:
+            return None
+        return Target(name, disk, (path,), say("beside the document, outside the snapshot"))
 
     def _on_branch(self, citation: Citation, name: FileName, branch: str) -> Target:
         """A forge's link to the main branch of this project means the tree, and one to a tag means that tag."""

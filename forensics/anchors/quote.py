@@ -1,5 +1,6 @@
 """The quote signal: the code that a document shows beside a citation, and where the file has it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
@@ -22,6 +23,7 @@ from forensics.messages import say
 _BLOCK_REACH, _FRAGMENT_REACH = 400, 8
 # Text this long, counted without whitespace, is no coincidence.
 _UNMISTAKABLE = 16
+_SETS_STRING = re.compile(r"""[\w\s."']{1,80}[:=] ?["']([^"']{4,100})["'][,;]?""")
 
 
 def quoted(cues: Cues, place: Place) -> Iterator[Support]:
@@ -107,6 +109,12 @@ def _declares_part(place: Place, fragment: str) -> bool:
 def is_quoted_whole(cues: Cues, place: Place) -> bool:
     line = squeeze("".join(place.lines)).rstrip(",;")
     return len(line) >= TELLING and any(squeeze(cue.text).rstrip(",;") == line for cue in cues.fragments)
+
+
+def is_quoted_value(cues: Cues, place: Place) -> bool:
+    """Whether the line only gives a name to a string that the sentence has."""
+    found = _SETS_STRING.fullmatch(place.lines[0])
+    return found is not None and any(cue.text == found[1] for cue in (*cues.names, *cues.fragments))
 
 
 def _pieces(lines: Sequence[str]) -> list[str]:

@@ -1,5 +1,6 @@
 """What the quote and the symbol say together, with no history."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 from forensics.anchors import quote, symbol
@@ -51,15 +52,39 @@ def objection(citation: Citation, place: Place, found: Support | None) -> Object
     if found and found.signal == "quote" and found.strength >= Strength.LOOSE:
         return None
     against = quote.fragment_objection(cues, place)
-    if against and (against.differs or against.conclusive or is_unsupported):
+    # With its subject on the very lines, a citation is right wherever else the rest of the sentence is.
+    is_named_here = strength(found) >= Strength.COVERED
+    if against and (against.differs or (against.conclusive and not is_named_here) or is_unsupported):
         return against
+    subject = symbol.subject(cues.names)
+    if is_unsupported and cues.is_use:
+        return symbol.use_objection(subject, place) if subject else _slip(citation, place)
+    if is_unsupported and cues.is_topic and not subject:
+        return _slip(citation, place) or (None if found else symbol.topic_objection(cues, place))
     if is_unsupported or _misses_subject(citation, place, found):
-        return symbol.objection(cues.names, place) or (None if has_subject(cues) else _slip(citation, place))
-    return None
+        # A fragment is often retold, so one that is nowhere does not rule out a slip.
+        may_slip = not has_subject(replace(cues, fragments=()))
+        return symbol.objection(cues.names, place) or (_slip(citation, place) if may_slip else None)
+    return _subject_beside(citation, place, found)
+
+
+def _subject_beside(citation: Citation, place: Place, found: Support | None) -> Objection | None:
+    """One line that only a lesser cue fits, just beside the line that has the subject."""
+    subject = symbol.subject(citation.cues.names)
+    if not subject or not found or found.bond >= Bond.ADJACENT or place.length > 1:
+        return None
+    source = place.source
+    near = [line for line in source.mentions(symbol.leaf(subject.text)) if place.distance(line) <= 2 * _SLIP]
+    if not near or any(source.is_one_statement(line, place.start) for line in near):
+        return None
+    if any(each.bond >= Bond.ADJACENT for each in symbol.enclosing((subject,), place)):
+        return None
+    against = symbol.objection(citation.cues.names, place)
+    return against if against and 0 < place.distance(against.place.start) <= _SLIP else None
 
 
 def _slip(citation: Citation, place: Place) -> Objection | None:
-    """One line that fits nothing, beside one that the sentence quotes whole. Beside a blank, any cue will do."""
+    """One line that fits nothing, beside one that is quoted, or whose value is. Beside a blank, any cue will do."""
     if place.length > 1 or not place.exists:
         return None
     source, cues = place.source, citation.cues
@@ -68,7 +93,8 @@ def _slip(citation: Citation, place: Place) -> Objection | None:
     for line in range(max(1, place.start - _SLIP), min(place.start + _SLIP, len(source)) + 1):
         beside = Place(source, line, line)
         if line not in citation.listed_with and (found := literal_support(citation, beside)):
-            is_whole = quote.is_quoted_whole(cues, beside) and not source.is_one_statement(line, place.start)
+            is_quoted = quote.is_quoted_whole(cues, beside) or quote.is_quoted_value(cues, beside)
+            is_whole = is_quoted and not source.is_one_statement(line, place.start)
             if found.strength >= Strength.LOOSE and (is_empty or is_whole):
                 near.append(Objection(found.signal, beside, found.observed))
     return near[0] if len(near) == 1 else None

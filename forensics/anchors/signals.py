@@ -36,6 +36,8 @@ class Support:
     bond: Bond
     observed: str
     notes: tuple[str, ...] = ()
+    # The length of the definition that the lines are inside.
+    span: int = 0
 
     @property
     def strength(self) -> Strength:

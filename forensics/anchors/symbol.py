@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from forensics.anchors.signals import Fit, Objection, Support
 from forensics.anchors.source import Place, Source, indent, is_comment, is_substantial, tokens
-from forensics.documents.cues import Bond, Cue
+from forensics.documents.cues import Bond, Cue, Cues
 from forensics.messages import say
 
 if TYPE_CHECKING:
@@ -77,9 +77,13 @@ def enclosing(names: tuple[Cue, ...], place: Place) -> Iterator[Support]:
                     observed = say("{name} is at line {line}", name=found.name, line=found.line)
                     yield Support("symbol", Fit.EXACT, closeness, observed)
                 elif found.line < place.start <= found.end:
-                    # A sentence with no other subject is about the function that it names.
-                    is_subject = not is_about_one and found.kind == "function" and _is_owned(found, part)
-                    yield Support("symbol", Fit.INSIDE, Bond.ADJACENT if is_subject else closeness, inside(found))
+                    # A sentence with no other subject is about the function or key that it names.
+                    is_telling = found.kind == "function" or (found.kind == "key" and len(names) == 1)
+                    is_subject = not is_about_one and is_telling and _is_owned(found, part)
+                    span = found.end - found.line + 1
+                    yield Support(
+                        "symbol", Fit.INSIDE, Bond.ADJACENT if is_subject else closeness, inside(found), span=span
+                    )
 
 
 def inside(found: Definition) -> str:
@@ -125,10 +129,7 @@ def objection(names: tuple[Cue, ...], place: Place) -> Objection | None:
     name, source = subject(names), place.source
     if not name or not (uses := source.mentions(word := leaf(name.text))):
         return None
-    # A range that is exactly some other definition was chosen with care.
-    if place.length > 2 and any(
-        place.start in (each.start, each.line) and place.end == each.end for each in source.definitions
-    ):
+    if _is_a_definition(place):
         return None
     found = _principal(defined(source, name.text))
     if not (uses := [line for line in uses if not is_comment(source.lines[line - 1])] or [each.line for each in found]):
@@ -150,6 +151,52 @@ def objection(names: tuple[Cue, ...], place: Place) -> Objection | None:
     return Objection("symbol", target, observed, conclusive=len(found) == 1 and (name.bond is Bond.FIELD or is_whole))
 
 
+def _is_a_definition(place: Place) -> bool:
+    """A range that is exactly some definition was chosen with care."""
+    definitions = place.source.definitions if place.length > 2 else ()
+    return any(place.start in (each.start, each.line) and place.end == each.end for each in definitions)
+
+
+def use_objection(name: Cue, place: Place) -> Objection | None:
+    """Where the subject is used, for a citation that speaks of its use. Of several uses, only a near one will do."""
+    source, word = place.source, leaf(name.text)
+    heads = {each.line for each in defined(source, name.text)}
+    uses = [line for line in source.mentions(word) if line not in heads and not is_comment(source.lines[line - 1])]
+    nearest = min(uses, key=place.distance, default=None)
+    if not nearest or _belongs_with(nearest, place) or (len(uses) > 1 and place.distance(nearest) > _SLIP):
+        return None
+    return _to_use(word, nearest, place)
+
+
+def topic_objection(cues: Cues, place: Place) -> Objection | None:
+    """Where the one name of a sentence is defined, if the cited lines have nothing to do with it."""
+    source, name = place.source, cues.names[0].text
+    found = _principal(defined(source, name))
+    if len(found) != 1 or not _is_owned(found[0], name) or found[0].end == found[0].line:
+        return None
+    (definition,) = found
+    if place.start <= definition.end and definition.start <= place.end:
+        return None
+    if _is_a_definition(place) or _are_related(definition, place):
+        return None
+    observed = say("{name} is at line {line}", name=definition.qualified, line=definition.line)
+    return Objection("symbol", _span_of(definition, place), observed)
+
+
+def _are_related(definition: Definition, place: Place) -> bool:
+    """Whether the lines are in something that the definition uses or that uses it, or set a name that it reads."""
+    source = place.source
+    body = set(tokens("\n".join(source.lines[definition.line - 1 : definition.end])))
+    uses = [line for line in source.mentions(leaf(definition.name)) if not definition.start <= line <= definition.end]
+    if any(place.distance(line) <= _NEARBY_USE for line in uses):
+        return True
+    around = [each for each in source.definitions if each.start <= place.end and place.start <= each.end]
+    apart = (each for each in around if not each.start <= definition.line <= each.end)
+    if any(each.name in body or any(each.start <= line <= each.end for line in uses) for each in apart):
+        return True
+    return not around and any(len(word) > 3 and word in body for line in place.lines for word in tokens(line)[-1:])
+
+
 def _belongs_with(use: int, place: Place) -> bool:
     """Whether lines that lack a name are still about one use of it: the same statement, or its comment."""
     edge = place.start if use < place.start else place.end
@@ -161,6 +208,17 @@ def _belongs_with(use: int, place: Place) -> bool:
 def introduced_by(name: Cue, place: Place) -> Definition | None:
     """The definition of a name in whose comment or decorators the lines begin."""
     return next((each for each in defined(place.source, name.text) if each.start <= place.start <= each.line), None)
+
+
+def misdrawn(names: tuple[Cue, ...], place: Place) -> Place | None:
+    """A named definition, if a range is roughly that, but begins above its name and does not fit it exactly."""
+    for name in names:
+        found = introduced_by(name, place) if place.first_mention(leaf(name.text)) else None
+        if found and place.start < found.line and (place.start, place.end) != (found.start, found.end):
+            whole = Place(place.source, found.line, found.end)
+            if whole.length > 2 and 2 * abs(place.end - found.end) <= whole.length:
+                return whole
+    return None
 
 
 def _principal(found: list[Definition]) -> list[Definition]:

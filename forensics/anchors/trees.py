@@ -42,6 +42,12 @@ class Trees:
     def of(self, snapshot: Snapshot) -> Tree:
         return self._trees.setdefault((place_of(snapshot), snapshot.name), Tree(snapshot))
 
+    @cached_property
+    def disk(self) -> Tree | None:
+        """The files as they are now, where the tree under review is a stored snapshot or some other folder."""
+        main, now = self.main.snapshot, self._workspace.tree
+        return self.of(now) if isinstance(main, Folder) and main is not now else None
+
     def pinned(self, pin: str) -> Tree | None:
         """A stored snapshot or a commit, or else a folder named after the commit, such as src/1a2b3c4d/."""
         if pin not in self._pins:

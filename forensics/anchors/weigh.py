@@ -14,6 +14,7 @@ from forensics.messages import joined, say
 
 _ABOUT = 10
 _SHORT = 20
+_LONG_DEFINITION = 40
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +81,8 @@ def _by_cues(citation: Citation, place: Place, found: Support | None) -> Judgeme
         return Judgement(Verdict.HOLDS, found.observed, place, basis, notes=found.notes, fit=found.strength)
     if citation.cues.names or citation.cues.fragments or citation.cues.block:
         return Judgement(Verdict.UNVERIFIED, say("nothing named or quoted beside it is on these lines"), place)
-    return Judgement(Verdict.UNVERIFIED, say("no name or quote beside it says what these lines should hold"), place)
+    observed = say("the file has {lines}, but no name or quote says what should be there", lines=lines_of(place))
+    return Judgement(Verdict.UNVERIFIED, observed, place)
 
 
 def _past_the_end(citation: Citation, place: Place, found: Support | None) -> Judgement:
@@ -104,6 +106,7 @@ def _overruled(citation: Citation, cited: Place | None, against: Objection) -> J
 def _by_history(citation: Citation, cited: Place | None, trail: Trail, found: Support | None) -> Judgement:
     assert trail.now
     place, edited, commit = trail.now.place, trail.now.edited, trail.commit[:8]
+    redrawn = None
     if place == cited:
         if strength(found) <= Strength.FAINT and (reading.casts_doubt(citation, place) or not _is_likely_meant(place)):
             return replace(_by_cues(citation, place, found), reread=edited)
@@ -117,6 +120,8 @@ def _by_history(citation: Citation, cited: Place | None, trail: Trail, found: Su
     else:
         if (tidied := _tidied(citation, place)) != place:
             place, found = tidied, reading.support(citation, tidied)
+        if redrawn := _redrawn(citation, place):
+            place, found = redrawn, reading.support(citation, redrawn)
         past = say(
             "what was at {before} when this was written ({commit}) is now at {after}",
             before=lines_of(trail.then),
@@ -128,7 +133,7 @@ def _by_history(citation: Citation, cited: Place | None, trail: Trail, found: Su
         joined([found.observed, past]) if found and found.strength > Strength.FAINT else past,
         place,
         basis=tuple(sorted({"history", *reading.signals(citation, place, found)})),
-        safe=place != cited and _confirms(citation, found, place, trail.now),
+        safe=place != cited and not redrawn and _confirms(citation, found, place, trail.now),
         reread=edited,
         notes=found.notes if found else (),
         fit=strength(found),
@@ -145,10 +150,18 @@ def _tidied(citation: Citation, place: Place) -> Place:
         return Place(source, start, place.end)
     if subject and subject.bond is Bond.FIELD and (against := symbol.objection(citation.cues.names, place)):
         return against.place
-    is_above = is_comment(place.lines[0]) or place.lines[0].lstrip().startswith(("@", "#["))
-    if subject and is_above and (definition := symbol.introduced_by(subject, place)):
+    if subject and _is_preamble(place.lines[0]) and (definition := symbol.introduced_by(subject, place)):
         return Place(source, definition.line, definition.line)
     return place
+
+
+def _redrawn(citation: Citation, place: Place) -> Place | None:
+    """Only a range that begins in a comment or a decorator is worth a parse."""
+    return symbol.misdrawn(citation.cues.names, place) if place.length > 2 and _is_preamble(place.lines[0]) else None
+
+
+def _is_preamble(line: str) -> bool:
+    return is_comment(line) or line.lstrip().startswith(("@", "#["))
 
 
 def _confirms(citation: Citation, found: Support | None, place: Place, followed: Followed) -> bool:
@@ -156,11 +169,22 @@ def _confirms(citation: Citation, found: Support | None, place: Place, followed:
     if not found or found.strength <= Strength.FAINT:
         return False
     if found.fit is Fit.EXACT:
-        return found.bond >= Bond.ADJACENT or not (has_subject(citation.cues) or is_comment(place.lines[0]))
+        return found.bond >= Bond.ADJACENT or _is_telling(citation, found, place, followed)
+    # A number that was off from the start still falls inside a long function.
+    if found.fit is Fit.INSIDE and found.span > _LONG_DEFINITION:
+        return False
     if citation.approximate or (found.fit is Fit.INSIDE and place.length > 1 and not has_subject(citation.cues)):
         return False
     is_intact = not followed.edited and is_substantial(place.lines[0])
     return found.bond >= Bond.ADJACENT and is_intact and place.length <= _SHORT
+
+
+def _is_telling(citation: Citation, found: Support, place: Place, followed: Followed) -> bool:
+    """Whether a cue from elsewhere in the sentence vouches for a line. One of many names may be there by chance."""
+    cues = citation.cues
+    if has_subject(cues) or is_comment(place.lines[0]):
+        return False
+    return found.signal == "quote" or len(cues.names) == 1 or (len(cues.names) == 2 and not followed.edited)
 
 
 def _in_file(place: Place) -> str:

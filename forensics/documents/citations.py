@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+from forensics.documents.columns import column_references
 from forensics.documents.cues import Bond, Cue, Cues, Extent, PassageCues, extent_of, name_cue
 from forensics.documents.document import Document
 from forensics.documents.filenames import Token
@@ -70,7 +71,7 @@ class _Written:
 
 
 def find_citations(document: Document) -> tuple[list[Citation], Mentions]:
-    found = list(references(document.text))
+    found = sorted([*references(document.text), *column_references(document)], key=lambda each: each.start)
     mentions = Mentions(document, found)
     if not any(each.path for each in found) and not (found and mentions.paths):
         return [], mentions
@@ -113,7 +114,7 @@ def _join_links(document: Document, members: list[tuple[Reference, Passage]]) ->
     for reference, passage in members:
         link = passage.inside(Kind.LINK)
         around = link or passage.inside(Kind.CODE)
-        extent = extent_of(reference.start, reference.end, around)
+        extent = extent_of(document.text, reference.start, reference.end, around)
         if not link or not _is_target(document, link, reference):
             written.append(_Written(reference, passage, extent))
             continue
@@ -123,7 +124,7 @@ def _join_links(document: Document, members: list[tuple[Reference, Passage]]) ->
             if label.numbers[0].first.text == reference.numbers[0].first.text:
                 echo = written.pop().reference
         if echo:
-            extent = extent_of(echo.start, echo.end, link)
+            extent = extent_of(document.text, echo.start, echo.end, link)
         written.append(_Written(reference, passage, extent, is_target=True, echo=echo))
     return written
 

@@ -8,6 +8,7 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
+from forensics.documents import wording
 from forensics.documents.document import Document
 from forensics.documents.filenames import COMMIT, is_file_name
 from forensics.documents.passages import REACH, Passage, sentence_around
@@ -38,6 +39,10 @@ class Cues:
     names: tuple[Cue, ...] = ()
     fragments: tuple[Cue, ...] = ()
     block: Block | None = None
+    # The sentence is about its one name, though no word ties that to the citation.
+    is_topic: bool = False
+    # It says that the first name is used there, rather than defined.
+    is_use: bool = False
 
 
 class Extent(NamedTuple):
@@ -50,10 +55,15 @@ class Extent(NamedTuple):
     last: int
 
 
-def extent_of(start: int, end: int, around: Element | None) -> Extent:
-    if not around:
-        return Extent(start, end, None, start, end)
-    return Extent(start, end, around, min(around.start, start), max(around.end, end))
+def extent_of(text: str, start: int, end: int, around: Element | None) -> Extent:
+    first, last = (min(around.start, start), max(around.end, end)) if around else (start, end)
+    # In "`a.py` line 3" and "line 3 of `a.py`" the path has a code span of its own.
+    if text.count("`", first, last) % 2:
+        if text.endswith("`", 0, first):
+            first -= 1
+        elif text.startswith("`", last):
+            last += 1
+    return Extent(start, end, around, first, last)
 
 
 class _Piece(NamedTuple):
@@ -69,14 +79,11 @@ _TYPE_ARGUMENTS = re.compile(r"(?<=\w)(?:<[^<>]*>|\[[^\[\]]*\]$)")
 # Outside backticks only what no dictionary holds is taken for a name: snake_case, camelCase, or a call.
 _PIECE = re.compile(
     r"(?P<ticks>`+)(?P<code>[^`]{1,300})(?P=ticks)|[\"“「](?P<said>[^\"“”「」`\n]{8,200})[\"”」]|\]\([^)\s]{1,400}\)|"
+    r"(?<=[-*] \*\*)(?P<bold>[a-z]{3,40})(?=\*\* ?[(（])|"
     r"(?<![\w./\\-])(?P<word>(?:\w{1,60}(?:\.|::)){0,4}(?:\w{0,60}(?:[a-z0-9]_\w|[A-Z]_[A-Z]|[a-z][A-Z])\w{0,60}"
     r"(?:\(\))?|\w{1,60}\(\)))(?![\w/-]|\.\w)",
     re.ASCII,
 )
-_KIND = r"(?:function|method|class|struct|enum|trait|type|field|constant|macro|helper|test|函数|方法|类|结构体|宏|常量)"
-_POINTER = r"(?:(?:is |are )?(?:defined|declared|implemented|lives) )?(?:at|in|on|see)|定义[于在]|位于|参见|见|在"
-_GAP_BEFORE = re.compile(rf"[\s*_\]]*{_KIND}?[\s*_]*(?:[(（—–:：@-]|--)?\s*(?:{_POINTER})?[\s*_(（\[]*")
-_GAP_AFTER = re.compile(r"[\s*_]*(?:[(（—–:：-]|--|的|处的?|is|defines|declares|holds|reads)?[\s*_]*")
 _COMMA = re.compile(r"[,，]\s*")
 _CELL_GAP = re.compile(r"[\s*]*\|[\s*]*")
 _NAME_FIELD = re.compile(r"^(?:name|symbol|function|method|class|title): *[\"']?([^\n\"']{1,100})", re.MULTILINE)
@@ -118,7 +125,33 @@ class PassageCues:
         ranked = sorted(self._ranked(extent, passage), key=lambda entry: (-entry[0].bond, entry[1]))
         names, fragments = _sort_out([cue for cue, _ in ranked[:_MOST_CUES]])
         alone, last = len(extents) == 1, index == len(extents) - 1
-        return Cues(names, fragments, block_beside(document, passage, extent.first, extent.last, alone, last))
+        block = block_beside(document, passage, extent.first, extent.last, alone, last)
+        if alone and not ranked:
+            names = _named_by_heading(document, passage, extent)
+        piece = self._piece_of(names[0], extent) if names else None
+        is_sole = piece and len(names) == 1 and not fragments and not block
+        is_topic = bool(piece and is_sole and self._is_topic(piece, index, passage))
+        return Cues(names, fragments, block, is_topic, is_use=bool(piece and _is_use(text, piece)))
+
+    def _piece_of(self, name: Cue, extent: Extent) -> _Piece | None:
+        """Where the text has a name, nearest to the reference."""
+        middle = bisect_left(self._pieces, (extent.first,))
+        near = sorted(self._pieces[max(0, middle - 2) : middle + 3], key=lambda piece: abs(piece.end - extent.first))
+        return next((piece for piece in near if name_cue(piece.text, name.bond) == name), None)
+
+    def _is_topic(self, piece: _Piece, index: int, passage: Passage) -> bool:
+        """The name opens a sentence that ends by citing, or follows at once the citation that opens it."""
+        text, extent = self._document.text, self._extents[index]
+        start, end = sentence_around(text, passage, extent.first, extent.last)
+        if sum(start <= other.start < end for other in self._extents[max(0, index - 1) : index + 2]) > 1:
+            return False
+        if not wording.OPENING.fullmatch(text, start, min(piece.start, extent.first)):
+            return False
+        if piece.start < extent.first:
+            is_last = not text[extent.last : end].strip(")）.。*_| \n")
+            return is_last and bool(wording.AFTERTHOUGHT.search(text, piece.end, extent.first))
+        fills_cell = text.endswith("| ", 0, piece.start) and text.startswith(" |", piece.end)
+        return fills_cell or text[extent.last : piece.start].strip(" ,，:：—–-") in ("", "the")
 
     def _ranked(self, extent: Extent, passage: Passage) -> Iterator[tuple[Cue, int]]:
         """Each cue with its distance. What comes before a citation is more often its subject."""
@@ -146,6 +179,23 @@ class PassageCues:
         return self._document.text[self._pieces[index - 1].end : piece.start].strip() in _CONJUNCTIONS
 
 
+def _is_use(text: str, piece: _Piece) -> bool:
+    before = wording.USE_BEFORE.search(text, max(0, piece.start - 12), piece.start)
+    return bool(before or wording.USE_AFTER.match(text, piece.end))
+
+
+def _named_by_heading(document: Document, passage: Passage, extent: Extent) -> tuple[Cue, ...]:
+    """A line such as "Defined in a.py:3", just under a heading that is one name."""
+    text = document.text
+    if passage.end - passage.start > REACH or not wording.PLACE_LABEL.fullmatch(text, passage.start, extent.first):
+        return ()
+    above = text[max(0, passage.start - 200) : passage.start].rstrip(" \n*-").rpartition("\n")[2]
+    piece = _PIECE.fullmatch(above.lstrip("#").strip()) if above.startswith("#") else None
+    if not piece or text[extent.last : passage.end].strip(".。 \n"):
+        return ()
+    return _sort_out([Cue(piece["code"] or piece["word"] or "", Bond.ADJACENT)])[0]
+
+
 def _sort_out(cues: list[Cue]) -> tuple[tuple[Cue, ...], tuple[Cue, ...]]:
     names: dict[str, Cue] = {}
     fragments: dict[str, Cue] = {}
@@ -170,14 +220,15 @@ def _within(text: str, extent: Extent) -> Iterator[str]:
         return
     end = around.end if around.kind is Kind.CODE else text.rfind("]", around.start, around.end)
     for part in (text[around.start : min(extent.start, end)], text[extent.end : end]):
-        if part := part.strip("`[]*,:@—– ").removesuffix("(").removeprefix(")").strip("` "):
+        is_filler = part.strip("[ ").lower() in wording.LINK_WORDS
+        if not is_filler and (part := part.strip("`[]*,:@—– ").removesuffix("(").removeprefix(")").strip("` ")):
             yield part
 
 
 def _pieces(text: str, passage: Passage) -> Iterator[_Piece]:
     for found in _PIECE.finditer(text, passage.start, passage.end):
         if found.lastgroup:
-            content = found["code"] or found["said"] or found["word"]
+            content = found["code"] or found["said"] or found["bold"] or found["word"]
             yield _Piece(found.start(), found.end(), " ".join(content.replace("\\|", "|").split()))
 
 
@@ -188,8 +239,9 @@ def _owner(text: str, piece: _Piece, extents: Sequence[Extent]) -> Extent | None
     if before and piece.start < before.last:
         return before
     gap_to = text[piece.end : after.first] if after and after.first - piece.end < 40 else "."
-    gap_from = text[before.last : piece.start] if before and piece.start - before.last < 12 else "."
-    leads, follows = _GAP_BEFORE.fullmatch(gap_to), _GAP_AFTER.fullmatch(gap_from)
+    gap_from = text[before.last : piece.start] if before and piece.start - before.last < 24 else "."
+    leads = wording.NAME_THEN_CITATION.fullmatch(gap_to) or wording.USED_AT.fullmatch(gap_to)
+    follows = wording.CITATION_THEN_NAME.fullmatch(gap_from)
     if leads and not (follows and "\n" in gap_to and "(" not in gap_to):
         return after
     if follows:

@@ -8,13 +8,14 @@ from forensics.review.checking import Request, evidence_for, read_documents
 from forensics.review.gating import Policy, Run, conclude
 from forensics.review.outcomes import Outcomes
 from forensics.review.provenance import provenance
-from forensics.workspace import Workspace
+from forensics.snapshots.base import Snapshot
+from forensics.workspace import UnknownSnapshotError, Workspace
 
 
 def retarget(workspace: Workspace, request: Request, policy: Policy, old_name: str, new_name: str) -> Review:
     from forensics.anchors import retarget as anchors
 
-    old, new = workspace.open(old_name), workspace.open(new_name)
+    old, new = _open(workspace, old_name), _open(workspace, new_name)
     evidence = evidence_for(workspace, request)
     reading = read_documents(request, evidence, workspace.tree)
     sifted = apply_ignores(reading.documents, anchors.retarget(reading.documents, evidence, old, new))
@@ -24,3 +25,15 @@ def retarget(workspace: Workspace, request: Request, policy: Policy, old_name: s
     origin = provenance(workspace, ["check", "--retarget", old_name, new_name], [old, new], request.detailed)
     review = conclude(workspace, Run("check", outcomes, new, lambda *_: (), origin), Policy(policy.fail_on))
     return replace(review, remarks=())
+
+
+def _open(workspace: Workspace, name: str) -> Snapshot:
+    """A snapshot by any name that a command takes, or by the bare id with which anchors are pinned to a folder."""
+    from forensics.anchors.trees import Trees
+
+    try:
+        return workspace.open(name)
+    except UnknownSnapshotError:
+        if tree := Trees(workspace, workspace.tree).pinned(name):
+            return tree.snapshot
+        raise

@@ -27,10 +27,10 @@ _NOT_CONTROL = (
     r"(?!(?:if|else|elif|for|foreach|while|switch|match|when|catch|return|throw|raise|lambda|new|do|try|await)\b)"
 )
 _RESULT_TYPE = r"(?:[\w:<>,\[\]?]++(?<!:)[ *&]++){1,8}(?:[A-Z_]+\(\w+\)(?: \w+){1,3} )?"
+# As in `func (p *Pool) drain` and `fun <T> List<T>.second`.
+_RECEIVER = r"(?:\([^()]*\) *)?(?:<[^<>]*> *)?(?:\w+<[^<>]*>\??\.)?"
 _GENERAL = (
-    Header(
-        Kind.FUNCTION, _MODIFIERS + r"(?:function|func|fun|fn|defp?|defmacro|sub|proc|rpc) +(?:\([^()]*\) *)?" + _NAME
-    ),
+    Header(Kind.FUNCTION, _MODIFIERS + r"(?:function|func|fun|fn|defp?|defmacro|sub|proc|rpc) +" + _RECEIVER + _NAME),
     Header(
         Kind.TYPE,
         _MODIFIERS + r"(?:enum class|class|struct|enum|union|interface|trait|protocol|object|message|service|type) +"
@@ -69,7 +69,8 @@ _HEADERS = {
         # A project can add commands of its own. One that ends like a definition is taken for one.
         Header(
             Kind.FUNCTION,
-            rf"(?!(?:open|variable|example|set_option|let|have|fun|match|exact|apply) )[a-z_]+ +{_LEAN_NAME}(?: +[(:{{\[]|.* where$)",
+            rf"(?!(?:open|variable|example|set_option|let|have|fun|match|exact|apply) )"
+            rf"[a-z_]+ +{_LEAN_NAME}(?: +[(:{{\[]|.* where$)",
             _TOP,
         ),
     ),

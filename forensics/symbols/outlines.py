@@ -166,7 +166,7 @@ _CSHARP = Outline(
         "namespace_declaration": named(Kind.MODULE),
         "enum_member_declaration": named(Kind.VARIANT),
     },
-    containers=_words("preproc_if preproc_else preproc_elif"),
+    containers=_words("file_scoped_namespace_declaration preproc_if preproc_else preproc_elif"),
     wrappers=_words("field_declaration event_field_declaration variable_declaration global_statement"),
 )
 

@@ -182,3 +182,26 @@ def test_explain_shows_the_reasoning_and_the_code(repo):
     out = repo.run("check", "--explain", "notes.md:1").out
     for part in ("drain_idle (adjacent)", f"written in {written[:8]}", "history and symbol agree", "> 17 |"):
         assert part in out
+
+
+def test_a_range_that_was_roughly_a_definition_becomes_that_definition(repo):
+    source = "x = 1\n\n# Waits for all.\n# It blocks.\ndef settle():\n" + "".join(f"    step_{n}()\n" for n in range(6))
+    repo.commit({"a.py": source, "notes.md": paragraphs("`settle` (a.py:3-9)", "`settle` (a.py:3-11)")})
+    repo.commit({"a.py": padding(10) + source})
+    assert verdicts(repo) == ["15-21 unsafe", "13-21 safe"]
+
+
+def test_cues_that_could_fit_by_chance_make_no_fix_safe(repo):
+    source = "def settle(size):\n" + "".join(f"    step_{n}()\n" for n in range(60))
+    notes = paragraphs("`settle` waits at a.py:30.", "Both `limit` and `quota` bound `size`, as a.py:1 shows.")
+    repo.commit({"a.py": source, "notes.md": notes})
+    repo.commit({"a.py": padding(5) + source})
+    assert verdicts(repo) == ["35 unsafe", "6 unsafe"]
+
+
+def test_a_plain_word_that_fits_an_earlier_version_makes_no_fix_safe(repo):
+    repo.commit({"pool.py": POOL})
+    repo.commit(
+        {"pool.py": padding(30) + POOL, "notes.md": paragraphs("`acquire` (pool.py:7)", "`open_pool` (pool.py:19)")}
+    )
+    assert verdicts(repo) == ["37 unsafe", "49 safe"]

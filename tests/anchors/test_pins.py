@@ -58,3 +58,19 @@ def test_retarget_pins_a_branch_by_its_commit_and_follows_a_rename(repo):
     repo.write({"notes.md": f"`acquire` ({first}/pool.py:7)\n"})
     repo.run("check", "--retarget", first, "main")
     assert repo.read("notes.md") == f"`acquire` ({second}/net/core.py:8)\n"
+
+
+def test_retarget_takes_the_bare_ids_of_copies(folder):
+    notes = f"`acquire` (src/{OLD}/pool.py:7)\n"
+    folder.write({f"src/{OLD}/pool.py": POOL, f"src/{NEW}/pool.py": padding(30) + POOL, "notes.md": notes})
+    folder.run("check", "--retarget", OLD, NEW)
+    assert folder.read("notes.md") == f"`acquire` (src/{NEW}/pool.py:37)\n"
+
+
+def test_a_record_beside_the_document_is_found_when_a_snapshot_is_under_review(folder):
+    notes = paragraphs("`41 cases passed` (run.txt:2)", "See run.txt:1.", "See lost.txt:1.")
+    folder.write({f"snapshots/{OLD}/pool.py": POOL, "talk/run.txt": "start\n41 cases passed\n", "talk/notes.md": notes})
+    quoted, bare, lost = folder.findings("--at", OLD, "talk/notes.md")
+    assert (quoted["verdict"], quoted["actual"]["path"]) == ("holds", "talk/run.txt")
+    assert bare["observed"].startswith("the file has line 1")
+    assert lost["observed"] == "no file here matches lost.txt"
