@@ -51,7 +51,9 @@ def translate(text: str, language: str) -> str:
     values = {
         name: translate(value, language) if isinstance(value, str) else value for name, value in text.values.items()
     }
-    return _FORMATTER.vformat(catalogue(language).get(text.template, text.template), (), values)
+    # A template that `joined` made is in no catalogue, and has only its separators to translate.
+    template = catalogue(language).get(text.template) or text.template.replace("; ", "；").replace(", ", "，")
+    return _FORMATTER.vformat(template, (), values)
 
 
 @cache

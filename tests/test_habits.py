@@ -127,3 +127,14 @@ def test_progress_is_shown_only_on_a_terminal(folder):
     os.close(terminal)
     assert b"checked 1 of 1 documents" in shown
     assert shown.endswith(b"\r\x1b[K")
+
+
+def test_a_committed_link_does_not_divert_the_output(repo, tmp_path):
+    victim = tmp_path / "victim"
+    victim.write_text("mine")
+    (repo.root / "report.html").symlink_to(victim)
+    repo.commit(STALE)
+    for arguments in (["check", "--format", "html=report.html"], ["diff", "HEAD", "-o", "report.html"]):
+        run = repo.run(*arguments)
+        assert (run.code, run.err) == (2, "error: report.html leads out of the root\n")
+    assert victim.read_text() == "mine"

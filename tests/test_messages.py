@@ -38,4 +38,4 @@ def test_counts_agree_with_their_nouns():
 
 
 def test_the_users_braces_are_not_a_template():
-    assert translate(joined(["{a}", "b | c"]), "zh") == "{a}; b | c"
+    assert translate(joined(["{a}", "b | c"]), "zh") == "{a}；b | c"

@@ -8,6 +8,7 @@ from pathlib import Path
 from forensics import limits
 from forensics.files import write_atomically
 from forensics.render.terminal import Terminal, printable
+from forensics.workspace import Workspace
 
 
 def terminal(color: str, output: Path | None) -> Terminal:
@@ -26,10 +27,12 @@ def emit(text: str, output: Path | None) -> None:
     content = text.encode(errors="backslashreplace")
     if output is None:
         _print(content)
-    elif output.exists() and not output.is_file():
-        output.write_bytes(content)
+        return
+    file = Workspace().named(output)
+    if file.exists() and not file.is_file():
+        file.write_bytes(content)
     else:
-        write_atomically(output.resolve(), content)
+        write_atomically(file.resolve(), content)
 
 
 def _print(content: bytes) -> None:

@@ -12,6 +12,7 @@ from forensics.gate.levels import grade
 from forensics.messages import say
 from forensics.results import Provenance, Review
 from forensics.review.outcomes import Outcomes
+from forensics.review.provenance import lasting_name
 from forensics.review.since import Replay, findings_since
 from forensics.snapshots.base import Snapshot
 from forensics.workspace import Workspace
@@ -34,7 +35,7 @@ class Policy:
         options = {
             "--snapshots": workspace.store != workspace.root / workspace.settings.snapshots
             and workspace.relative(workspace.store),
-            "--since": self.since,
+            "--since": self.since and lasting_name(workspace, workspace.open(self.since)),
             "--baseline": self.baseline and workspace.relative(self.baseline),
             "--fail-on": self.fail_on and ",".join(self.fail_on),
         }

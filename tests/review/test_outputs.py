@@ -40,3 +40,9 @@ def test_a_sentence_has_no_list_mark_and_shows_where_it_was_cut():
 )
 def test_a_remote_becomes_a_web_address_without_its_credentials(remote, address):
     assert web_address(remote) == address
+
+
+def test_the_command_that_repeats_a_report_names_commits_by_id(repo):
+    base, tip = repo.commit({"app.py": APP}), repo.commit({"app.py": "\n" + APP})
+    report = repo.run("report", "HEAD~1", "main", "--since", "HEAD~1", "--format", "json").json
+    assert report["provenance"]["command"] == f"forensics report {base[:12]} {tip[:12]} --since {base[:12]}"
