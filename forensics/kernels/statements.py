@@ -70,7 +70,7 @@ def _run_from(machine: Machine, block: ir.Block, start: int) -> Number:
         if watch and (line := block.lines[index][0]) in watch.lines:
             machine.step(WATCHED, line)
         goes_on = machine.execute(block.statements[index])
-        if type(goes_on) is not int and goes_on.depth > _DEEPEST_CONDITION:
+        if type(goes_on) is Term and goes_on.depth > _DEEPEST_CONDITION:
             goes_on = machine.lost()
         if type(goes_on) is not int:
             rest: Number = machine.branch(goes_on, lambda: _run_from(machine, block, index + 1), lambda: 1)  # noqa: B023
