@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 
@@ -39,7 +38,7 @@ def judge_count(count: Count, touched: Touched) -> Ruling | None:
     if count.measure is Measure.LENGTH and files[0].status is not Status.ADDED:
         return None
     observed = _observed(count, files)
-    if excuse := _excuse(count, files):
+    if excuse := _excuse(count, files, touched):
         return Ruling(Verdict.UNVERIFIED, say("{observed}; {excuse}", observed=observed, excuse=excuse), "diff")
     return Ruling(Verdict.REFUTED, observed, "diff")
 
@@ -75,15 +74,14 @@ def _measured(measure: Measure, files: Sequence[FileChange]) -> list[tuple[int, 
     return [(added, removed)] if measure is Measure.BALANCE else [(value,) for value in ways[measure]]
 
 
-def _excuse(count: Count, files: Sequence[FileChange]) -> str | None:
+def _excuse(count: Count, files: Sequence[FileChange], touched: Touched) -> str | None:
     """Why a figure that is not the change's may still be what its author meant."""
     if count.approximate:
         return say("the figure is only approximate")
     for part, words in _parts(count, files):
         if 0 < len(part) < len(files) and _agrees(count, part):
             return words
-    code = [replace(f, added=f.added - f.added_comments, removed=f.removed - f.removed_comments) for f in files]
-    if _agrees(count, code):
+    if _agrees(count, touched.without_comments(files)):
         return say("the figure leaves out comments and blank lines")
     ((added, removed),) = _measured(Measure.BALANCE, files)
     if count.values == {Measure.ADDED: (added - removed,), Measure.REMOVED: (removed - added,)}.get(count.measure):

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from fnmatch import fnmatchcase
 from functools import cached_property
 
+from forensics.changes.meaning import with_meaning
 from forensics.changes.model import FileChange, Status
 from forensics.errors import ForensicsError
 from forensics.evidence import Comparison
@@ -48,6 +50,20 @@ class Touched:
     @cached_property
     def removed_text(self) -> str:
         return _marked(self.files, "-")
+
+    def without_comments(self, files: Iterable[FileChange]) -> list[FileChange]:
+        """These files with only their lines of code counted."""
+        return [self._code[file.path] for file in files]
+
+    @cached_property
+    def _code(self) -> dict[str, FileChange]:
+        # Parsing is most of a diff's cost, and only a figure that looks wrong needs it.
+        return {
+            file.path: replace(
+                file, added=file.added - file.added_comments, removed=file.removed - file.removed_comments
+            )
+            for file in with_meaning(self.files, self.old, self.new)
+        }
 
     def holding(self, word: str, side: Snapshot) -> list[FileChange]:
         """The changed files in which a word occurs, on one side."""

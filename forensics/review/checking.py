@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from forensics.changes.workers import spread
 from forensics.claims.declarations import document_of
 from forensics.documents.document import Document
 from forensics.errors import ForensicsError
@@ -66,7 +67,7 @@ def is_range(workspace: Workspace, name: str) -> bool:
 def _of_change(workspace: Workspace, old: Snapshot, new: Snapshot, described: bool, detailed: bool) -> Evidence:
     from forensics.changes.compare import compare
 
-    change = compare(old, new, line_maps=detailed)
+    change = compare(old, new, parse=detailed, line_maps=detailed)
     return Evidence(workspace, new, Comparison(old, new, change), described, detailed)
 
 
@@ -109,11 +110,15 @@ def _check_commit_messages(evidence: Evidence, progress: Progress) -> Iterator[O
         "log", "-z", "--reverse", "--format=%H%n%B", f"{comparison.old.id}..{last}", "--"
     )
     records = log.decode(errors="replace").split("\0")[:-1]
-    for number, record in enumerate(records, 1):
-        progress(f"checking commit message {number:,} of {len(records):,}")
+
+    def check_message(record: str) -> Outcomes:
         commit_id, _, message = record.partition("\n")
         document = Document(f"<commit {commit_id[:9]}>", message.replace("\r\n", "\n"), is_file=False)
-        yield run_checks([document], _of_change(workspace, *open_sides(workspace, commit_id), True, False))
+        return run_checks([document], _of_change(workspace, *open_sides(workspace, commit_id), True, False))
+
+    for number, outcomes in enumerate(spread(check_message, records), 1):
+        progress(f"checked {number:,} of {len(records):,} commit messages")
+        yield outcomes
 
 
 def _words(kind: str, request: Request, evidence: Evidence, policy: Policy) -> list[str]:

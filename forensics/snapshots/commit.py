@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from functools import lru_cache
 
 from forensics.errors import LimitError
 from forensics.snapshots.base import SUBMODULE, Entry, Snapshot
@@ -15,12 +16,7 @@ class Commit(Snapshot):
         self.id = commit_id
 
     def _list(self) -> dict[str, Entry]:
-        entries = {}
-        for record in os.fsdecode(self.repository.run("ls-tree", "-r", "-z", "--full-tree", self.id)).split("\0")[:-1]:
-            details, path = record.split("\t", 1)
-            mode, _, object_id = details.split()
-            entries[path] = Entry(mode, object_id)
-        return entries
+        return _listing(self.repository, self.id)
 
     def read(self, path: str) -> bytes:
         entry = self.entry(path)
@@ -42,3 +38,14 @@ class Commit(Snapshot):
 
     def identity(self) -> str:
         return self.id
+
+
+# In a range, each commit is listed as itself and again as the next one's parent.
+@lru_cache(maxsize=3)
+def _listing(repository: Repository, commit_id: str) -> dict[str, Entry]:
+    entries = {}
+    for record in os.fsdecode(repository.run("ls-tree", "-r", "-z", "--full-tree", commit_id)).split("\0")[:-1]:
+        details, path = record.split("\t", 1)
+        mode, _, object_id = details.split()
+        entries[path] = Entry(mode, object_id)
+    return entries

@@ -170,3 +170,11 @@ def test_each_commit_message_is_held_to_its_own_commit(repo):
 def test_an_ordinary_document_describes_no_change(repo):
     repo.commit(BEFORE | {"a.md": "This change touches 7 files."})
     assert repo.findings() == []
+
+
+def test_a_count_that_leaves_out_comments_is_left_open(repo):
+    old, new = repo.commit({"a.py": "x = 1\n"}), repo.commit({"a.py": "x = 1\n# why\n\ny = 2\n"})
+    run = repo.run("check", "--base", old, "--head", new, "--format", "json", "-", stdin="This PR adds 1 line.\n")
+    [finding] = run.json["findings"]
+    assert finding["verdict"] == "unverified"
+    assert "leaves out comments" in finding["observed"]
