@@ -149,4 +149,15 @@ class Problem:
         return int(number) if number.isdecimal() else 1
 
 
+@dataclass(frozen=True)
+class Hazards:
+    """What a change does to the hazards of the kernels that it touches."""
+
+    introduced: tuple[Finding, ...]
+    # As they stood on the old side.
+    fixed: tuple[Finding, ...]
+    left: tuple[Finding, ...]
+    unverified: int
+
+
 Outcome = Finding | Remark | Problem

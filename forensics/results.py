@@ -5,17 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from forensics.changes.model import Change
-from forensics.findings import Finding, Problem, Remark, Verdict
-
-
-@dataclass(frozen=True)
-class Hazards:
-    """What a change does to the hazards of the kernels that it touches."""
-
-    introduced: tuple[Finding, ...]
-    fixed: tuple[Finding, ...]
-    left: tuple[Finding, ...]
-    unverified: int
+from forensics.findings import Finding, Hazards, Problem, Remark, Verdict
 
 
 @dataclass(frozen=True)

@@ -34,6 +34,16 @@ claims:
       ahead: [0, 1]
     check: not run([cast(halves, floats, 512)], step=step, ahead=ahead).corrupt
 
+  - id: tile-is-free
+    says: That tile is free while we borrow it, and large enough
+    let:
+      loan: borrow("op_kernel/gated_scan.h", "outputFp32", 153, 161, at="88d8b965")
+    check: [loan.free, loan.fits, loan.last_read == 214, loan.next_write == 200]
+
+  - id: scan-is-clean
+    says: the scan of the kernel comes back clean
+    check: len(hazards(at="d0906c3e")) == 1 and not hazards(at="88d8b965")
+
   - id: apart
     says: no shape loses a value
     for:
@@ -46,4 +56,4 @@ claims:
 
   - id: nightly
     says: passed 41 of 41 cases
-    source: nightly.txt:3
+    source: nightly.txt:3 `41 passed`

@@ -46,21 +46,22 @@ class Borrow:
         return self.is_large_enough
 
 
-def hazards(context: Context, snapshot: str, path: str = "") -> list[Hazard]:
+def hazards(context: Context, path: str = "", *, at: str | None = None) -> list[Hazard]:
     from forensics.kernels.scan import scan
 
     def find() -> list[Hazard]:
-        result = scan(context.snapshot(snapshot), [path.replace("\\", "/")], detailed=False)
+        snapshot = context.snapshot(at)
+        result = scan(snapshot, [path.replace("\\", "/")], detailed=False)
         if not result.paths:
-            raise UndecidedError(say("{snapshot} has no kernel there", snapshot=snapshot))
+            raise UndecidedError(say("{snapshot} has no kernel there", snapshot=snapshot.name))
         found = (each for each in result.findings if each.verdict in (Verdict.REFUTED, Verdict.DEPENDS))
         return [Hazard(each.at.path, each.at.line, each.rule, each.verdict.value) for each in found]
 
-    return context.remember(("hazards", snapshot, path), find)
+    return context.remember(("hazards", at, path), find)
 
 
-def lifetime(context: Context, snapshot: str, path: str, buffer: str) -> Lifetime:
-    traced = _trace(context, snapshot, path, buffer, None)
+def lifetime(context: Context, path: str, buffer: str, *, at: str | None = None) -> Lifetime:
+    traced = _trace(context, at, path, buffer, None)
     uses = dict.fromkeys(use for variant in traced.variants for use, _ in variant.uses)
     reads, writes = (
         tuple(use.at.line for use in uses if use.effect in (effect, "update")) for effect in ("read", "write")
@@ -68,14 +69,16 @@ def lifetime(context: Context, snapshot: str, path: str, buffer: str) -> Lifetim
     return Lifetime(reads, writes, tuple(dict.fromkeys(alias.name for alias in traced.aliases)))
 
 
-def borrow(context: Context, snapshot: str, path: str, buffer: str, first: int, last: int) -> Borrow:
-    answer = _trace(context, snapshot, path, buffer, (first, last)).borrow
+def borrow(context: Context, path: str, buffer: str, first: int, last: int, *, at: str | None = None) -> Borrow:
+    answer = _trace(context, at, path, buffer, (first, last)).borrow
     assert answer
     last_read, next_write = (use.at.line if use else None for use in (answer.last_read, answer.next_write))
     return Borrow(last_read, next_write, answer.state, answer.fits)
 
 
-def _trace(context: Context, at: str, path: str, buffer: str, lines: tuple[int, int] | None) -> lifetime_model.Lifetime:
+def _trace(
+    context: Context, at: str | None, path: str, buffer: str, lines: tuple[int, int] | None
+) -> lifetime_model.Lifetime:
     from forensics.kernels.lifetime import lifetime as trace
 
     snapshot, found = context.file(path, at)

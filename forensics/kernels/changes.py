@@ -1,9 +1,8 @@
 """What a change does to the hazards of the kernels that it touches."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass
 
-from forensics.findings import Finding, Verdict
+from forensics.findings import Finding, Hazards, Verdict
 from forensics.kernels.operators import Operators
 from forensics.snapshots.base import Snapshot
 
@@ -11,18 +10,7 @@ Likeness = Callable[[Finding], Hashable]
 _HAZARDOUS = (Verdict.REFUTED, Verdict.DEPENDS)
 
 
-@dataclass(frozen=True)
-class HazardChanges:
-    introduced: tuple[Finding, ...]
-    # As they stood on the old side.
-    fixed: tuple[Finding, ...]
-    left: tuple[Finding, ...]
-    unverified: int
-
-
-def hazard_changes(
-    old: Snapshot, new: Snapshot, changed: Sequence[tuple[str | None, str | None]]
-) -> HazardChanges | None:
+def hazard_changes(old: Snapshot, new: Snapshot, changed: Sequence[tuple[str | None, str | None]]) -> Hazards | None:
     """None if no kernel is touched. A hazard may lie in another file of the operator than the edit that made it."""
     renamed = {before: after for before, after in changed if before and after}
     touched = [path for pair in changed for path in pair if path]
@@ -42,7 +30,7 @@ def hazard_changes(
     # A hazard is not fixed if its instruction is now of another gravity, or can no longer be traced.
     unverified = [finding for finding in after if finding.verdict is Verdict.UNVERIFIED]
     _, fixed = _without_pairs([*hazards, *unverified], unmatched, _text, renamed)
-    return HazardChanges(tuple(hazards), tuple(fixed), tuple(left), len(unverified))
+    return Hazards(tuple(hazards), tuple(fixed), tuple(left), len(unverified))
 
 
 def _text(finding: Finding) -> str:

@@ -3,12 +3,12 @@
 from collections import Counter
 
 from forensics.changes.model import Change
-from forensics.findings import Finding, Span, Verdict
+from forensics.findings import Finding, Hazards, Span, Verdict
 from forensics.messages import say
 from forensics.render.change.wording import totals_phrase
 from forensics.render.phrases import full_stop, labelled, listed
 from forensics.render.standing import FLAGGED, Standing, having, standing
-from forensics.results import Hazards, Review
+from forensics.results import Review
 
 # A minified line or a pasted log can be megabytes long. Only JSON gives such a text whole.
 LONGEST_TEXT = 1000

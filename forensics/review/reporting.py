@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from forensics.changes.model import Hunk, Status
 from forensics.evidence import Comparison
-from forensics.findings import Finding, Span
+from forensics.findings import Finding, Hazards, Span
 from forensics.kernels.changes import hazard_changes
-from forensics.results import Hazards, Review
+from forensics.results import Review
 from forensics.review.checking import Request, evidence_for, examine, read_documents
 from forensics.review.gating import Policy, conclude
 from forensics.review.outcomes import Progress, silent
@@ -36,8 +36,7 @@ def _hazards(comparison: Comparison) -> Hazards | None:
         )
         for file in comparison.change.files
     ]
-    found = hazard_changes(comparison.old, comparison.new, changed)
-    return Hazards(found.introduced, found.fixed, found.left, found.unverified) if found else None
+    return hazard_changes(comparison.old, comparison.new, changed)
 
 
 def _touched(findings: Iterable[Finding], comparison: Comparison) -> tuple[Finding, ...]:

@@ -116,11 +116,11 @@ def test_claims_about_hazards_and_lifetimes(repo):
     files = operator(body, MEMBERS, init=TILES)
     here = line_with(files, "// here")
     checks = [
-        f'[(h.line, h.rule, h.verdict) for h in hazards("HEAD")] == [({here + 2}, "overlap", "refuted")]',
-        f'lifetime("HEAD", "{HEADER}", "x").reads == [{here - 1}]',
-        f'borrow("HEAD", "{HEADER}", "x", {here}, {here}).free',
-        f'borrow("HEAD", "{HEADER}", "x", {here}, {here}).next_write == {here + 1}',
-        f'borrow("HEAD", "{HEADER}", "y", {here}, {here}).free',
+        f'[(h.line, h.rule, h.verdict) for h in hazards(at="HEAD")] == [({here + 2}, "overlap", "refuted")]',
+        f'lifetime("{HEADER}", "x").reads == [{here - 1}]',
+        f'borrow("{HEADER}", "x", {here}, {here}).free',
+        f'borrow("{HEADER}", "x", {here}, {here}).next_write == {here + 1}',
+        f'borrow("{HEADER}", "y", {here}, {here}).free',
     ]
     claims = "".join(f"  - says: claim {index}\n    check: |-\n      {check}\n" for index, check in enumerate(checks))
     text = "".join(f"claim {index}\n\n" for index in range(len(checks)))

@@ -1,9 +1,9 @@
 """Inputs for the tests of the formats: a real repository, and reviews too odd or too large to get from one."""
 
 from forensics.changes.model import Change, FileChange, Hunk, Status
-from forensics.findings import Excerpt, Finding, Location, Problem, Related, Remark, Span, Verdict
+from forensics.findings import Excerpt, Finding, Hazards, Location, Problem, Related, Remark, Span, Verdict
 from forensics.render.formats import RenderOptions, render
-from forensics.results import Hazards, Provenance, Review, Source
+from forensics.results import Provenance, Review, Source
 
 EXAMPLE = ("report", "d0906c3e", "88d8b965", "examples/in-place-cast/write-up.md")
 

@@ -6,12 +6,12 @@ import pyromark
 import pytest
 
 from forensics.changes.model import Change
-from forensics.findings import Span, Verdict
+from forensics.findings import Hazards, Span, Verdict
 from forensics.render.formats import RenderOptions
 from forensics.render.markdown_text import code, escape, prose
 from forensics.render.pages.links import span_url
 from forensics.render.pages.markdown import step_summary
-from forensics.results import Forge, Hazards, Provenance
+from forensics.results import Forge, Provenance
 from tests.render.pages import Page
 from tests.render.reviews import EXAMPLE, MARKUP, added_file, finding, large, made_of, review, shown
 
