@@ -100,6 +100,18 @@ def fragment_objection(cues: Cues, place: Place) -> Objection | None:
     return Objection("quote", _shaped(only, place, elided=False), observed, conclusive)
 
 
+def survivor(cues: Cues, lost: Place, source: Source) -> Objection | None:
+    """The one place that still has a fragment which, when it was cited, only the lost lines had."""
+    for text, _ in cues.fragments:
+        before = _find_anywhere(text, lost.source) if len(squeeze(text)) >= TELLING else []
+        if len(before) == 1 and _overlapping(before, lost):
+            found = [each for each in _find_anywhere(text, source) if not is_comment(each.lines[0])]
+            if len(found) == 1:
+                observed = say("{code} is at line {line}", code=text, line=found[0].start)
+                return Objection("quote", _shaped(found[0], lost, elided=False), observed)
+    return None
+
+
 def _declares_part(place: Place, fragment: str) -> bool:
     """Whether the lines define a name that the fragment uses, which is reason enough to cite them."""
     words = set(tokens(fragment)).intersection(tokens("".join(place.lines[:1])))

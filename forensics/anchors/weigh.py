@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from forensics.anchors import misquote, reading, symbol
+from forensics.anchors import misquote, quote, reading, symbol
 from forensics.anchors.follow import Followed
 from forensics.anchors.history import Trail
 from forensics.anchors.signals import Fit, Objection, Strength, Support, lines_of, strength
@@ -204,6 +204,8 @@ def _of_lost_lines(citation: Citation, cited: Place | None, trail: Trail) -> Jud
             return replace(by_cues, reread=True)
         if not any(map(is_substantial, trail.then.lines)):
             return by_cues
+        if survivor := quote.survivor(citation.cues, trail.then, cited.source):
+            return replace(_overruled(citation, cited, survivor), reread=True)
     return Judgement(Verdict.REFUTED, "", basis=("history",))
 
 

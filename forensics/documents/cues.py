@@ -78,7 +78,7 @@ _NAME = re.compile(rf"{_KEYWORDS}[.#]?({_IDENTIFIER}(?:(?:\.|::|->|#|:|-){_IDENT
 _TYPE_ARGUMENTS = re.compile(r"(?<=\w)(?:<[^<>]*>|\[[^\[\]]*\]$)")
 # Outside backticks only what no dictionary holds is taken for a name: snake_case, camelCase, or a call.
 _PIECE = re.compile(
-    r"(?P<ticks>`+)(?P<code>[^`]{1,300})(?P=ticks)|[\"“「](?P<said>[^\"“”「」`\n]{8,200})[\"”」]|\]\([^)\s]{1,400}\)|"
+    r"(?P<ticks>`{1,6})(?P<code>[^`]{1,300})(?P=ticks)|[\"“「](?P<said>[^\"“”「」`\n]{8,200})[\"”」]|\]\([^)\s]{1,400}\)|"
     r"(?<=[-*] \*\*)(?P<bold>[a-z]{3,40})(?=\*\* ?[(（])|"
     r"(?<![\w./\\-])(?P<word>(?:\w{1,60}(?:\.|::)){0,4}(?:\w{0,60}(?:[a-z0-9]_\w|[A-Z]_[A-Z]|[a-z][A-Z])\w{0,60}"
     r"(?:\(\))?|\w{1,60}\(\)))(?![\w/-]|\.\w)",

@@ -15,15 +15,15 @@ _POINTER = (
 _ASIDE = rf",\s(?:(?:which\s)?{_VERB}\s(?:at|in|on)|at)|，(?:(?:定义|实现|声明)[于在]|位于)"
 # What may lie between a name and the citation after it, or a citation and the name after it, if they belong together.
 NAME_THEN_CITATION = re.compile(
-    rf"[\s*_\]]*{_KIND}?[\s*_]*(?:(?:[(（—–:：@-]|--)?\s*(?:{_POINTER})?|{_ASIDE})[\s*_(（\[]*"
+    rf"[\s*_\]]*+{_KIND}?[\s*_]*+(?:(?:[(（—–:：@-]|--)?\s*+(?:{_POINTER})?|{_ASIDE})[\s*_(（\[]*+"
 )
 CITATION_THEN_NAME = re.compile(
-    r"[\s*_]*(?:[(（—–:：-]|--|[中里处]?的|处|是|定义了?|声明了|实现了|"
-    rf"is where|is|defines|declares|implements|holds|reads|contains|has)?[\s*_]*(?:{_KIND}\s?)?"
+    r"[\s*_]*+(?:[(（—–:：-]|--|[中里处]?的|处|是|定义了?|声明了|实现了|"
+    rf"is where|is|defines|declares|implements|holds|reads|contains|has)?[\s*_]*+(?:{_KIND}\s?)?"
 )
 # "The `drain` function empties the queue (pool.py:12)": what opens the sentence, and what leads to its citation.
-OPENING = re.compile(rf"[\s*_>|#+\d.-]*(?:(?:The|In|At|在)\s?)?(?:{_KIND}\s?)?[\s*_]*")
-AFTERTHOUGHT = re.compile(r"(?:[(（]\s*(?:see|参?见)?|[,，;；.。]\s*(?:[Ss]ee|[参详]?见)|→|->)[\s*_]*$")
+OPENING = re.compile(rf"[\s*_>|#+\d.-]*+(?:(?:The|In|At|在)\s?)?(?:{_KIND}\s?)?[\s*_]*+")
+AFTERTHOUGHT = re.compile(r"(?:[(（]\s*+(?:see|参?见)?|[,，;；.。]\s*+(?:[Ss]ee|[参详]?见)|→|->)[\s*_]*+$")
 # The citation is of a place that uses the name, and not of its definition.
 USE_BEFORE = re.compile(r"\b(?:calls? to|call of|uses? of|callers? of)\s$")
 USE_AFTER = re.compile(r"\s?(?:is (?:called|invoked|used)\b|call\b|的调用|被调用)")

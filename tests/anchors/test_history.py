@@ -205,3 +205,10 @@ def test_a_plain_word_that_fits_an_earlier_version_makes_no_fix_safe(repo):
         {"pool.py": padding(30) + POOL, "notes.md": paragraphs("`acquire` (pool.py:7)", "`open_pool` (pool.py:19)")}
     )
     assert verdicts(repo) == ["37 unsafe", "49 safe"]
+
+
+def test_rewritten_lines_are_found_by_the_words_that_the_sentence_quotes(repo):
+    notes = 'The check at pool.py:1 stops a caller with "no room left".\n'
+    repo.commit({"pool.py": 'assert size < limit, "no room left"\n' + POOL, "notes.md": notes})
+    repo.commit({"pool.py": POOL + 'ERRORS = {FULL: "no room left", GONE: None}\n'})
+    assert verdicts(repo) == ["23 unsafe"]

@@ -100,6 +100,10 @@ def test_a_line_of_a_megabyte(unit):
     assert ("b.py", 7) in [(each.files[0].path.text, each.start) for each in citations(f"{filler} b.py:7 {filler}")[1]]
 
 
+def test_a_megabyte_of_backticks_that_opens_no_block():
+    assert [each.start for each in citations("b.py:7 " + "`" * 1_000_000)[1]] == [7]
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_a_surviving_line_is_followed_exactly_and_a_deleted_one_is_gone(seed):
     rng = random.Random(seed)
