@@ -3,21 +3,19 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 
-from forensics.symbols.languages import language_of
-from forensics.symbols.lexing import code_lines
-
 # C++ is left whole: with its macros and #if, indentation and braces need not agree.
 _BRACE_LANGUAGES = frozenset({"rust", "go", "java", "csharp", "javascript", "typescript", "tsx"})
 # Each level is searched again, so generated code that nests without end is left whole too.
 _DEEPEST_INDENT = 24
 
 
-def hollowed(path: str, lines: Sequence[str], wanted: Sequence[int]) -> Sequence[str]:
-    """The lines with every number kept, and with the same definitions around each of the sorted `wanted` lines."""
-    language = language_of(path, lines[0] if lines else "")
+def hollowed(language: str, lines: Sequence[str], code: Sequence[str], wanted: Sequence[int]) -> Sequence[str]:
+    """The lines with every number kept, and with the same definitions around each of the sorted `wanted` lines.
+
+    `code` is the lines without their comments.
+    """
     if language not in _BRACE_LANGUAGES:
         return lines
-    code = code_lines(language, lines)
     kept = list(lines)
     index = 0
     while index < len(code):

@@ -1,7 +1,7 @@
 """What parsing adds to a diff: each hunk's function, and how many changed lines are only comments."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
@@ -14,8 +14,9 @@ from forensics.changes.model import FileChange, Hunk
 from forensics.changes.workers import spread
 from forensics.errors import LimitError
 from forensics.snapshots.base import EXECUTABLE, REGULAR, Snapshot, source_lines
-from forensics.symbols.comments import comment_lines
 from forensics.symbols.definitions import Definition, Kind, definitions, enclosing
+from forensics.symbols.languages import language_of
+from forensics.symbols.lexing import code_lines
 
 # Below this many bytes, starting other processes costs more than it saves.
 _WORTH_SPREADING = 500_000
@@ -36,8 +37,12 @@ class _Version:
         return source_lines(self.content)
 
     @cached_property
-    def comments(self) -> frozenset[int]:
-        return comment_lines(self.path, self.lines)
+    def language(self) -> str:
+        return language_of(self.path, self.lines[0] if self.lines else "")
+
+    @cached_property
+    def code(self) -> Sequence[str]:
+        return code_lines(self.language, self.lines)
 
     def holders(self, numbers: list[int]) -> dict[int, Definition | None]:
         """The innermost definition around each of these lines."""
@@ -45,13 +50,18 @@ class _Version:
             return {}
         numbers = sorted(numbers)
         around: dict[int, list[Definition]] = {number: [] for number in numbers}
-        for definition in definitions(self.path, hollowed(self.path, self.lines, numbers)):
+        for definition in definitions(self.path, hollowed(self.language, self.lines, self.code, numbers)):
             for number in numbers[bisect_left(numbers, definition.start) : bisect_right(numbers, definition.end)]:
                 around[number].append(definition)
         return {number: enclosing(found, number) for number, found in around.items()}
 
-    def count_comments(self, first: int, count: int) -> int:
-        return len(self.comments.intersection(range(first, first + count))) if count else 0
+    def count_comments(self, runs: Iterable[tuple[int, int]], needs_all: bool) -> int:
+        """Of these runs, each a first line and a count. Unless all is lexed anyway, what follows them is not."""
+        spans = [(first - 1, first - 1 + count) for first, count in runs if count]
+        if not spans:
+            return 0
+        code = self.code if needs_all else code_lines(self.language, self.lines[: spans[-1][1]])
+        return sum(not line or line.isspace() for start, end in spans for line in code[start:end])
 
 
 class _Meaning(NamedTuple):
@@ -81,13 +91,12 @@ def _meaning(job: tuple[FileChange, _Version, _Version]) -> _Meaning:
     file, *versions = job
     # Copies, so that what is parsed is freed with each file.
     before, after = map(copy, versions)
-    if file.old_mode is None or file.new_mode is None:
-        return _Meaning(len(after.comments), len(before.comments), [None])
     edits = [list(without_context([hunk])) for hunk in file.hunks]
+    is_whole = file.old_mode is None or file.new_mode is None
     return _Meaning(
-        sum(after.count_comments(edit.new_first, edit.new_count) for edit in chain(*edits)),
-        sum(before.count_comments(edit.old_first, edit.old_count) for edit in chain(*edits)),
-        _symbols([first for first, *_ in edits], before, after),
+        after.count_comments(((edit.new_first, edit.new_count) for edit in chain(*edits)), needs_all=True),
+        before.count_comments(((edit.old_first, edit.old_count) for edit in chain(*edits)), needs_all=False),
+        [None] if is_whole else _symbols([first for first, *_ in edits], before, after),
     )
 
 

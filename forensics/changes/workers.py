@@ -20,8 +20,11 @@ _BATCHES_PER_WORKER = 16
 _work: tuple[Callable[[Any], Any], Sequence[Any]]
 
 
-def spread(function: Callable[[Job], Result], jobs: Sequence[Job]) -> Iterator[Result]:
-    """`function` of each job, in order. It stays in this process where forking is unsafe or gains nothing."""
+def spread(function: Callable[[Job], Result], jobs: Sequence[Job], batch: int | None = None) -> Iterator[Result]:
+    """`function` of each job, in order. It stays in this process where forking is unsafe or gains nothing.
+
+    `batch` is how many jobs a worker takes at a time.
+    """
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1
     workers = min(cores, len(jobs), _MOST_WORKERS)
     if workers < 2 or threading.active_count() > 1:
@@ -33,10 +36,11 @@ def spread(function: Callable[[Job], Result], jobs: Sequence[Job]) -> Iterator[R
     if multiprocessing.parent_process():
         yield from map(function, jobs)
         return
+    batch = batch or 1 + len(jobs) // (workers * _BATCHES_PER_WORKER)
     fork = multiprocessing.get_context("fork")
     with ProcessPoolExecutor(workers, fork, initializer=_receive, initargs=(function, jobs)) as pool:
         try:
-            yield from pool.map(_run, range(len(jobs)), chunksize=1 + len(jobs) // (workers * _BATCHES_PER_WORKER))
+            yield from pool.map(_run, range(len(jobs)), chunksize=batch)
         except BrokenExecutor as error:
             raise ForensicsError("a worker process was killed", "the usual cause is too little memory") from error
 

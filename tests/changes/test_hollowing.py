@@ -1,5 +1,6 @@
 from forensics.changes.hollowing import hollowed
 from forensics.symbols.definitions import definitions, enclosing
+from forensics.symbols.lexing import code_lines
 
 SOURCE = """\
 /// A pool.
@@ -40,9 +41,11 @@ fn last() {
 def test_every_line_keeps_the_definition_around_it():
     whole = definitions("a.rs", SOURCE)
     for line in range(1, len(SOURCE) + 1):
-        assert enclosing(definitions("a.rs", hollowed("a.rs", SOURCE, [line])), line) == enclosing(whole, line)
+        assert enclosing(
+            definitions("a.rs", hollowed("rust", SOURCE, code_lines("rust", SOURCE), [line])), line
+        ) == enclosing(whole, line)
 
 
 def test_other_blocks_are_emptied():
-    kept = "".join(hollowed("a.rs", SOURCE, [12]))
+    kept = "".join(hollowed("rust", SOURCE, code_lines("rust", SOURCE), [12]))
     assert [word in kept for word in ("work()", "usize", "three()")] == [True, False, False]
