@@ -5,6 +5,7 @@ Sizes, counts and offsets are taken to be non-negative, and their arithmetic not
 
 from collections.abc import Iterable, Iterator
 from math import gcd
+from operator import attrgetter
 
 from forensics.kernels.terms import Number, Term, show
 
@@ -13,6 +14,7 @@ Polynomial = dict[Monomial, int]
 # A condition, and whether it is true.
 Fact = tuple[Term, bool]
 
+_KEY = attrgetter("key")
 _MOST_MONOMIALS = 40
 _PROOF_DEPTH = 5
 _PROOF_STEPS = 40
@@ -56,7 +58,12 @@ def plus(left: Polynomial, right: Polynomial, scale: int = 1) -> Polynomial:
 def _product(left: Polynomial, right: Polynomial) -> Polynomial:
     total: Polynomial = {}
     for monomial, factor in right.items():
-        total = plus(total, {tuple(sorted(monomial + other)): scale for other, scale in left.items()}, factor)
+        for other, scale in left.items():
+            joined = tuple(sorted(monomial + other, key=_KEY)) if monomial and other else monomial or other
+            if summed := total.get(joined, 0) + factor * scale:
+                total[joined] = summed
+            else:
+                total.pop(joined, None)
     return total
 
 
@@ -113,17 +120,16 @@ def leaves(value: Number, found: dict[Term, None] | None = None) -> list[Term]:
     return [term for term in seen if not term.operands]
 
 
-def split_fact(condition: Number, holds: bool) -> Iterator[Fact]:
+def split_fact(condition: Number, holds: bool) -> tuple[Fact, ...]:
     """The simplest facts that follow from one."""
     if isinstance(condition, int):
-        return
+        return ()
     if condition.operator == "!":
-        yield from split_fact(condition.operands[0], not holds)
-        return
-    yield condition, holds
+        return split_fact(condition.operands[0], not holds)
     if condition.operator == "&&" and holds:
-        for part in condition.operands:
-            yield from split_fact(part, True)
+        left, right = condition.operands
+        return ((condition, holds), *split_fact(left, True), *split_fact(right, True))
+    return ((condition, holds),)
 
 
 def remainder(value: Number, modulus: int, facts: Iterable[Fact] = ()) -> int | None:

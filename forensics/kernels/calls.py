@@ -21,19 +21,23 @@ from forensics.kernels.repeats import Invocation, is_kernel_class, unless_repeat
 from forensics.kernels.source import Function
 from forensics.kernels.terms import Number, Term, both, negate
 from forensics.kernels.trace import Place
-from forensics.kernels.values import Buffer, Cell, Instance, Scope, Tensor, Type, Value, merge
+from forensics.kernels.values import Buffer, Cell, Choice, Instance, Scope, Tensor, Type, Value, merge
 
 
 def arguments_of(machine: Machine, written: ir.Arguments, types: ir.Arguments | None, line: int) -> Arguments:
-    places = [locate(machine, each) if type(each) in _NAMING else None for each in written]
-    values = [
-        contents(machine, place) if type(each) in _NAMING else machine.evaluate(each)
-        for each, place in zip(written, places, strict=True)
-    ]
-    return Arguments(places, values, evaluate_all(machine, types), line)
+    # Every variable is found before any is read, since finding one may change another.
+    places = [locate(machine, each) if type(each) in _NAMING else None for each in written] if written else []
+    values = []
+    for index, each in enumerate(written):
+        place = places[index]
+        if type(place) is Cell:
+            values.append(machine.read(place))
+        else:
+            values.append(contents(machine, place) if type(each) in _NAMING else machine.evaluate(each))
+    return Arguments(places, values, evaluate_all(machine, types) if types else (), line)
 
 
-_NAMING = (ir.Name, ir.Member, ir.Index)
+_NAMING = frozenset({ir.Name, ir.Member, ir.Index})
 
 
 def _call(machine: Machine, call: ir.Call) -> Value:
@@ -43,6 +47,8 @@ def _call(machine: Machine, call: ir.Call) -> Value:
     if type(callee) is ir.Member:
         target = machine.evaluate(callee.target)
         given = arguments_of(machine, call.arguments, callee.arguments, call.line)
+        if type(target) is not Choice and type(target) is not Term:
+            return _call_method(machine, target, callee, call, given)
         return machine.across(target, lambda receiver: _call_method(machine, receiver, callee, call, given))
     given = arguments_of(machine, call.arguments, None, call.line)
     return sdk.unknown_call(machine, "", call, given.values, given.places)
@@ -178,9 +184,10 @@ def _run(machine: Machine, call: Invocation) -> Value:
 
 def _is_running(place: Place | None, function: Function) -> bool:
     """Recursion is followed once more, because an overload may call another of its name."""
-    count = 0
-    while place:
-        count += place.function == function.name and place.file is function.file
+    count, name = 0, function.name
+    while place is not None:
+        if place.function == name and place.file is function.file:
+            count += 1
         place = place.caller
     return count > 2
 
@@ -250,6 +257,8 @@ def _run_initializers(machine: Machine, function: Function, scope: Scope, this: 
 def _result(machine: Machine, frame: Frame) -> Value:
     if not frame.results:
         return machine.lost()
+    if len(frame.results) == 1:
+        return frame.results[0][1]
     *earlier, (_, result) = frame.results
     for facts, value in reversed(earlier):
         condition: Number = 1

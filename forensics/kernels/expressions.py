@@ -18,13 +18,24 @@ def locate(machine: Machine, expression: ir.Expression) -> Cell | Value:
         if expression.name != "this" and (cell := find_variable(machine, expression)):
             return cell
     elif type(expression) is ir.Member:
-        return machine.across(machine.evaluate(expression.target), lambda on: field(machine, on, expression.name))
+        return _locate_member(machine, machine.evaluate(expression.target), expression.name)
     elif type(expression) is ir.Index:
-        return machine.across(machine.evaluate(expression.target), lambda on: _item(machine, on, expression.index))
+        return _locate_item(machine, machine.evaluate(expression.target), expression.index)
     elif type(expression) is ir.Unary and expression.operator == "*":
         pointer = machine.evaluate(expression.operand)
         return pointer if isinstance(pointer, Cell) else _item(machine, pointer, 0)
     return Cell("", machine.evaluate(expression), machine.clock)
+
+
+# These stand apart because a function that holds a lambda is slower on every path.
+def _locate_member(machine: Machine, target: Value, name: str) -> Value:
+    if type(target) is Instance or type(target) is Cell:
+        return field(machine, target, name)
+    return machine.across(target, lambda on: field(machine, on, name))
+
+
+def _locate_item(machine: Machine, target: Value, position: ir.Expression) -> Value:
+    return machine.across(target, lambda on: _item(machine, on, position))
 
 
 def _item(machine: Machine, target: Value, position: ir.Expression) -> Value:
@@ -77,10 +88,13 @@ def contents(machine: Machine, place: Value) -> Value:
 
 
 def _name(machine: Machine, name: ir.Name) -> Value:
-    cell = machine.frame.variables.get(name.name) if name.scope is None else None
-    if cell := cell or find_variable(machine, name):
+    frame, cell = machine.frame, None
+    if name.scope is None:
+        cell = frame.variables.get(name.name) or (frame.this.fields.get(name.name) if frame.this else None)
+    if cell := cell or (find_variable(machine, name) if frame.this else None):
         value = cell.value
-        return value if type(value) is int or type(value) is Tensor or type(value) is Type else machine.read(cell)
+        is_plain = value.operator != "?" if type(value) is Term else value is not None and type(value) is not Choice
+        return value if is_plain else machine.read(cell)
     if name.name == "this":
         return Cell("this", machine.frame.this)
     return outer_name(machine, name)
@@ -90,7 +104,8 @@ def _member(machine: Machine, member: ir.Member) -> Value:
     target = machine.evaluate(member.target)
     if type(target) is Choice:
         return machine.across(target, lambda on: contents(machine, field(machine, on, member.name)))
-    return contents(machine, field(machine, target, member.name))
+    cell = field(machine, target, member.name)
+    return machine.read(cell) if cell else machine.lost()
 
 
 def _index(machine: Machine, index: ir.Index) -> Value:
@@ -126,7 +141,14 @@ def _binary(machine: Machine, binary: ir.Binary) -> Value:
         if type(first) is int and bool(first) == (operator == "||"):
             return int(bool(first))
         return (both if operator == "&&" else either)(first, machine.number(binary.right))
-    return _operate(machine, operator, machine.evaluate(binary.left), machine.evaluate(binary.right))
+    # This is `evaluate`, written out for the commonest of expressions.
+    left, right, evaluators = binary.left, binary.right, machine.evaluators
+    return _operate(
+        machine,
+        operator,
+        left if type(left) is int else evaluators[type(left)](machine, left),
+        right if type(right) is int else evaluators[type(right)](machine, right),
+    )
 
 
 def _operate(machine: Machine, operator: str, left: Value, right: Value) -> Value:

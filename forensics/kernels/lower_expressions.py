@@ -46,6 +46,8 @@ class ExpressionLowering:
 
     def name(self, node: Node, scope: ir.Name | None = None) -> ir.Name:
         text = self.source[node.start_byte : node.end_byte]
+        if text.isidentifier():
+            return ir.Name(text, scope)
         if "<" not in text:
             for part in text.split("::"):
                 scope = ir.Name(part.strip().removeprefix("template "), scope) if part else scope

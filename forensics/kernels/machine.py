@@ -116,7 +116,9 @@ class Machine:
         return Term(LOST, f"{name}#{self.clock}")
 
     def number(self, expression: ir.Expression) -> Number:
-        value = self.evaluate(expression)
+        if type(expression) is int:
+            return expression
+        value = self.evaluators[type(expression)](self, expression)
         return value if type(value) is int or type(value) is Term else self.lost()
 
     def as_number(self, value: Value) -> Number:
@@ -126,7 +128,7 @@ class Machine:
         value = cell.value
         if value is None:
             value = cell.value = self.lost(cell.name)
-        if type(value) is Choice or (type(value) is Term and value.operator == "?"):
+        if value.operator == "?" if type(value) is Term else type(value) is Choice:
             return self.settled(value)
         return value
 
@@ -172,7 +174,7 @@ class Machine:
             inner = self.decide(condition.operands[0])
             return int(not inner) if type(inner) is int else condition
         if condition.operator == "&&":
-            left, right = map(self.decide, condition.operands)
+            left, right = self.decide(condition.operands[0]), self.decide(condition.operands[1])
             if type(left) is int and type(right) is int:
                 return int(bool(left and right))
             return 0 if 0 in (left, right) else condition
@@ -180,7 +182,7 @@ class Machine:
 
     def assuming(self, condition: Number, holds: bool, action: Callable[[], Any]) -> Any:
         facts, known = self.facts, self.known
-        learnt = tuple(split_fact(condition, holds))
+        learnt = split_fact(condition, holds)
         self.facts, self.known = facts + learnt, known.copy()
         for fact, truth in learnt:
             self.known[fact.key] = truth
@@ -204,7 +206,7 @@ class Machine:
             if type(merged) is Term and not merged.label:
                 merged.label = cell.name.rpartition(".")[2]
             self.write(cell, merged)
-        return merge(condition, first, second)
+        return first if first is second else merge(condition, first, second)
 
     def undo(self, start: int, born: int) -> dict[Cell, Value]:
         """Take back the writes since `start` to variables older than `born`, and give what they had become."""

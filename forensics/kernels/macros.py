@@ -6,6 +6,7 @@ Kernels instantiate their classes inside macros, so no template type is known wi
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from forensics import limits
@@ -15,7 +16,11 @@ _COMMENT_OR_STRING = re.compile(r"""//[^\n]*|/\*.*?(?:\*/|\Z)|'\\?"'|"(?:[^"\\\n
 _INCLUDE = re.compile(rb'#[ \t]*include[ \t]*["<]([^">\n]{1,300})[">]')
 _DEFINE = re.compile(r"#[ \t]*define[ \t]+(\w+)(?:\(([^()]{0,2000})\))?((?:[^\n\\]+|\\\n|\\)*+)")
 # A macro's name has a capital. A line that tests for a name is skipped, so that the name survives.
-_USE = re.compile(r"#[ \t]*(?:ifn?def|undef|include|pragma)[^\n]*|defined[ (]{1,9}\w+|\b_*+[A-Z]\w*")
+# It begins with a set of characters, so that the search can skip to the next of them.
+_USE = re.compile(
+    r"[#d_A-Z](?:(?<=#)[ \t]*(?:ifn?def|undef|include|pragma)[^\n]*|(?<=d)efined[ (]{1,9}\w+"
+    r"|(?<!\w.)(?:(?<=[A-Z])|(?<=_)_*+[A-Z])\w*)"
+)
 _PUNCTUATION = re.compile(r"[(),]")
 _OPENING = re.compile(r"\s{0,200}\(")
 _WORD = re.compile(r"\w+")
@@ -36,6 +41,11 @@ class Unexpanded:
 
     text: str
     macros: Mapping[str, list[Macro]]
+
+    @cached_property
+    def exported(self) -> dict[str, list[Macro]]:
+        """Its macros for other files, in which their offsets mean nothing."""
+        return {name: [macro._replace(offset=1 << 62) for macro in found] for name, found in self.macros.items()}
 
 
 def included_names(content: bytes) -> list[str]:

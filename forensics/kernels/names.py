@@ -1,7 +1,6 @@
 """What a name stands for: a variable, a field, a constant, a type, or one of the SDK's."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 
 from forensics import limits
 from forensics.kernels import ir, vocabulary
@@ -14,24 +13,32 @@ from forensics.kernels.values import Cell, Scope, Type, Value, merge
 
 _ELEMENT_TYPES = {spelling: Type(name) for spelling, name in vocabulary.TYPE_NAMES.items()}
 _SDK_TYPES = {vocabulary.LOCAL_TENSOR, vocabulary.GLOBAL_TENSOR, *vocabulary.BUFFER_TYPES, *vocabulary.STRUCTURES}
-_SDK_TYPES |= vocabulary.SAME_TYPE | vocabulary.CONDITIONAL_TYPE
+_TRAITS = vocabulary.SAME_TYPE | vocabulary.CONDITIONAL_TYPE
+_SDK_TYPES |= _TRAITS
 
 
-@contextmanager
-def inside(
-    machine: Machine, definition: Definition, variables: dict[str, Cell], scope: Scope | None = None
-) -> Iterator[Frame]:
-    """Evaluate as at the place of a definition."""
-    outer = machine.frame
-    if outer.depth > 2 * limits.KERNEL_CALL_DEPTH:
-        raise OutOfStepsError
-    machine.spend(1)
-    place = Place(definition.name, definition.file, {}, outer.place)
-    machine.frame = Frame(definition, place, variables, scope, depth=outer.depth + 1)
-    try:
-        yield machine.frame
-    finally:
-        machine.frame = outer
+class inside:
+    """Evaluate as at the place of a definition. It is a class because a generator costs more."""
+
+    __slots__ = ("frame", "machine", "outer")
+
+    def __init__(
+        self, machine: Machine, definition: Definition, variables: dict[str, Cell], scope: Scope | None = None
+    ) -> None:
+        outer = machine.frame
+        if outer.depth > 2 * limits.KERNEL_CALL_DEPTH:
+            raise OutOfStepsError
+        machine.spend(1)
+        place = Place(definition.name, definition.file, {}, outer.place)
+        self.machine, self.outer = machine, outer
+        self.frame = Frame(definition, place, variables, scope, None, outer.depth + 1)
+
+    def __enter__(self) -> Frame:
+        self.machine.frame = self.frame
+        return self.frame
+
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
+        self.machine.frame = self.outer
 
 
 def evaluate_all(machine: Machine, expressions: ir.Arguments | None) -> tuple[Value, ...]:
@@ -52,9 +59,13 @@ def bind_template(machine: Machine, parameters: Parameters, given: Sequence[Valu
 def find_member(machine: Machine, scope: Scope, name: str) -> tuple[Scope, list[Definition]] | None:
     if name not in scope.found:
         scope.found[name] = None
-        own = machine.unit.members(scope.definition, name)
-        inherited = (found for base in scope.bases if (found := find_member(machine, base, name)))
-        scope.found[name] = (scope, own) if own else next(inherited, None)
+        if own := machine.unit.members(scope.definition, name):
+            scope.found[name] = (scope, own)
+        else:
+            for base in scope.bases:
+                if inherited := find_member(machine, base, name):
+                    scope.found[name] = inherited
+                    break
     return scope.found[name]
 
 
@@ -62,24 +73,30 @@ def find_global(machine: Machine, name: ir.Name) -> list[Definition]:
     found = machine.unit.globals.get(name.name)
     if not found:
         return []
+    if len(found) == 1 and name.scope is None:
+        return found
     if name.scope:
         named = [each for each in found if name.scope.name in each.namespace]
         if named or name.scope.name == vocabulary.NAMESPACE or name.scope.name in vocabulary.REGISTER_NAMESPACES:
             return named
     here = machine.frame.definition
-    return nearest(found, here.namespace, here.file)
+    key = (name.name, here.namespace, here.file)
+    if key not in machine.unit.nearest:
+        machine.unit.nearest[key] = nearest(found, here.namespace, here.file)
+    return machine.unit.nearest[key]
 
 
 def scope_of(machine: Machine, value: Value) -> Scope | None:
     if not isinstance(value, Type) or value.definition is None:
         return None
-    if value not in machine.scopes:
+    scope = machine.scopes.get(value)
+    if scope is None:
         definition, bindings = _specialisation(machine, value.definition, value.arguments)
         scope = machine.scopes[value] = Scope(definition, bindings)
         with inside(machine, definition, dict(bindings)):
             bases = [scope_of(machine, machine.evaluate(base)) for base in definition.bases]
         scope.bases = [base for base in bases if base and base is not scope]
-    return machine.scopes[value]
+    return scope
 
 
 def _specialisation(machine: Machine, primary: Class, arguments: tuple[Value, ...]) -> tuple[Class, dict[str, Cell]]:
@@ -122,8 +139,8 @@ def outer_name(machine: Machine, name: ir.Name) -> Value:
     if word in _SDK_TYPES:
         return _sdk_type(machine, word, evaluate_all(machine, name.arguments))
     key = (name, machine.frame.definition.file)
-    if name.arguments is None and key in machine.constants:
-        return machine.constants[key]
+    if name.arguments is None and (value := machine.constants.get(key)) is not None:
+        return value
     found = find_global(machine, name)
     value = _defined(machine, found, name, None) if found else None
     machine.constants[key] = value = _undefined(machine, name) if value is None else value
@@ -134,7 +151,7 @@ def _qualified(machine: Machine, name: ir.Name, qualifier: ir.Name) -> Value:
     if qualifier.name == vocabulary.NAMESPACE:
         return None
     owner = machine.evaluate(qualifier)
-    if isinstance(owner, Type) and owner.name in vocabulary.SAME_TYPE | vocabulary.CONDITIONAL_TYPE:
+    if isinstance(owner, Type) and owner.name in _TRAITS:
         return _trait(machine, owner.name, owner.arguments)
     if (scope := scope_of(machine, owner)) and (value := static_member(machine, scope, name)) is not None:
         return value

@@ -31,7 +31,8 @@ def best_fit(
     best, best_score = None, _MISFIT // 2
     for function in candidates:
         parameters = declared_parameters(function, scope)
-        if len(arguments) > len(parameters) or any(each.value is None for each in parameters[len(arguments) :]):
+        omitted = parameters[len(arguments) :]
+        if len(arguments) > len(parameters) or (omitted and any(each.value is None for each in omitted)):
             continue
         score = sum(map(_fit, function.parameters, arguments))
         if function.specialised:
@@ -50,6 +51,8 @@ def _is_specialised_for(machine: Machine, patterns: ir.Arguments, types: tuple[V
 def _fit(parameter: ir.Declare, argument: Value) -> int:
     declared = parameter.type
     if not isinstance(declared, ir.Name):
+        return 0
+    if (type(argument) is int or type(argument) is Term) and declared.name not in _TENSOR_TYPES:
         return 0
     while isinstance(argument, Choice):
         argument = argument.then

@@ -45,8 +45,8 @@ class Program:
     def _macros(self, paths: Iterable[str]) -> dict[str, list[macros.Macro]]:
         found: dict[str, list[macros.Macro]] = {}
         for path in paths:
-            for name, definitions in self._unexpanded[path].macros.items():
-                found[name] = found.get(name, []) + [macro._replace(offset=1 << 62) for macro in definitions]
+            for name, definitions in self._unexpanded[path].exported.items():
+                found[name] = found[name] + definitions if name in found else definitions
         return found
 
     def file(self, path: str) -> SourceFile:
@@ -65,6 +65,8 @@ class Unit:
     def __init__(self, files: Sequence[SourceFile]) -> None:
         self.files = files
         self.globals: dict[str, list[Definition]] = {}
+        # What a global name was found to mean, from a namespace in a file.
+        self.nearest: dict[tuple[str, tuple[str, ...], SourceFile], list[Definition]] = {}
         self._outside: dict[tuple[str, str], list[Function]] = {}
         classes = {defined.name for file in files for defined in file.classes}
         for file in files:
@@ -88,7 +90,9 @@ class Unit:
         return operands_named(entries), operands_named([rest, *(file.expanded for file in self.files[1:])])
 
     def members(self, owner: Class, name: str) -> list[Definition]:
-        outside = self._outside.get((owner.name, name), [])
+        outside = self._outside.get((owner.name, name))
+        if not outside:
+            return owner.members.get(name, [])
         return [*owner.members.get(name, ()), *nearest(outside, owner.namespace, owner.file)]
 
     def methods(self, owner: Class) -> list[Function]:
@@ -101,5 +105,6 @@ def nearest(found: list[Found], namespace: tuple[str, ...], file: SourceFile) ->
     if len(found) < 2:
         return found
     depths = [len(each.namespace) if namespace[: len(each.namespace)] == each.namespace else -1 for each in found]
-    closest = [each for each, depth in zip(found, depths, strict=True) if depth == max(depths)]
+    deepest = max(depths)
+    closest = [each for each, depth in zip(found, depths, strict=True) if depth == deepest]
     return sorted(closest, key=lambda each: each.file is not file)

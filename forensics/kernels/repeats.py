@@ -6,10 +6,10 @@ An entry point may instantiate one class in hundreds of ways, and each calls its
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from forensics.kernels import ir, vocabulary
+from forensics.kernels import vocabulary
 from forensics.kernels.machine import Arguments, Machine
 from forensics.kernels.objects import forget
-from forensics.kernels.source import Function, Variable
+from forensics.kernels.source import Function
 from forensics.kernels.terms import Term
 from forensics.kernels.values import GLOBAL_MEMORY, Buffer, Cell, Choice, Instance, Scope, Tensor, Type, Value
 
@@ -17,10 +17,9 @@ from forensics.kernels.values import GLOBAL_MEMORY, Buffer, Cell, Choice, Instan
 _DISTINCT_TYPES = frozenset({"half", "bfloat16_t", "float", "int32_t", *vocabulary.PACKED_TYPES})
 _RUNS_BEFORE_SUMMARY = 2
 _WORTH_A_SUMMARY = 30
-_OWNED = frozenset({vocabulary.GLOBAL_TENSOR, *vocabulary.BUFFER_TYPES})
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Invocation:
     function: Function
     scope: Scope | None
@@ -54,10 +53,7 @@ def unless_repeat(machine: Machine, call: Invocation, run: Callable[[Machine, In
 
 
 def is_kernel_class(scope: Scope) -> bool:
-    members = (member for found in scope.definition.members.values() for member in found)
-    types = (member.declaration.type for member in members if isinstance(member, Variable))
-    owns_memory = any(isinstance(each, ir.Name) and each.name in _OWNED for each in types)
-    return owns_memory or any(map(is_kernel_class, scope.bases))
+    return scope.definition.owns_memory or any(map(is_kernel_class, scope.bases))
 
 
 def _is_known_instantiation(machine: Machine, call: Invocation) -> bool:
@@ -121,10 +117,11 @@ def _remembering_constants(machine: Machine, call: Invocation, run: Callable[[Ma
 def _once_for_each_shape(machine: Machine, call: Invocation, run: Callable[[Machine, Invocation], Value]) -> Value:
     """A call is not run again with arguments of the same shape if it changed no variable and shared no buffer."""
     scope = call.this.scope if call.this else call.scope
-    bound = [cell.value for cell in scope.bindings.values()] if scope else []
     buffers: dict[Buffer, object] = {}
     shapes = [_shape(value, buffers, call.this is not None, 2) for value in call.given.values]
-    types = _traits((*bound, *call.given.types, *machine.types_named_within))
+    if scope and scope.traits is None:
+        scope.traits = _traits([cell.value for cell in scope.bindings.values()])
+    types = (scope and scope.traits, _traits((*call.given.types, *machine.types_named_within)))
     key = (call.function, scope and scope.definition, machine.is_partial, types, *shapes)
     if key in machine.program.harmless:
         return 0
@@ -134,8 +131,8 @@ def _once_for_each_shape(machine: Machine, call: Invocation, run: Callable[[Mach
     start, born, delicate = len(machine.journal), machine.tick(), machine.delicate_steps
     steps_left = machine.program.steps_left
     result = run(machine, call)
-    written = dict.fromkeys(cell for cell, _ in machine.journal[start:] if cell.born < born)
     if delicate == machine.delicate_steps:
+        written = {cell: None for cell, _ in machine.journal[start:] if cell.born < born}
         if not written and call.function.returns_nothing:
             machine.program.harmless.add(key)
         elif steps_left - machine.program.steps_left > _WORTH_A_SUMMARY and isinstance(result, int | Term):

@@ -1,26 +1,22 @@
 """Finds the buffer hazards in a snapshot's kernels, one operator at a time."""
 
-import gc
-import multiprocessing
-import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, as_completed, wait
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import starmap
 
+from forensics.changes.workers import rare_collections, spread
 from forensics.errors import ForensicsError
 from forensics.findings import Finding, Location
 from forensics.kernels.examine import examine
-from forensics.kernels.operators import Operator, Operators, is_kernel, operator_folder
+from forensics.kernels.operators import Operators, is_kernel, operator_folder
 from forensics.kernels.tally import Rank
 from forensics.snapshots.base import Snapshot
 
 # Called with how many operators are done, and how many there are.
 Progress = Callable[[int, int], None]
-_Job = tuple[Operator, frozenset[str], bool]
 _Found = list[tuple[Rank, Finding]]
-_FEWEST_FOR_PROCESSES = 8
-_MOST_PROCESSES = 4
+# Bytes of source, apart from the largest operator, that pay for starting workers.
+_WORTH_SPREADING = 50_000
 
 
 @dataclass(frozen=True)
@@ -37,20 +33,42 @@ def scan(
     """`paths` are files or folders, from the root; none means all. The rest of their operators is read as context."""
     kernels = [path for path in files_under(snapshot, paths) if is_kernel(snapshot, path)]
     wanted = frozenset(kernels)
-    folders = list(dict.fromkeys(map(operator_folder, kernels)))
-    loaded = map(Operators(snapshot).load, folders)
-    jobs = ((operator, wanted.intersection(operator.contents), detailed) for operator in loaded)
-    results: dict[int, _Found] = {}
-    for number, found in _results(jobs, len(folders)):
-        results[number] = found
-        if progress:
-            progress(len(results), len(folders))
+    operators = Operators(snapshot)
+    sizes: Counter[str] = Counter()
+    for path in kernels:
+        sizes[operator_folder(path)] += len(snapshot.read(path))
+
+    def examine_folder(folder: str) -> _Found:
+        operator = operators.load(folder)
+        return _on_roomy_stack(lambda: examine(operator, wanted.intersection(operator.contents), detailed))
+
+    # The very large first and the small last, so that no core is left with a long one at the end.
+    # Otherwise neighbours stay together, since they share headers.
+    total = sizes.total()
+    ordered = sorted(sizes, key=lambda folder: (-(32 * sizes[folder] // total), sizes[folder] * len(sizes) < total))
+    is_large = total - max(sizes.values(), default=0) > _WORTH_SPREADING
+    results: dict[str, _Found] = {}
+    with rare_collections():
+        found = spread(examine_folder, ordered, batch=1) if is_large else map(examine_folder, ordered)
+        for folder, findings in zip(ordered, found, strict=True):
+            results[folder] = findings
+            if progress:
+                progress(len(results), len(ordered))
     # A header that several operators share is judged by each of them.
     gravest: dict[Location, tuple[Rank, Finding]] = {}
-    for rank, finding in (pair for number in sorted(results) for pair in results[number]):
+    for rank, finding in (pair for folder in sizes for pair in results[folder]):
         if finding.at not in gravest or rank > gravest[finding.at][0]:
             gravest[finding.at] = (rank, finding)
     return ScanResult(tuple(kernels), tuple(gravest[at][1] for at in sorted(gravest)))
+
+
+def _on_roomy_stack(work: Callable[[], _Found]) -> _Found:
+    """CPython keeps frames in chunks of 16 KB, and maps or unmaps one whenever the stack crosses an edge, which an
+    interpreter's recursion does all the time. A frame of just over 512 KB gets a chunk with as much to spare."""
+    return work()
+
+
+_on_roomy_stack.__code__ = _on_roomy_stack.__code__.replace(co_stacksize=1 << 16)
 
 
 def files_under(snapshot: Snapshot, paths: Sequence[str]) -> list[str]:
@@ -62,30 +80,3 @@ def files_under(snapshot: Snapshot, paths: Sequence[str]) -> list[str]:
             raise ForensicsError(f"{snapshot.name} has no file or folder {path}")
         chosen |= dict.fromkeys(found)
     return sorted(chosen)
-
-
-def _examine(number: int, job: _Job) -> tuple[int, _Found]:
-    return number, examine(*job)
-
-
-def _results(jobs: Iterable[_Job], count: int) -> Iterator[tuple[int, _Found]]:
-    """Each job's number and findings, as it finishes. Only a few operators are in memory at a time."""
-    workers = min(os.cpu_count() or 1, _MOST_PROCESSES)
-    if count < _FEWEST_FOR_PROCESSES or workers < 2 or "fork" not in multiprocessing.get_all_start_methods():
-        yield from starmap(_examine, enumerate(jobs))
-        return
-    # Forking spares a script that calls us from being imported again.
-    with ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _tune_collector) as pool:
-        waiting: set[Future[tuple[int, _Found]]] = set()
-        for number, job in enumerate(jobs):
-            waiting.add(pool.submit(_examine, number, job))
-            if len(waiting) > 4 * workers:
-                done, waiting = wait(waiting, return_when=FIRST_COMPLETED)
-                yield from (future.result() for future in done)
-        yield from (future.result() for future in as_completed(waiting))
-
-
-def _tune_collector() -> None:
-    """The interpreter makes many small objects that live until the operator is done."""
-    gc.freeze()
-    gc.set_threshold(100_000, 5, 5)

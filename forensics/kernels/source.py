@@ -17,8 +17,9 @@ from forensics.symbols.cpp_dialect import plain_cpp
 Parameters = tuple[ir.Declare, ...]
 _WORD = re.compile(r"\w+")
 _CHECKED = [name for name, each in vocabulary.INSTRUCTIONS.items() if each.kind is not vocabulary.Kind.OTHER]
-_INSTRUCTION = re.compile(rf"\b({'|'.join(_CHECKED)}|{vocabulary.REGISTER_SCOPE})(?=\s{{0,99}}[<({{])")
+_INSTRUCTION = re.compile(rf"({'|'.join(_CHECKED)}|{vocabulary.REGISTER_SCOPE})(?=\s{{0,99}}[<({{])")
 _FOREIGN = re.compile(rf"(?:\.|->|template |(?<!{vocabulary.NAMESPACE})::)\Z")
+_OWNED = frozenset({vocabulary.GLOBAL_TENSOR, *vocabulary.BUFFER_TYPES})
 _CONTAINERS = ("declaration_list", "linkage_specification", "compound_statement", "ERROR", "preproc_if", "preproc_el")
 
 
@@ -46,6 +47,12 @@ class Class(Definition):
     # Prototypes hold the default arguments of the methods that are defined outside the class.
     prototypes: dict[str, list[Function]] = field(default_factory=dict)
     is_enum: bool = False
+
+    @cached_property
+    def owns_memory(self) -> bool:
+        members = (member for found in self.members.values() for member in found)
+        types = (member.declaration.type for member in members if isinstance(member, Variable))
+        return any(isinstance(each, ir.Name) and each.name in _OWNED for each in types)
 
 
 @dataclass(eq=False, kw_only=True)
@@ -94,6 +101,9 @@ class Function(Definition):
             return []
         text, found, resume = self.file.expanded, [], 0
         for match in _INSTRUCTION.finditer(text, self.declarator.end_byte, self.node.end_byte):
+            # A leading \b would say the same, but keeps the search from skipping ahead.
+            if _WORD.match(text, match.start() - 1, match.start()):
+                continue
             if match[1] == vocabulary.REGISTER_SCOPE:
                 block = self.node.descendant_for_byte_range(brace := text.find("{", match.end()), brace + 1)
                 resume = block.parent.end_byte if block and block.parent else resume
@@ -110,7 +120,7 @@ class Function(Definition):
     def has_references(self) -> bool:
         return any(parameter.reference and not parameter.constant for parameter in self.parameters)
 
-    @property
+    @cached_property
     def is_entry(self) -> bool:
         return vocabulary.ENTRY_QUALIFIER in self.text
 

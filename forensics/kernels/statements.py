@@ -66,24 +66,33 @@ def _block(machine: Machine, block: ir.Block) -> Number:
 
 def _run_from(machine: Machine, block: ir.Block, start: int) -> Number:
     watch = machine.watch if machine.watch and machine.watch.path == machine.frame.place.file.path else None
-    for index in range(start, len(block.statements)):
+    statements, executors = block.statements, machine.executors
+    for index in range(start, len(statements)):
         if watch and (line := block.lines[index][0]) in watch.lines:
             machine.step(WATCHED, line)
-        goes_on = machine.execute(block.statements[index])
-        if type(goes_on) is Term and goes_on.depth > _DEEPEST_CONDITION:
-            goes_on = machine.lost()
-        if type(goes_on) is not int:
-            rest: Number = machine.branch(goes_on, lambda: _run_from(machine, block, index + 1), lambda: 1)  # noqa: B023
-            return both(goes_on, machine.assuming(goes_on, True, lambda: machine.settled(rest)))  # noqa: B023
+        statement = statements[index]
+        executor = executors.get(type(statement))
+        goes_on = executor(machine, statement) if executor else machine.execute(statement)
+        if type(goes_on) is Term:
+            return _run_rest_if(machine, goes_on, block, index + 1)
         if not goes_on:
             return 0
     return 1
 
 
+def _run_rest_if(machine: Machine, condition: Term, block: ir.Block, start: int) -> Number:
+    goes_on = machine.lost() if condition.depth > _DEEPEST_CONDITION else condition
+    rest: Number = machine.branch(goes_on, lambda: _run_from(machine, block, start), lambda: 1)
+    return both(goes_on, machine.assuming(goes_on, True, lambda: machine.settled(rest)))
+
+
 def _if(machine: Machine, statement: ir.If) -> Number:
-    otherwise = statement.otherwise
+    condition, otherwise = machine.number(statement.condition), statement.otherwise
+    if type(condition) is int:
+        taken = statement.then if condition else otherwise
+        return 1 if taken is None else machine.execute(taken)
     goes_on: Number = machine.branch(
-        machine.number(statement.condition),
+        condition,
         lambda: machine.execute(statement.then),
         lambda: 1 if otherwise is None else machine.execute(otherwise),
     )

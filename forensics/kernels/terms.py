@@ -148,7 +148,7 @@ def choose(condition: Number, then: Number, otherwise: Number) -> Number:
         return then
     if condition.operator == "!":
         return choose(condition.operands[0], otherwise, then)
-    if (then, otherwise) in ((1, 0), (0, 1)):
+    if type(then) is int and type(otherwise) is int and (then, otherwise) in ((1, 0), (0, 1)):
         return truth(condition) if then else negate(condition)
     return _compound("?", condition, then, otherwise)
 

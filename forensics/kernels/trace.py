@@ -13,7 +13,8 @@ from forensics.kernels.values import Cell, Tensor
 from forensics.kernels.vocabulary import Kind
 
 
-class Place(NamedTuple):
+@dataclass(slots=True, eq=False)
+class Place:
     """A function while it runs, and the line of its caller that called it."""
 
     function: str

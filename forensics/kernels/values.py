@@ -12,13 +12,20 @@ from forensics.kernels.source import Class, Definition
 from forensics.kernels.terms import INPUT, Number, Term, choose
 
 _DEEPEST_CHOICE = 4
+_NUMBER = (int, Term)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Type:
     name: str
     arguments: tuple[Value, ...] = ()
     definition: Class | None = None
+    _hash: int = field(default=0, repr=False, compare=False)
+
+    def __hash__(self) -> int:
+        # Types nest deeply, and none changes once it is made.
+        self._hash = self._hash or hash((self.name, self.arguments))
+        return self._hash
 
 
 @dataclass(slots=True, eq=False)
@@ -103,6 +110,8 @@ class Scope:
     # Each name that was looked up: the class that has it, and what it is there.
     found: dict[str, tuple[Scope, list[Definition]] | None] = field(default_factory=dict)
     constants: dict[str, Value] = field(default_factory=dict)
+    # What `repeats` makes of the bindings.
+    traits: tuple[object, ...] | None = None
 
 
 @dataclass(slots=True, eq=False)
@@ -118,7 +127,7 @@ class Instance:
     postponed: list[Callable[[], Value]] | None = None
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Choice:
     """One of two values that are not numbers."""
 
@@ -152,7 +161,7 @@ def merge(condition: Term, then: Value, otherwise: Value) -> Value:
         return then
     if is_unset(then):
         return otherwise
-    if isinstance(then, int | Term) and isinstance(otherwise, int | Term):
+    if isinstance(then, _NUMBER) and isinstance(otherwise, _NUMBER):
         return choose(condition, then, otherwise)
     if isinstance(then, Tensor) and isinstance(otherwise, Tensor):
         if same_place(then, otherwise) and then.block == otherwise.block:
