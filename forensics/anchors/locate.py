@@ -53,7 +53,8 @@ class Locator:
 
     def __init__(self, trees: Trees, tree: Tree, document: Document, mentions: Mentions) -> None:
         self._trees, self._tree, self._document, self._mentions = trees, tree, document, mentions
-        self._folder = posixpath.dirname(document.path)
+        # A commit message stands in no folder, so no file is beside it.
+        self._folder = posixpath.dirname(document.path) or ("" if document.is_file else "..")
         self._has_foreign: bool | None = None
         self._matches: dict[tuple[PathIndex, str, bool], Match] = {}
 
@@ -206,6 +207,10 @@ class Locator:
             (lambda path: _fit(citation, tree.open(path)), by_cue, False),
             (lambda path: shared_folders(path, here), say("the match nearest to the document"), True),
         ]
+        # A monorepo has a README.md in every folder. If the root's lacks these lines, another is meant.
+        has_lines = {path for path in paths if len(tree.open(path)) >= citation.start} if rooted in paths else set()
+        if has_lines and rooted not in has_lines:
+            target = replace(target, certain=False)
         for score, how, decisive in tests:
             scores = list(map(score, paths))
             paths = [path for path, each in zip(paths, scores, strict=True) if each == max(scores)]

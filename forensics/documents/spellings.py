@@ -56,6 +56,8 @@ _QUANTITY = re.compile(r"[A-Za-z_%]|\.\d|-[a-z]")
 _COUNTED = re.compile(
     rf" ?[个次条处项种份倍位字]| ?行(?![{CJK}]*[)）])| (?!and\b|or\b|in\b|of\b|is\b|are\b|for\b)[A-Za-z]"
 )
+# In `a.md`：950 支持…, the colon is punctuation and the number begins a remark.
+_REMARK_ON_FILE = re.compile(rf"`：\d+ ?(?![行处])[A-Za-z{CJK}]")
 _COLUMN = re.compile(r":\d{1,3}(?!\d)")
 _SYMBOL_BEFORE = re.compile(r"(?:::|#|:)(?:[A-Za-z_]\w*(?:::|\.))*$")
 _WORD = re.compile(r"[A-Z]\w*[a-z]\w*|[a-z_]\w*[A-Z_]\w*|[A-Z_]{4,}|.*[./\\].*[A-Za-z].*|.*[A-Za-z].*/.*\d")
@@ -99,7 +101,7 @@ def _after_colon(text: str, mark: re.Match[str]) -> Reference | None:
     if word.text.startswith("//") and text[word.offset - 1 : word.offset] == ":":
         return _in_address(text, found, word, mark[0])
     if named := _with_path(text, found, word):
-        return None if _is_tool_output(text, named) else named
+        return None if _is_tool_output(text, named) or _REMARK_ON_FILE.match(text, mark.start() - 1) else named
     if mark[0][0] == "：" or _QUANTITY.match(text, end):
         return None
     if commit := _ENDS_IN_COMMIT.search(word.text):
