@@ -10,7 +10,8 @@ from forensics.limits import require_within
 
 def split_lines(text: str) -> list[str]:
     """Lines as git counts them, at line feeds alone, without their ends."""
-    lines = text.replace("\r\n", "\n").split("\n")
+    # Looking for one character is many times as fast as replacing two that are not there.
+    lines = (text.replace("\r\n", "\n") if "\r" in text else text).split("\n")
     if not lines[-1]:
         lines.pop()
     return lines

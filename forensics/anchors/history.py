@@ -10,7 +10,7 @@ from forensics.anchors.relocation import Search
 from forensics.anchors.source import Place, Source
 from forensics.anchors.timeline import Timeline
 from forensics.anchors.trees import Tree
-from forensics.files import split_lines
+from forensics.snapshots.base import source_lines
 from forensics.snapshots.commit import Commit
 
 _EARLIER_VERSIONS = 6
@@ -93,4 +93,4 @@ class History:
         return [path for path in Commit(self.timeline.repository, self.head).files if path not in self._tree.files]
 
     def _read(self, blob: str, path: str) -> Source:
-        return Source(path, split_lines(self.timeline.read(blob).decode("utf-8-sig", errors="replace")))
+        return Source(path, source_lines(self.timeline.read(blob)))

@@ -1,5 +1,6 @@
 """The command line: thin commands, loaded on demand, inside one error boundary."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -52,6 +53,8 @@ def forensics() -> None:
 
 
 def main() -> None:
+    # A run is short and keeps most of what it makes, so the collector would find little for its time.
+    gc.set_threshold(200_000, 10, 10)
     try:
         status = forensics.main(prog_name="forensics", standalone_mode=False)
     except click.ClickException as error:
@@ -69,6 +72,7 @@ def main() -> None:
         if os.environ.get("FORENSICS_TRACEBACK"):
             raise
         status = _complain(f"internal error: {error!r}", "this is a bug; FORENSICS_TRACEBACK=1 shows where")
+    gc.freeze()
     sys.exit(status)
 
 
