@@ -28,7 +28,7 @@ def builds(definitions: Iterable[bytes], wanted: Collection[str]) -> list[Build]
     """The builds that differ in the wanted operands. Of very many, a few that give each operand each of its types."""
     distinct: dict[tuple[tuple[str, str], ...], Build] = {}
     for definition in definitions:
-        for table in _tables(_COMMENT.sub("", definition.decode(errors="replace"))):
+        for table in _tables(definition):
             rows = {operand: types for operand, types in table.items() if operand in wanted and types}
             for column in range(max(map(len, rows.values()), default=0)):
                 chosen = {operand: types[column % len(types)] for operand, types in rows.items()}
@@ -39,12 +39,22 @@ def builds(definitions: Iterable[bytes], wanted: Collection[str]) -> list[Build]
     return _covering(found) if len(found) > limits.KERNEL_BUILDS else found or [{}]
 
 
-def _tables(text: str) -> list[dict[str, list[str]]]:
+def types_of_every_chip(definitions: Iterable[bytes]) -> dict[str, set[str]]:
+    """For each operand, the types that all chips' tables give it."""
+    common: dict[str, set[str]] = {}
+    for table in (table for definition in definitions for table in _tables(definition)):
+        for operand, constants in table.items():
+            if types := {vocabulary.DATA_TYPES[each] for each in constants if each in vocabulary.DATA_TYPES}:
+                common[operand] = common.get(operand, types) & types
+    return common
+
+
+def _tables(definition: bytes) -> list[dict[str, list[str]]]:
     """Each chip may have a table of its own, which begins where an operand is named again."""
     lists: dict[str, list[str]] = {}
     tables: list[dict[str, list[str]]] = [{}]
     operand = ""
-    for match in _WORDS.finditer(text):
+    for match in _WORDS.finditer(_COMMENT.sub("", definition.decode(errors="replace"))):
         if match["list"]:
             lists[match["list"]] = _DATA_TYPE.findall(match["items"])
         elif match["operand"]:

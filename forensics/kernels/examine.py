@@ -34,7 +34,7 @@ def examine(operator: Operator, wanted: Collection[str], detailed: bool = True) 
     """The findings in the wanted files, which may be headers that the operator only includes."""
     program = Program(operator)
     own = [path for path in operator.own if path in wanted]
-    tally = Tally(wanted)
+    tally = Tally(wanted, operator.definitions)
     for run in Interpreter(program).runs(own):
         tally.add(run)
     judged = tally.verdicts()

@@ -58,7 +58,16 @@ class Interpreter:
             unit = self._begin(reach)
             for build in self._builds(unit):
                 for entry in entries:
-                    yield self._run(unit, build, entry, partial(_enter, function=entry))
+                    for types in self._template_arguments(entry):
+                        yield self._run(unit, build, entry, partial(_enter, function=entry, types=types))
+
+    def _template_arguments(self, start: Definition) -> list[tuple[Value, ...]]:
+        """Those of its explicit instantiations and launches, or else unknowns."""
+        unknown = _unknown_arguments(start)
+        return [
+            (*(Type(each) if isinstance(each, str) else each for each in given), *unknown[len(given) :])
+            for given in self.program.instantiations(start)
+        ] or [unknown]
 
     def _begin(self, paths: list[str], share: int = 1) -> Unit:
         unit = self.program.unit(paths)
@@ -69,7 +78,7 @@ class Interpreter:
         return builds(self.program.operator.definitions, unit.operands[0] | unit.operands[1])
 
     def _from_what_is_left(self, path: str) -> Iterator[Run]:
-        """Classes that nothing instantiates and functions that nothing calls, with their types unknown."""
+        """Classes that nothing instantiates and functions that nothing calls."""
         file = self.program.file(path)
         if all(function in self.called or not _has_tensors(function) for function in file.functions):
             return
@@ -79,10 +88,12 @@ class Interpreter:
         for defined in reversed(classes):
             methods = unit.methods(defined)
             if any(map(_has_tensors, methods)) and not any(method in self.called for method in methods):
-                yield self._run(unit, None, defined, partial(_exercise, defined=defined))
+                for types in self._template_arguments(defined):
+                    yield self._run(unit, None, defined, partial(_exercise, defined=defined, types=types))
         for function in reversed(file.functions):
             if not function.is_method and function not in self.called and _has_tensors(function):
-                yield self._run(unit, None, function, partial(_enter, function=function))
+                for types in self._template_arguments(function):
+                    yield self._run(unit, None, function, partial(_enter, function=function, types=types))
 
     def _run(self, unit: Unit, build: Build | None, start: Definition, action: Callable[[Machine], None]) -> Run:
         machine = Machine(self.program, unit, build or {}, _HANDLERS)
@@ -104,9 +115,18 @@ def _has_tensors(function: Function) -> bool:
     return not function.uses_registers and (vocabulary.LOCAL_TENSOR in function.text or bool(function.instructions))
 
 
-def _enter(machine: Machine, function: Function, scope: Scope | None = None, this: Instance | None = None) -> None:
+def _unknown_arguments(template: Definition) -> tuple[Value, ...]:
+    return tuple(Term(INPUT, parameter.name) for parameter in template.template)
+
+
+def _enter(
+    machine: Machine,
+    function: Function,
+    types: tuple[Value, ...],
+    scope: Scope | None = None,
+    this: Instance | None = None,
+) -> None:
     """Call a function with arguments of which only the types are known."""
-    types = tuple(Term(INPUT, parameter.name) for parameter in function.template)
     with inside(machine, function, dict(scope.bindings) if scope else {}, scope):
         bind_template(machine, function.template, types)
         values = [_any_argument(machine, parameter) for parameter in function.parameters]
@@ -124,9 +144,8 @@ def _any_argument(machine: Machine, parameter: ir.Declare) -> Value:
     return Term(INPUT, f"{parameter.name}#{machine.tick()}")
 
 
-def _exercise(machine: Machine, defined: Class) -> None:
+def _exercise(machine: Machine, defined: Class, types: tuple[Value, ...]) -> None:
     """Use a class as kernels are used: construct it, call Init, and then each method that no other calls."""
-    types = tuple(Term(INPUT, parameter.name) for parameter in defined.template)
     scope = scope_of(machine, Type(defined.name, types, defined))
     assert scope
     this = Instance(defined.name, 0, scope)
@@ -137,4 +156,4 @@ def _exercise(machine: Machine, defined: Class) -> None:
     constructors = [each for each in methods if each.name == defined.name]
     for method in constructors[-1:] + sorted(outermost, key=lambda each: "init" not in each.name.lower()):
         if method not in machine.called:
-            _enter(machine, method, scope, this)
+            _enter(machine, method, _unknown_arguments(method), scope, this)

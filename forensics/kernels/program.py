@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache, reduce
 from typing import TypeVar
 
 from forensics import limits
-from forensics.kernels import ir, macros
+from forensics.kernels import ir, macros, vocabulary
 from forensics.kernels.builds import operands_named
 from forensics.kernels.operators import Operator
 from forensics.kernels.source import Class, Definition, Function, SourceFile
@@ -55,8 +55,33 @@ class Program:
             self._files[path] = _parse(path, macros.expand(self._unexpanded[path], inherited))
         return self._files[path]
 
+    def instantiations(self, template: Definition) -> list[tuple[str | int, ...]]:
+        """The element types and numbers with which the operator's files instantiate or launch a template.
+
+        There are none unless all are plain to see, so that no verdict rests on only some of them.
+        """
+        if not template.template:
+            return []
+        name, operator = template.name.encode("latin-1"), self.operator
+        naming = [path for path in operator.own if name in operator.contents[path]]
+        files = [self.file(path) for path in naming if template.file.path in operator.reach(path)]
+        namesakes = [each for file in files for each in file.definitions if each.name == template.name]
+        # A specialisation or an overload may be what an instantiation means.
+        if any(each is not template for each in namesakes):
+            return []
+        found = [each for file in files for each in file.instantiations if each.name == template.name]
+        lists = list(dict.fromkeys(tuple(map(_plain_argument, each.arguments or ())) for each in found))
+        return lists if len(lists) <= limits.KERNEL_BUILDS and not any("" in each for each in lists) else []
+
     def unit(self, paths: Iterable[str]) -> "Unit":
         return Unit([self.file(path) for path in dict.fromkeys(paths)])
+
+
+def _plain_argument(argument: ir.Expression) -> str | int:
+    """A number or an element type's name, or else empty."""
+    if isinstance(argument, int):
+        return argument
+    return vocabulary.TYPE_NAMES.get(argument.name, "") if isinstance(argument, ir.Name) else ""
 
 
 class Unit:

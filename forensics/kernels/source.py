@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 
@@ -19,6 +20,10 @@ _WORD = re.compile(r"\w+")
 _CHECKED = [name for name, each in vocabulary.INSTRUCTIONS.items() if each.kind is not vocabulary.Kind.OTHER]
 _INSTRUCTION = re.compile(rf"({'|'.join(_CHECKED)}|{vocabulary.REGISTER_SCOPE})(?=\s{{0,99}}[<({{])")
 _FOREIGN = re.compile(rf"(?:\.|->|template |(?<!{vocabulary.NAMESPACE})::)\Z")
+# The template's name in `template class K<half>;`, `template void k<half>(...);` and `k<half><<<...>>>(...)`.
+_INSTANTIATION = re.compile(r"template\s[\w\s]{0,99}?\b(?:class|struct|void)\s[\w\s:]{0,99}?(\w++) ?<")
+_LAUNCHED = re.compile(r"\b(\w++) ?<[^;{}]*>\s*\Z")
+_LAUNCH = re.compile("<<<")
 _OWNED = frozenset({vocabulary.GLOBAL_TENSOR, *vocabulary.BUFFER_TYPES})
 _CONTAINERS = ("declaration_list", "linkage_specification", "compound_statement", "ERROR", "preproc_if", "preproc_el")
 
@@ -153,6 +158,19 @@ class SourceFile:
             self.definitions = self._contents(self.tree.root_node, (), None)
         except RecursionError:
             self.is_too_deep, self.functions, self.classes = True, [], []
+
+    @cached_property
+    def instantiations(self) -> list[ir.Name]:
+        """The templates that it instantiates explicitly or launches, with their arguments."""
+        text = self.expanded
+        launches = (_LAUNCHED.search(text, max(0, each.start() - 200), each.start()) for each in _LAUNCH.finditer(text))
+        names = []
+        for match in (*_INSTANTIATION.finditer(text), *filter(None, launches)):
+            word = self.tree.root_node.descendant_for_byte_range(*match.span(1))
+            if word and word.parent and word.parent.type in ("template_type", "template_function"):
+                with suppress(RecursionError):
+                    names.append(self.lowering.name(word.parent))
+        return names
 
     def _contents(self, parent: Node, namespace: tuple[str, ...], owner: Class | None) -> list[Definition]:
         return [found for node in parent.named_children for found in self._define(node, namespace, owner, ())]

@@ -1,13 +1,15 @@
 """Of all the ways in which each instruction is reached, the gravest."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 from forensics.findings import Verdict
 from forensics.kernels import vocabulary
-from forensics.kernels.builds import Build
+from forensics.kernels.algebra import leaves
+from forensics.kernels.builds import Build, types_of_every_chip
 from forensics.kernels.hazards import judge
 from forensics.kernels.interpreter import Run
 from forensics.kernels.judgement import GRAVITY, Judgement
@@ -32,8 +34,9 @@ class Judged(NamedTuple):
     reached: int
     name: str
     judgement: Judgement
-    # The build, if the host chose this path by a tiling key.
-    keyed_build: Build | None = None
+    # The build, if it may never take this path: a tiling key chooses the path, or else the chip does.
+    doubtful_build: Build | None = None
+    is_by_chip: bool = False
 
     @property
     def rank(self) -> Rank:
@@ -52,9 +55,15 @@ def _needs_proof(step: Step) -> bool:
     )
 
 
+def _is_for_some_chips(step: Step) -> bool:
+    tested = (leaf.key for fact, _ in step.facts for leaf in leaves(fact))
+    return any(macro in name for name in tested for macro in vocabulary.CHIP_MACROS)
+
+
 class Tally:
-    def __init__(self, wanted: Collection[str]) -> None:
+    def __init__(self, wanted: Collection[str], definitions: Sequence[bytes]) -> None:
         self.wanted = wanted
+        self._definitions = definitions
         # Calls that have an instruction's name and turned out to be something else.
         self.homonyms: set[Site] = set()
         # Each file that a run left unfinished, and how that run began.
@@ -86,25 +95,42 @@ class Tally:
         if judged.judgement.verdict is not Verdict.REFUTED:
             self._sound_builds.setdefault(site, []).append(run.build)
         elif any(vocabulary.TILING_KEY in fact.key for fact, _ in step.facts):
-            judged = judged._replace(keyed_build=run.build)
-        if not earlier or judged.rank > earlier.rank:
+            judged = judged._replace(doubtful_build=run.build)
+        elif _is_for_some_chips(step) and self._some_chip_lacks(run.build):
+            judged = judged._replace(doubtful_build=run.build, is_by_chip=True)
+        settles_doubt = earlier and earlier.is_by_chip and not judged.doubtful_build and judged.rank == earlier.rank
+        if not earlier or judged.rank > earlier.rank or settles_doubt:
             self._gravest[site] = judged
+
+    @cached_property
+    def _common_types(self) -> dict[str, set[str]]:
+        return types_of_every_chip(self._definitions)
+
+    def _some_chip_lacks(self, build: Build) -> bool:
+        return any(element not in self._common_types[operand] for operand, element in build.items())
 
     def is_unfinished(self, path: str, reached: int) -> bool:
         return any((path, began) in self.cut_short for began in range(reached, ENTERED + 1))
 
     def verdicts(self) -> dict[Site, Judged]:
-        return {site: self._allowing_for_keys(site, judged) for site, judged in self._gravest.items()}
+        return {site: self._allowing_for_doubt(site, judged) for site, judged in self._gravest.items()}
 
-    def _allowing_for_keys(self, site: Site, judged: Judged) -> Judged:
+    def _allowing_for_doubt(self, site: Site, judged: Judged) -> Judged:
         """Every tiling key is compiled for every type, but the host often picks the key by the type. So sizes that
-        are wrong for only some types may never be used with them."""
-        build, judgement = judged.keyed_build, judged.judgement
+        are wrong for only some types may never be used with them. The same goes for code that is for one chip."""
+        build, judgement = judged.doubtful_build, judged.judgement
         if not build or judgement.rule == "overlap" or all(each == build for each in self._sound_builds.get(site, ())):
             return judged
-        observed = say(
-            "it is safe unless the host picks this tiling key for {types}, where {fault}",
-            types=", ".join(f"DTYPE_{operand} = {element}" for operand, element in build.items()),
-            fault=judgement.observed,
-        )
+        types = ", ".join(f"DTYPE_{operand} = {element}" for operand, element in build.items())
+        fault = judgement.observed
+        if judged.is_by_chip:
+            observed = say(
+                "it is safe unless the chip that this code is for is built with {types}, where {fault}",
+                types=types,
+                fault=fault,
+            )
+        else:
+            observed = say(
+                "it is safe unless the host picks this tiling key for {types}, where {fault}", types=types, fault=fault
+            )
         return judged._replace(judgement=replace(judgement, verdict=Verdict.DEPENDS, observed=observed))

@@ -79,6 +79,8 @@ REBINDING_METHODS = frozenset({"SetAddr", "SetAddrWithOffset", "InitBuffer"})
 TILING_MACROS = {"GET_TILING_DATA": 0, "GET_TILING_DATA_WITH_STRUCT": 1, "GET_TILING_DATA_MEMBER": 2}
 TILING_DATA = "tiling data"
 TILING_KEY_TEST, TILING_KEY = "TILING_KEY_IS", "TILING_KEY_VAR"
+# What a kernel tests to tell which chip it is compiled for.
+CHIP_MACROS = ("__CCE_AICORE__", "__NPU_ARCH__", "__DAV_")
 # Calls that touch no buffer and give nothing that matters here.
 INERT = frozenset(
     """PipeBarrier pipe_barrier SetFlag WaitFlag set_flag wait_flag FetchEventID AllocEventID ReleaseEventID

@@ -39,6 +39,20 @@ def test_the_host_may_pick_the_tiling_key_by_the_type(folder):
     assert_as_commented(folder, files)
 
 
+def test_code_for_one_chip_may_not_meet_the_types_of_another(folder):
+    body = """
+        DataCopy(gm, a.Get<T>(), 16); // refuted partial-block
+#if __CCE_AICORE__ == 200
+        DataCopy(gm, a.Get<T>(), 16); // depends partial-block
+        DataCopy(gm, a.Get<T>(), 8); // refuted partial-block
+#endif"""
+    files = operator(body, types="DT_INT8, DT_FLOAT16, DT_FLOAT")
+    files["op/op_host/k_def.cpp"] += 'void Small() { config.Input("x").DataType({DT_FLOAT16}); }\n'
+    assert_as_commented(folder, files)
+    # With one table for all chips, each is built for every type.
+    assert_as_commented(folder, operator(body.replace("depends", "refuted"), types="DT_INT8, DT_FLOAT16, DT_FLOAT"))
+
+
 def test_accesses_past_the_buffer(folder):
     body = """
         auto x = a.Get<float>();

@@ -24,6 +24,7 @@
 "the source does not settle where it starts": "仅凭源码无法确定起始地址"
 "an operand starts at byte {offset} of {buffer}, {past} past a block boundary": "操作数从 {buffer} 的第 {offset} 字节开始，偏离块边界 {past} 字节"
 "it goes up to byte {end} of {buffer}, which has {size}": "访问到 {buffer} 的第 {end} 字节，而它只有 {size} 字节"
+"it is safe unless the chip that this code is for is built with {types}, where {fault}": "只要这段代码所针对的芯片不以 {types} 编译就是安全的；否则{fault}"
 "it is safe unless the host picks this tiling key for {types}, where {fault}": "只要 host 不为 {types} 选用此 tiling key 就是安全的；否则{fault}"
 
 # Coverage and evidence
