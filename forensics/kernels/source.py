@@ -20,10 +20,9 @@ _WORD = re.compile(r"\w+")
 _CHECKED = [name for name, each in vocabulary.INSTRUCTIONS.items() if each.kind is not vocabulary.Kind.OTHER]
 _INSTRUCTION = re.compile(rf"({'|'.join(_CHECKED)}|{vocabulary.REGISTER_SCOPE})(?=\s{{0,99}}[<({{])")
 _FOREIGN = re.compile(rf"(?:\.|->|template |(?<!{vocabulary.NAMESPACE})::)\Z")
-# The template's name in `template class K<half>;`, `template void k<half>(...);` and `k<half><<<...>>>(...)`.
-_INSTANTIATION = re.compile(r"template\s[\w\s]{0,99}?\b(?:class|struct|void)\s[\w\s:]{0,99}?(\w++) ?<")
-_LAUNCHED = re.compile(r"\b(\w++) ?<[^;{}]*>\s*\Z")
-_LAUNCH = re.compile("<<<")
+# A bracket of the arguments in `template class K<half>;`, `template void k<half>(...);` and `k<half><<<...>>>(...)`.
+_INSTANTIATION = re.compile(r"template\s++(?:(?:__\w++|inline)\s++){0,9}+(?:class|struct|void)\s++[\w:]{1,200}+ ?(<)")
+_LAUNCH = re.compile(r"(>)\s{0,99}+<<<")
 _OWNED = frozenset({vocabulary.GLOBAL_TENSOR, *vocabulary.BUFFER_TYPES})
 _CONTAINERS = ("declaration_list", "linkage_specification", "compound_statement", "ERROR", "preproc_if", "preproc_el")
 
@@ -162,14 +161,13 @@ class SourceFile:
     @cached_property
     def instantiations(self) -> list[ir.Name]:
         """The templates that it instantiates explicitly or launches, with their arguments."""
-        text = self.expanded
-        launches = (_LAUNCHED.search(text, max(0, each.start() - 200), each.start()) for each in _LAUNCH.finditer(text))
         names = []
-        for match in (*_INSTANTIATION.finditer(text), *filter(None, launches)):
-            word = self.tree.root_node.descendant_for_byte_range(*match.span(1))
-            if word and word.parent and word.parent.type in ("template_type", "template_function"):
+        for match in (*_INSTANTIATION.finditer(self.expanded), *_LAUNCH.finditer(self.expanded)):
+            bracket = self.tree.root_node.descendant_for_byte_range(*match.span(1))
+            arguments = bracket.parent if bracket else None
+            if arguments and arguments.type == "template_argument_list" and arguments.parent:
                 with suppress(RecursionError):
-                    names.append(self.lowering.name(word.parent))
+                    names.append(self.lowering.name(arguments.parent))
         return names
 
     def _contents(self, parent: Node, namespace: tuple[str, ...], owner: Class | None) -> list[Definition]:

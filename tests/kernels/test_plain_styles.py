@@ -58,7 +58,7 @@ template <typename T> __global__ __aicore__ void widen(uint32_t n) {{
         HELPERS,
         CLASS + "template class Widen<float>;\ntemplate class Widen<half>;",
         ENTRY + "template __global__ __aicore__ void widen<bfloat16_t>(uint32_t n);",
-        ENTRY + "void launch(void *stream) { widen<half><<<8, nullptr, stream>>>(100); }",
+        ENTRY + "void launch(void *stream) { if (1 < n) widen<half><<<8, nullptr, stream>>>(100); }",
     ],
     ids=["queues", "helpers", "instantiated class", "instantiated entry", "launched entry"],
 )
