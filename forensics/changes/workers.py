@@ -6,7 +6,6 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from forensics.errors import ForensicsError
@@ -43,17 +42,6 @@ def spread(function: Callable[[Job], Result], jobs: Sequence[Job], batch: int | 
             yield from pool.map(_run, range(len(jobs)), chunksize=batch)
         except BrokenExecutor as error:
             raise ForensicsError("a worker process was killed", "the usual cause is too little memory") from error
-
-
-@contextmanager
-def rare_collections() -> Iterator[None]:
-    """For work that makes many small objects that last, which the collector would walk again and again."""
-    thresholds = gc.get_threshold()
-    gc.set_threshold(200_000, 10, 10)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*thresholds)
 
 
 def _receive(function: Callable[[Any], Any], jobs: Sequence[Any]) -> None:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from forensics.changes.workers import rare_collections, spread
+from forensics.changes.workers import spread
 from forensics.errors import ForensicsError
 from forensics.findings import Finding, Location
 from forensics.kernels.examine import examine
@@ -48,12 +48,11 @@ def scan(
     ordered = sorted(sizes, key=lambda folder: (-(32 * sizes[folder] // total), sizes[folder] * len(sizes) < total))
     is_large = total - max(sizes.values(), default=0) > _WORTH_SPREADING
     results: dict[str, _Found] = {}
-    with rare_collections():
-        found = spread(examine_folder, ordered, batch=1) if is_large else map(examine_folder, ordered)
-        for folder, findings in zip(ordered, found, strict=True):
-            results[folder] = findings
-            if progress:
-                progress(len(results), len(ordered))
+    found = spread(examine_folder, ordered, batch=1) if is_large else map(examine_folder, ordered)
+    for folder, findings in zip(ordered, found, strict=True):
+        results[folder] = findings
+        if progress:
+            progress(len(results), len(ordered))
     # A header that several operators share is judged by each of them.
     gravest: dict[Location, tuple[Rank, Finding]] = {}
     for rank, finding in (pair for folder in sizes for pair in results[folder]):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from forensics.anchors.judge import Judge
-from forensics.changes.workers import rare_collections, spread
+from forensics.changes.workers import spread
 from forensics.checks import anchors, arithmetic, claims, description, pasted, totals
 from forensics.documents.document import Document
 from forensics.evidence import Evidence
@@ -77,12 +77,11 @@ def _check_each(documents: Sequence[Document], evidence: Evidence, progress: Pro
     outcomes: list[Outcome] = []
     undated: dict[str, int] = {}
     progress("checking documents")
-    with rare_collections():
-        if is_large:
-            judge.prepare()
-        for index, (findings, count) in enumerate(spread(examine, ordered) if is_large else map(examine, ordered)):
-            progress(f"checked {index + 1:,} of {len(ordered):,} documents")
-            outcomes += findings
-            if count:
-                undated[ordered[index].path] = count
+    if is_large:
+        judge.prepare()
+    for index, (findings, count) in enumerate(spread(examine, ordered, batch=1) if is_large else map(examine, ordered)):
+        progress(f"checked {index + 1:,} of {len(ordered):,} documents")
+        outcomes += findings
+        if count:
+            undated[ordered[index].path] = count
     return [*outcomes, anchors.missing_history(undated, evidence)] if undated else outcomes
