@@ -2,9 +2,8 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
-from copy import copy
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 from typing import NamedTuple
 
@@ -18,8 +17,8 @@ from forensics.symbols.definitions import Definition, Kind, definitions, enclosi
 from forensics.symbols.languages import language_of
 from forensics.symbols.lexing import code_lines
 
-# Below this many bytes, starting other processes costs more than it saves.
-_WORTH_SPREADING = 500_000
+# Below this many lines, starting other processes costs more than it saves.
+_WORTH_SPREADING = 15_000
 
 
 class _Version:
@@ -71,15 +70,16 @@ class _Meaning(NamedTuple):
 
 
 def with_meaning(files: Sequence[FileChange], old: Snapshot, new: Snapshot) -> list[FileChange]:
-    # Reading comes first, since other processes cannot share our pipe to git.
-    jobs = [
-        (file, _Version(old, file.old_path or file.path, file.old_mode), _Version(new, file.path, file.new_mode))
-        for file in files
-        if file.hunks
-    ]
-    is_large = sum(len(before.content) + len(after.content) for _, before, after in jobs) > _WORTH_SPREADING
-    meanings = iter(list(spread(_meaning, jobs) if is_large else map(_meaning, jobs)))
-    return [_filled(file, next(meanings)) if file.hunks else file for file in files]
+    jobs = sorted((file for file in files if file.hunks), key=_length, reverse=True)
+    examine = partial(_meaning, old, new)
+    is_large = sum(map(_length, jobs)) > _WORTH_SPREADING
+    found = list(spread(examine, jobs, batch=4) if is_large else map(examine, jobs))
+    meanings = {file.path: meaning for file, meaning in zip(jobs, found, strict=True)}
+    return [_filled(file, meanings[file.path]) if file.hunks else file for file in files]
+
+
+def _length(file: FileChange) -> int:
+    return (file.old_lines or 0) + (file.new_lines or 0)
 
 
 def _filled(file: FileChange, meaning: _Meaning) -> FileChange:
@@ -87,10 +87,8 @@ def _filled(file: FileChange, meaning: _Meaning) -> FileChange:
     return replace(file, added_comments=meaning.added_comments, removed_comments=meaning.removed_comments, hunks=hunks)
 
 
-def _meaning(job: tuple[FileChange, _Version, _Version]) -> _Meaning:
-    file, *versions = job
-    # Copies, so that what is parsed is freed with each file.
-    before, after = map(copy, versions)
+def _meaning(old: Snapshot, new: Snapshot, file: FileChange) -> _Meaning:
+    before, after = _Version(old, file.old_path or file.path, file.old_mode), _Version(new, file.path, file.new_mode)
     edits = [list(without_context([hunk])) for hunk in file.hunks]
     is_whole = file.old_mode is None or file.new_mode is None
     return _Meaning(
