@@ -1,8 +1,7 @@
-"""How fast `forensics check` is: python -m benchmarks.check [--repo CLONE]... [--linecite COMMAND]"""
+"""How fast `forensics check` is: python -m benchmarks.check [--repo CLONE]... [--linecite PATH]"""
 
 import argparse
 import random
-import shlex
 import subprocess
 import tempfile
 from collections.abc import Iterator
@@ -83,13 +82,15 @@ def real(clone: Path, linecite: str | None, runs: int) -> Row:
     work = f"check in {clone.resolve().name}"
     if not linecite:
         return Row(work, *side_by_side(check(clone), runs=runs))
-    return race(work, check(clone), Command("linecite audit", shlex.split(linecite), clone, (0, 1)), 0.25, runs)
+    listing = subprocess.run(["git", "ls-files", "-z", "*.md"], cwd=clone, capture_output=True, check=True, text=True)
+    peer = Command("linecite audit", [linecite, "audit", *listing.stdout.split("\0")[:-1]], clone, (0, 1))
+    return race(work, check(clone), peer, 0.25, runs)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--repo", type=Path, action="append", help="time a real clone, not generated ones")
-    parser.add_argument("--linecite", metavar="COMMAND", help="the peer's command line, to run in each clone")
+    parser.add_argument("--linecite", metavar="PATH", help="the peer, to run on the same documents")
     parser.add_argument("--runs", type=int, default=3)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
