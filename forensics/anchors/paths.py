@@ -81,7 +81,7 @@ class PathIndex:
             return Match()
         named = self._by_name.get(name) or (self.paths if "." not in name else ())
         found = [each for each in named if _abbreviates(folders, name, each.split("/"))]
-        return Match(tuple(found), say("a shortened path"), exact=False)
+        return Match(tuple(found), say("a shortened path") if found else "", exact=False)
 
 
 def _abbreviates(folders: list[str], name: str, parts: list[str]) -> bool:

@@ -74,8 +74,7 @@ def enclosing(names: tuple[Cue, ...], place: Place) -> Iterator[Support]:
                 continue
             for found in defined(place.source, part):
                 if found.start <= place.start <= found.line:
-                    observed = say("{name} is at line {line}", name=found.name, line=found.line)
-                    yield Support("symbol", Fit.EXACT, closeness, observed)
+                    yield Support("symbol", Fit.EXACT, closeness, _at_head(found, place))
                 elif found.line < place.start <= found.end:
                     # A sentence with no other subject is about the function or key that it names.
                     is_telling = found.kind == "function" or (found.kind == "key" and len(names) == 1)
@@ -84,6 +83,12 @@ def enclosing(names: tuple[Cue, ...], place: Place) -> Iterator[Support]:
                     yield Support(
                         "symbol", Fit.INSIDE, Bond.ADJACENT if is_subject else closeness, inside(found), span=span
                     )
+
+
+def _at_head(found: Definition, place: Place) -> str:
+    if place.end < found.line:
+        return say("in the comment or decorators of {name}, which is at line {line}", name=found.name, line=found.line)
+    return say("{name} is at line {line}", name=found.name, line=found.line)
 
 
 def inside(found: Definition) -> str:

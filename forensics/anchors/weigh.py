@@ -122,12 +122,7 @@ def _by_history(citation: Citation, cited: Place | None, trail: Trail, found: Su
             place, found = tidied, reading.support(citation, tidied)
         if redrawn := _redrawn(citation, place):
             place, found = redrawn, reading.support(citation, redrawn)
-        past = say(
-            "what was at {before} when this was written ({commit}) is now at {after}",
-            before=lines_of(trail.then),
-            commit=commit,
-            after=lines_of(place) if cited and place.source is cited.source else _in_file(place),
-        )
+        past = _journey(trail, cited, place, found)
     return Judgement(
         Verdict.HOLDS if place == cited else Verdict.MOVED,
         joined([found.observed, past]) if found and found.strength > Strength.FAINT else past,
@@ -137,6 +132,20 @@ def _by_history(citation: Citation, cited: Place | None, trail: Trail, found: Su
         reread=edited,
         notes=found.notes if found else (),
         fit=strength(found),
+    )
+
+
+def _journey(trail: Trail, cited: Place | None, place: Place, found: Support | None) -> str:
+    """Where the lines were and, unless the cue has just said so, where they are."""
+    before, commit = lines_of(trail.then), trail.commit[:8]
+    in_same_file = cited is not None and place.source is cited.source
+    if in_same_file and place.length == 1 and found and found.fit is Fit.EXACT and found.strength > Strength.FAINT:
+        return say("it was at {before} when this was written ({commit})", before=before, commit=commit)
+    return say(
+        "what was at {before} when this was written ({commit}) is now at {after}",
+        before=before,
+        commit=commit,
+        after=lines_of(place) if in_same_file else _in_file(place),
     )
 
 

@@ -113,3 +113,14 @@ def test_a_column_of_line_numbers(repo):
     repo.commit({"pool.py": "import os\n" + POOL})
     repo.run("check", "--fix")
     assert repo.read("notes.md") == table.format("8-11", 20) + lengths
+
+
+def test_a_finding_says_each_thing_once_and_nothing_that_is_not_so(repo):
+    text = paragraphs("`drain_idle` (pool.py:12)", "`helper` (util.py:2)", "See `lib/absent.c:3`.")
+    util = "# Helps.\n# A lot.\ndef helper():\n    pass\n"
+    written = repo.commit({"pool.py": POOL, "util.py": util, "notes.md": text})[:8]
+    repo.write({"pool.py": "import os\n" + POOL})
+    moved, commented, absent = repo.findings()
+    assert moved["observed"] == f"drain_idle is at line 13; it was at line 12 when this was written ({written})"
+    assert commented["observed"].startswith("in the comment or decorators of helper, which is at line 3")
+    assert not absent["resolution"]

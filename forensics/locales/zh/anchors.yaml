@@ -60,3 +60,5 @@
 "{snapshot} does not have this code": "{snapshot} 中没有这段代码"
 "in {snapshot} this code is at {lines}": "在 {snapshot} 中，这段代码位于{lines}"
 "in {snapshot} this code is at {lines}, edited": "在 {snapshot} 中，这段代码位于{lines}，且有改动"
+"it was at {before} when this was written ({commit})": "写下此引用时（{commit}）位于{before}"
+"in the comment or decorators of {name}, which is at line {line}": "位于 {name} 的注释或装饰器中，其定义在第 {line} 行"
