@@ -30,6 +30,12 @@ class Outcomes:
     ignored: int = 0
     documents: dict[str, Document] = field(default_factory=dict)
 
+    @classmethod
+    def of(cls, documents: Iterable[Document]) -> "Outcomes":
+        """None yet, for these documents."""
+        by_path = {document.path: document for document in documents}
+        return cls(list(by_path), documents=by_path)
+
     def add(self, outcomes: Iterable[Outcome]) -> None:
         for outcome in outcomes:
             if isinstance(outcome, Finding):
@@ -47,8 +53,7 @@ class Outcomes:
 
 
 def run_checks(documents: Sequence[Document], evidence: Evidence, progress: Progress = silent) -> Outcomes:
-    by_path = {document.path: document for document in documents}
-    outcomes = Outcomes(list(by_path), documents=by_path)
+    outcomes = Outcomes.of(documents)
     if not documents:
         return outcomes
     outcomes.add(_check_each(documents, evidence, progress))

@@ -19,8 +19,7 @@ def retarget(workspace: Workspace, request: Request, policy: Policy, old_name: s
     evidence = evidence_for(workspace, request)
     reading = read_documents(request, evidence, workspace.tree)
     sifted = apply_ignores(reading.documents, anchors.retarget(reading.documents, evidence, old, new))
-    by_path = {document.path: document for document in reading.documents}
-    outcomes = Outcomes(list(by_path), sifted.findings, ignored=sifted.ignored, documents=by_path)
+    outcomes = replace(Outcomes.of(reading.documents), findings=sifted.findings, ignored=sifted.ignored)
     outcomes.add(reading.problems)
     origin = provenance(workspace, ["check", "--retarget", old_name, new_name], [old, new], request.detailed)
     review = conclude(workspace, Run("check", outcomes, new, lambda *_: (), origin), Policy(policy.fail_on))
