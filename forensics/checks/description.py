@@ -12,9 +12,9 @@ def check(documents: Sequence[Document], evidence: Evidence) -> Iterator[Outcome
     if not (evidence.described and evidence.comparison):
         return
     # Its patterns take a moment to compile, and most runs describe no change.
-    from forensics.figures.describing import described
-    from forensics.figures.touched import Touched
-    from forensics.figures.unmentioned import unmentioned
+    from forensics.figures.description.describing import described
+    from forensics.figures.description.touched import Touched
+    from forensics.figures.description.unmentioned import unmentioned
 
     touched = Touched(evidence.comparison)
     for document in documents:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from forensics.documents.document import Document
 from forensics.evidence import Evidence
-from forensics.figures.transcripts import bare_stats, transcripts
+from forensics.figures.pasted.transcripts import bare_stats, transcripts
 from forensics.findings import Finding
 
 
@@ -14,6 +14,6 @@ def check(document: Document, evidence: Evidence) -> Iterator[Finding]:
         found += list(bare_stats(document, found))
     for transcript in found:
         # Most runs meet no pasted output, and need none of the commands.
-        from forensics.figures.replaying import replayed
+        from forensics.figures.pasted.replaying import replayed
 
         yield from replayed(document, transcript, evidence)

@@ -20,7 +20,8 @@ from forensics.snapshots.folder import Folder
 SUFFIXES = (".claims.yaml", ".claims.yml")
 # With yaml before it, a forge highlights the block.
 _INFO = re.compile(r"(?:ya?ml[ \t]++)?claims?(?!\S)", re.IGNORECASE)
-_FENCE = re.compile(rf"[`~][ \t]*+(?i:{_INFO.pattern})")
+# One for each mark, since a pattern that begins with a literal is searched for ten times as fast.
+_FENCES = [re.compile(rf"{fence}[ \t]*+(?i:{_INFO.pattern})") for fence in ("```", "~~~")]
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ def _stem(claims_path: str) -> str:
 
 
 def claims_blocks(document: Document) -> list[Element]:
-    if not _FENCE.search(document.text):
+    if not any(fence.search(document.text) for fence in _FENCES):
         return []
     return [block for block in document.elements(Kind.CODE_BLOCK) if _INFO.match(block.info)]
 

@@ -1,1 +1,1 @@
-"""Figures that need no declaration: arithmetic, pasted output and descriptions of a change."""
+"""Figures that need no declaration, in one package a rule."""

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from forensics.figures.grep_syntax import python_pattern
+from forensics.figures.pasted.grep_syntax import python_pattern
 from forensics.patterns import Pattern
 
 OLD = "int a;\n\nvoid f() {\n    Cast(x, x);\n    -y;\n}\nint b;\nint c;\nint d;\nint e;\nint z;\n"

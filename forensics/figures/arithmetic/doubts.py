@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from forensics.documents.document import Document
-from forensics.figures.equations import Equation, Role, Token
+from forensics.figures.arithmetic.equations import Equation, Role, Token
 
 _CALLED_WRONG = re.compile(
     r"\b(?:wrong(?:ly)?|incorrect(?:ly)?|false(?:ly)?|mistake\w*|typo|erroneous\w*|bogus|miscount\w*|claim(?:s|ed)|"

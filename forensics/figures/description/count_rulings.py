@@ -6,10 +6,10 @@ from fractions import Fraction
 from itertools import pairwise
 
 from forensics.changes.model import FileChange, Status
-from forensics.figures.counts import Count, Measure
+from forensics.figures.description.counts import Count, Measure
+from forensics.figures.description.touched import Touched
 from forensics.figures.numbers import is_close
 from forensics.figures.statements import Ruling
-from forensics.figures.touched import Touched
 from forensics.findings import Verdict
 from forensics.messages import say
 

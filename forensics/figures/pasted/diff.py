@@ -8,9 +8,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from forensics.figures.places import NotOursError, Place
-from forensics.figures.recomputed import Result, Run, listed, no_such_file
-from forensics.figures.transcripts import Line
+from forensics.figures.pasted.places import NotOursError, Place
+from forensics.figures.pasted.recomputed import Result, Run, listed, no_such_file
+from forensics.figures.pasted.transcripts import Line
 from forensics.messages import say
 
 _NORMAL = re.compile(r"(\d{1,9})(?:,\d+)?([acd])(\d{1,9})(?:,\d+)?")

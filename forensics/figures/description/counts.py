@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from forensics.figures.prose import PATH, THIS_CHANGE, Sentence, bare
+from forensics.figures.description.prose import PATH, THIS_CHANGE, Sentence, bare
 
 
 class Measure(Enum):

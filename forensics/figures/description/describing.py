@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from forensics.documents.document import Document
-from forensics.figures.actions import actions
-from forensics.figures.count_rulings import judge_count
-from forensics.figures.counts import counts
-from forensics.figures.file_rulings import judge_file
-from forensics.figures.prose import sentences
+from forensics.figures.description.actions import actions
+from forensics.figures.description.count_rulings import judge_count
+from forensics.figures.description.counts import counts
+from forensics.figures.description.file_rulings import judge_file
+from forensics.figures.description.prose import sentences
+from forensics.figures.description.symbol_rulings import judge_symbol
+from forensics.figures.description.touched import Touched
 from forensics.figures.statements import finding, plain
-from forensics.figures.symbol_rulings import judge_symbol
-from forensics.figures.touched import Touched
 from forensics.findings import Finding
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from forensics.evidence import Evidence
-from forensics.figures.places import NotOursError, Place, expand, locate
-from forensics.figures.transcripts import Line, Transcript
+from forensics.figures.pasted.places import NotOursError, Place, expand, locate
+from forensics.figures.pasted.transcripts import Line, Transcript
 from forensics.messages import say
 
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from forensics.changes.model import FileChange
 from forensics.errors import ForensicsError
-from forensics.figures.places import AbsentError, NotOursError, is_lasting, snapshot_named
-from forensics.figures.recomputed import Result, Run
-from forensics.figures.transcripts import Line
+from forensics.figures.pasted.places import AbsentError, NotOursError, is_lasting, snapshot_named
+from forensics.figures.pasted.recomputed import Result, Run
+from forensics.figures.pasted.transcripts import Line
 from forensics.messages import say
 
 _ROW = re.compile(r"(\S[^|]*)\| +(\d{1,9})(?: [+-]*)?")

@@ -6,14 +6,14 @@ from dataclasses import replace
 from forensics.documents.document import Document
 from forensics.errors import ForensicsError
 from forensics.evidence import Evidence
-from forensics.figures.diff import recompute_diff
-from forensics.figures.diffstat import recompute_stat
-from forensics.figures.grep import recompute_grep
-from forensics.figures.places import AbsentError, NotOursError
-from forensics.figures.recomputed import Result, Run, absent
+from forensics.figures.pasted.diff import recompute_diff
+from forensics.figures.pasted.diffstat import recompute_stat
+from forensics.figures.pasted.grep import recompute_grep
+from forensics.figures.pasted.places import AbsentError, NotOursError
+from forensics.figures.pasted.recomputed import Result, Run, absent
+from forensics.figures.pasted.transcripts import Transcript
+from forensics.figures.pasted.wc import recompute_wc
 from forensics.figures.statements import Ruling, finding, holds_if
-from forensics.figures.transcripts import Transcript
-from forensics.figures.wc import recompute_wc
 from forensics.findings import Finding, Verdict
 from forensics.messages import say
 

@@ -8,9 +8,6 @@ from forensics.documents.document import Document
 from forensics.documents.tables import Cell, Table, tables
 from forensics.figures.numbers import FIGURE, Figure, figure_from
 
-_HINT = re.compile(
-    r"\n[|>\t *_`]*+(?:(?i:(?:grand |sub-? ?)?total|sum)s?|[合总共小累汇][计和数共总])[*_`:： ]*+[|\t(（]"
-)
 _NOTE = r"[:：]? ?(?:[(（][^()（）]*[)）])?"
 _BARE_TOTAL = re.compile(r"(?i:(?:grand |sub-? ?)?totals?|sum|[合总共累小]计|总[和数共]|汇总)[:：]?")
 _TOTAL = re.compile(_BARE_TOTAL.pattern + _NOTE)
@@ -39,9 +36,8 @@ class Total:
 
 
 def totals(document: Document) -> Iterator[Total]:
-    if _HINT.search(document.text):
-        for table in tables(document):
-            yield from _totals_of(table)
+    for table in tables(document):
+        yield from _totals_of(table)
 
 
 def _totals_of(table: Table) -> Iterator[Total]:

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from forensics.figures.places import AbsentError, NotOursError
-from forensics.figures.recomputed import Result, Run, absent, no_such_file
-from forensics.figures.transcripts import Line
+from forensics.figures.pasted.places import AbsentError, NotOursError
+from forensics.figures.pasted.recomputed import Result, Run, absent, no_such_file
+from forensics.figures.pasted.transcripts import Line
 from forensics.messages import say
 
 _ROW = re.compile(r"(\d{1,12})(?:\s+(\S.*))?")

@@ -3,9 +3,9 @@
 import re
 
 from forensics.changes.model import FileChange
-from forensics.figures.actions import Action, Verb
+from forensics.figures.description.actions import Action, Verb
+from forensics.figures.description.touched import Touched, has_word
 from forensics.figures.statements import Ruling
-from forensics.figures.touched import Touched, has_word
 from forensics.findings import Verdict
 from forensics.messages import say
 from forensics.symbols.definitions import Definition, Kind

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from forensics.figures.grep_syntax import python_pattern
-from forensics.figures.places import NotOursError, Place
-from forensics.figures.recomputed import Result, Run, listed, no_such_file
-from forensics.figures.transcripts import Line
+from forensics.figures.pasted.grep_syntax import python_pattern
+from forensics.figures.pasted.places import NotOursError, Place
+from forensics.figures.pasted.recomputed import Result, Run, listed, no_such_file
+from forensics.figures.pasted.transcripts import Line
 from forensics.messages import say
 from forensics.patterns import Pattern
 
@@ -20,7 +20,9 @@ _MOST_FILES = 2000
 def recompute_grep(run: Run) -> Iterator[Result]:
     options = run.require_only(*_OPTIONS)
     text, *operands = run.transcript.operands() or [""]
-    if not operands or not {"-c", "-n"} & set(options):
+    row = _COUNT_ROW if "-c" in options else _MATCH_ROW if "-n" in options else None
+    # The search may read thousands of files, so it is made only if something is shown that it could decide.
+    if not (operands and row and any(row.fullmatch(line.text) for line in run.transcript.output)):
         raise NotOursError
     places = list(run.expand(operands))
     if missing := next((place for place in places if not place.is_file and not place.inside()), None):

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import PurePosixPath
 
 from forensics.changes.model import FileChange
-from forensics.figures.touched import is_named
+from forensics.figures.description.touched import is_named
 
 _NAME = re.compile(r"[\w./*-]+", re.ASCII)
 

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
-from forensics.figures.equations import Token
+from forensics.figures.arithmetic.equations import Token
 from forensics.figures.numbers import Range, Reading
 
 _LARGEST_BITS = 512

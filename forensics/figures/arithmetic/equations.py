@@ -1,7 +1,7 @@
 """Finds equations between numbers: the whole expression on each side of an equals sign."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
@@ -46,9 +46,6 @@ class Equation:
         return self.right[-1].end
 
 
-_SIGN = re.compile(r"[=＝≈](?<![=!<>+*/:|&-].)(?=[\s*`(（~～约−-]{0,6}\d)")
-_OPERATION = re.compile(r"[-+*/×÷·−^x✕＋∗][\s*`(（~]{0,6}\d")
-_OPERAND_BEFORE = re.compile(r"\d(?<![A-Za-wyz_\d]\d)[\d.,]*+[^\n\d=,;\[\]]{0,26}+\s*\Z")
 # As in `= 3 + 4 new unit tests + 2`, where a label is longer than one word.
 _MORE_TERMS = re.compile(r"[^\n=,;，；。|]{1,40}?[+×÷＋] ?\**\d")
 _REACH = 160
@@ -64,18 +61,15 @@ _TOKEN = re.compile(
 )
 
 
-def equations(text: str) -> Iterator[Equation]:
-    for sign in _SIGN.finditer(text):
-        start, end = max(0, sign.start() - _REACH), sign.end() + _REACH
-        near = max(0, sign.start() - 60)
-        if not (_OPERAND_BEFORE.search(text, near, sign.start()) and _OPERATION.search(text, near, sign.end() + 40)):
-            continue
+def equations(text: str, signs: Iterable[int]) -> Iterator[Equation]:
+    for sign in signs:
+        start, end = max(0, sign - _REACH), sign + 1 + _REACH
         tokens = [_token(match) for match in _TOKEN.finditer(text, start, end)]
         # An expression that reaches the edge of the window goes on beyond it.
         cut = [Token(Role.FOREIGN, "", start, start)] * 2
         tokens = [*cut, *tokens[1:]] if start else tokens
         tokens = [*tokens[:-1], *cut] if end < len(text) else tokens
-        at = next((index for index, token in enumerate(tokens) if token.start == sign.start()), None)
+        at = next((index for index, token in enumerate(tokens) if token.start == sign), None)
         if at is None or tokens[at].role is not Role.EQUALS:
             continue
         left = _expression(text, tokens[:at][::-1], Role.CLOSE, Role.OPEN)[::-1]

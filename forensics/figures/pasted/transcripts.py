@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from forensics.documents.document import Document
 from forensics.documents.structure import Element, Kind
+from forensics.figures.hints import command_offsets
 
 
 class Line(NamedTuple):
@@ -40,15 +41,13 @@ class Transcript:
         return [word for word in self.words[1:split] if not word.startswith("-")] + list(self.words[split + 1 :])
 
 
-# Searched for separately, since a search for one literal is many times as fast as one for several.
-_HINTS = [re.compile(hint) for hint in (r"wc -l ", r"grep -", r"diff [-\w./]", r"git show ", r" and \S+ differ\b")]
 _COMMAND = re.compile(r"(?:wc -l|[ef]?grep -\S+|diff(?= -| \S*/)|git (?:diff|show)) ")
 _PROMPT = re.compile(r"[ \t]*(?:[\w@.~/:()\[\]-]{0,80} ?[$❯%]|[>#]) ")
 _NEXT_PROMPT = re.compile(r"\s*(?:[\w@.~/:()\[\]-]{0,80}[$❯])(?: |$)")
 _ELISION = re.compile(r"\s*[#(\[]? ?(?:\.\.\.|…+)(?: .*|[)\]])?\s*")
 _IN_PROSE = re.compile(r"(?: [\w./*-]+)+", re.ASCII)
 _INLINE_ANSWER = re.compile(r" *(?:→|->|=>|prints|gives|returns|输出|得到?|结果[为是]) *[`*]*(\d+)(?![\w.,/-]?\d| ?\+)")
-_FILES_DIFFER = re.compile(r"Files (\S+) and (\S+) differ", re.ASCII)
+_FILES_DIFFER = re.compile(r"Files (\S+) and (\S+) differ\b", re.ASCII)
 _LINE_FILTERS = ("head", "tail", "sort", "less", "cat")
 _LONGEST_COMMAND = 1000
 # How much prose may stand between a command and the block that holds its output.
@@ -56,10 +55,8 @@ _INTRODUCTION = 80
 
 
 def transcripts(document: Document) -> Iterator[Transcript]:
-    text = document.text
-    places = sorted({match.start() for hint in _HINTS for match in hint.finditer(text)})
     claimed = -1
-    for place in places:
+    for place in command_offsets(document.text):
         if place >= claimed and (found := _transcript_at(document, place)):
             claimed = found.output[-1].end if found.output else place
             yield found
@@ -79,7 +76,7 @@ def bare_stats(document: Document, found: list[Transcript]) -> Iterator[Transcri
 
 def _transcript_at(document: Document, place: int) -> Transcript | None:
     text = document.text
-    if text.startswith(" and ", place):
+    if text.startswith("Files ", place):
         return _files_differ(text, place)
     start = next((place - len(lead) for lead in ("git ", "e", "f") if text.endswith(lead, 0, place)), place)
     start = start if _COMMAND.match(text, start) and not text[start - 1 : start].isalpha() else place
@@ -144,9 +141,9 @@ def _in_prose(text: str, line: Line) -> Transcript | None:
 
 def _files_differ(text: str, place: int) -> Transcript | None:
     """This line of `diff -q` needs no command, since it names what was compared."""
-    start = text.rfind("\n", max(0, place - _LONGEST_COMMAND), place) + 1
-    if match := _FILES_DIFFER.match(text, start, place + _LONGEST_COMMAND):
-        line = Line(match[0], start)
+    starts_line = not place or text[place - 1] == "\n"
+    if starts_line and (match := _FILES_DIFFER.match(text, place, place + _LONGEST_COMMAND)):
+        line = Line(match[0], place)
         return Transcript(line, ("diff", "-q", match[1], match[2]), (line,), complete=True)
     return None
 

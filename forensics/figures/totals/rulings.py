@@ -1,0 +1,57 @@
+"""Holds a total to the rows above it."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+from forensics.documents.document import Document
+from forensics.figures.numbers import Figure, Range, Reading, is_close, readings
+from forensics.figures.statements import Ruling, finding
+from forensics.figures.totals.sums import Total, totals
+from forensics.findings import Finding, Verdict
+from forensics.messages import say
+
+_ROUNDED_UNITS = ("%", "％", "k", "K", "M", "G", "万", "亿", "min", "h")
+
+
+def total_findings(document: Document) -> Iterator[Finding]:
+    for total in totals(document):
+        if ruling := _judge(total):
+            stated = " ".join(filter(None, (total.label, total.column and f"({total.column})", total.cell.text)))
+            yield finding("table-total", document, total.cell.start, total.cell.end, ruling, stated)
+
+
+def _judge(total: Total) -> Ruling | None:
+    rows = total.addends[0]
+    approximate = any(figure.approximate for figure in (total.figure, *rows))
+    ways = readings((total.figure, *rows))
+    for addends in total.addends:
+        for reading in ways:
+            result = _sum(addends, reading)
+            close = approximate and is_close(result.value, total.figure.measured(reading).value)
+            if addends and (close or total.figure.stands_for(result, reading)):
+                return _ruling(Verdict.HOLDS, total, addends, reading)
+    if approximate or not total.certain or _may_be_no_sum(total, ways[0]):
+        return None
+    return _ruling(Verdict.REFUTED, total, rows, ways[0])
+
+
+def _sum(figures: Sequence[Figure], reading: Reading) -> Range:
+    """A whole number of a coarse unit was rounded, where a plain count was not."""
+    value = low = high = Fraction(0)
+    for figure in figures:
+        part = figure.measured(reading)
+        rounded = not figure.decimals and figure.unit in _ROUNDED_UNITS
+        slack = reading.scale(figure.unit) / 2 if rounded else 0
+        value, low, high = value + part.value, low + part.low - slack, high + part.high + slack
+    return Range(value, low, high)
+
+
+def _may_be_no_sum(total: Total, reading: Reading) -> bool:
+    """A figure no larger than the largest row is an average, a maximum, or a count of what the rows share."""
+    values = [figure.measured(reading).value for figure in total.addends[0]]
+    return min(values) <= total.figure.measured(reading).value <= max(values)
+
+
+def _ruling(verdict: Verdict, total: Total, addends: Sequence[Figure], reading: Reading) -> Ruling:
+    value = total.figure.rewritten(_sum(addends, reading).value, reading)
+    return Ruling(verdict, say("the sum of {n:row|rows} is {value}", n=len(addends), value=value), "calculation")
