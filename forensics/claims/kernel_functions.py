@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from forensics.claims.context import Context
 from forensics.claims.failures import UndecidedError
 from forensics.findings import Verdict
-from forensics.kernels import lifetime_model
+from forensics.kernels.lifetime import model
 from forensics.messages import say
 
 
@@ -76,10 +76,8 @@ def borrow(context: Context, path: str, buffer: str, first: int, last: int, *, a
     return Borrow(last_read, next_write, answer.state, answer.fits)
 
 
-def _trace(
-    context: Context, at: str | None, path: str, buffer: str, lines: tuple[int, int] | None
-) -> lifetime_model.Lifetime:
-    from forensics.kernels.lifetime import lifetime as trace
+def _trace(context: Context, at: str | None, path: str, buffer: str, lines: tuple[int, int] | None) -> model.Lifetime:
+    from forensics.kernels.lifetime.answers import lifetime as trace
 
     snapshot, found = context.file(path, at)
     return context.remember(("lifetime", at, found, buffer, lines), lambda: trace(snapshot, found, buffer, lines))

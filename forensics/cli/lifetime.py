@@ -46,7 +46,7 @@ def command(
       forensics lifetime valueFp32 op_kernel/gated_scan.h --at d0906c3e
       forensics lifetime outputFp32 gated_scan.h --at 88d8b965 --borrow 153-161
     """
-    from forensics.kernels.lifetime import lifetime
+    from forensics.kernels.lifetime.answers import lifetime
 
     lines = _parse(borrow) if borrow is not None else None
     workspace = Workspace(store=store)

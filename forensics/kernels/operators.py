@@ -1,6 +1,7 @@
 """Which files make up an operator, and which element types it is built for. Nothing here parses C++."""
 
 import posixpath
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,9 +9,9 @@ from functools import cached_property
 from forensics import limits
 from forensics.errors import ForensicsError
 from forensics.kernels import vocabulary
-from forensics.kernels.macros import included_names
 from forensics.snapshots.base import Snapshot
 
+_INCLUDE = re.compile(rb'#[ \t]*include[ \t]*["<]([^">\n]{1,300})[">]')
 _TEST_FOLDERS = frozenset({"test", "tests"})
 
 
@@ -129,7 +130,8 @@ class Operators:
 
     def _included(self, path: str, content: bytes) -> tuple[str, ...]:
         if path not in self._includes:
-            found = (self._resolve(name, path) for name in included_names(content))
+            names = (name.decode(errors="replace").replace("\\", "/") for name in _INCLUDE.findall(content))
+            found = (self._resolve(name, path) for name in names)
             self._includes[path] = tuple(dict.fromkeys(name for name in found if name))
         return self._includes[path]
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from forensics.changes.workers import spread
 from forensics.errors import ForensicsError
 from forensics.findings import Finding, Location
-from forensics.kernels.examine import examine
+from forensics.kernels.hazards.examine import examine
+from forensics.kernels.hazards.tally import Rank
 from forensics.kernels.operators import Operators, is_kernel, operator_folder
-from forensics.kernels.tally import Rank
 from forensics.snapshots.base import Snapshot
 
 # Called with how many operators are done, and how many there are.

@@ -5,8 +5,8 @@ from random import Random
 import pytest
 
 from forensics import limits
-from forensics.kernels.algebra import at_most, remainder
-from forensics.kernels.terms import INPUT, Term, combine
+from forensics.kernels.symbolic.algebra import at_most, remainder
+from forensics.kernels.symbolic.terms import INPUT, Term, combine
 from forensics.symbols.cpp_dialect import plain_cpp
 from tests.kernels.kernel import HEADER, operator, scanned
 from tests.project import CHECKOUT, Project
