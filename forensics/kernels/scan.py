@@ -31,7 +31,7 @@ def scan(
     snapshot: Snapshot, paths: Sequence[str] = (), progress: Progress | None = None, *, detailed: bool = True
 ) -> ScanResult:
     """`paths` are files or folders, from the root; none means all. The rest of their operators is read as context."""
-    kernels = [path for path in files_under(snapshot, paths) if is_kernel(snapshot, path)]
+    kernels = [path for path in _files_under(snapshot, paths) if is_kernel(snapshot, path)]
     wanted = frozenset(kernels)
     operators = Operators(snapshot)
     sizes: Counter[str] = Counter()
@@ -70,7 +70,7 @@ def _on_roomy_stack(work: Callable[[], _Found]) -> _Found:
 _on_roomy_stack.__code__ = _on_roomy_stack.__code__.replace(co_stacksize=1 << 16)
 
 
-def files_under(snapshot: Snapshot, paths: Sequence[str]) -> list[str]:
+def _files_under(snapshot: Snapshot, paths: Sequence[str]) -> list[str]:
     chosen: dict[str, None] = {}
     for path in paths or [""]:
         prefix = path.rstrip("/") + "/" if path.strip("./") else ""

@@ -66,6 +66,7 @@ HOST_FOLDER = "op_host"
 
 LOCAL_TENSOR = "LocalTensor"
 GLOBAL_TENSOR = "GlobalTensor"
+TENSOR_TYPES = (LOCAL_TENSOR, GLOBAL_TENSOR)
 BUFFER_TYPES = frozenset({"TBuf", "TQue", "TQueBind", "TSCM"})
 ALLOCATE = "InitBuffer"
 # Methods of a buffer or queue that give a tensor.

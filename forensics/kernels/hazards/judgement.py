@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from forensics.findings import Verdict
 from forensics.kernels.interpreter.values import Tensor
 
+_GRAVITY = {Verdict.HOLDS: 0, Verdict.UNVERIFIED: 1, Verdict.DEPENDS: 2, Verdict.REFUTED: 3}
+
 
 @dataclass(frozen=True, slots=True)
 class Overlap:
@@ -28,7 +30,4 @@ class Judgement:
 
     @property
     def gravity(self) -> int:
-        return GRAVITY[self.verdict]
-
-
-GRAVITY = {Verdict.HOLDS: 0, Verdict.UNVERIFIED: 1, Verdict.DEPENDS: 2, Verdict.REFUTED: 3}
+        return _GRAVITY[self.verdict]

@@ -7,9 +7,9 @@ from forensics.kernels import vocabulary
 from forensics.kernels.hazards.judgement import Judgement, Overlap
 from forensics.kernels.hazards.modelling import LARGEST_BYTES, lost_elements
 from forensics.kernels.interpreter.trace import Access, Step
-from forensics.kernels.interpreter.values import Memory, Tensor, Type, width
+from forensics.kernels.interpreter.values import Memory, Tensor, Type, is_lost, width
 from forensics.kernels.symbolic.algebra import Fact, at_most, constant, difference, leaves, show_inequality
-from forensics.kernels.symbolic.terms import INPUT, LOST, Number, Term, add, combine, multiply, show
+from forensics.kernels.symbolic.terms import INPUT, Number, add, combine, multiply, show
 from forensics.kernels.symbolic.witness import Evaluate, find_witness
 from forensics.kernels.vocabulary import REPEAT_BYTES, Kind
 from forensics.messages import say
@@ -23,7 +23,7 @@ def _unverified(observed: str) -> Judgement:
     return Judgement("overlap", Verdict.UNVERIFIED, observed)
 
 
-SEPARATE = _holds(say("source and destination are in different buffers"))
+_SEPARATE = _holds(say("source and destination are in different buffers"))
 _APART = _holds(say("source and destination are apart in one buffer"))
 _NEVER_AHEAD = _holds(say("the writes never get ahead of the reads"))
 _ONE_REPEAT = _holds(say("it fits in one repeat, which reads before it writes"))
@@ -36,11 +36,11 @@ def judge_overlap(step: Step) -> Judgement:
     if step.unresolved or not step.accesses:
         return UNRESOLVED
     written, *others = step.accesses
-    worst = SEPARATE
+    worst = _SEPARATE
     for read in others:
         if read.role == "s" or step.kind is Kind.GATHER:
             judgement = _judge_pair(step, written, read)
-            worst = judgement if worst is SEPARATE or judgement.gravity > worst.gravity else worst
+            worst = judgement if worst is _SEPARATE or judgement.gravity > worst.gravity else worst
     return worst
 
 
@@ -48,11 +48,11 @@ def _judge_pair(step: Step, written: Access, read: Access) -> Judgement:
     one, other = written.tensor, read.tensor
     if one.buffer is not other.buffer:
         both_own = one.buffer.memory is Memory.OWN and other.buffer.memory is Memory.OWN
-        return SEPARATE if both_own else UNRESOLVED
+        return _SEPARATE if both_own else UNRESOLVED
     if not one.buffer.name:
         return UNRESOLVED
     if one.block != other.block:
-        return SEPARATE if (one.block > 0) == (other.block > 0) else UNRESOLVED
+        return _SEPARATE if (one.block > 0) == (other.block > 0) else UNRESOLVED
     # Gather's offsets are read in step with its writes, like any other stream.
     if step.kind is Kind.BROADCAST or read.role == "x":
         return _judge_sharing(step, written, read)
@@ -82,7 +82,7 @@ def _leaves_region(access: Access) -> bool:
 def _judge_stream(step: Step, written: Access, read: Access) -> Judgement:
     one, other, count, facts = written.tensor, read.tensor, step.count, step.facts
     widths = (width(one.element), width(other.element))
-    narrows = step.kind is not Kind.CONVERT or (_is_whole(other) and _is_no_wider(*widths))
+    narrows = step.kind is not Kind.CONVERT or (not other.is_packed and _is_no_wider(*widths))
     is_dense = written.strides is None
     if narrows and written.strides == read.strides and one.offset == other.offset:
         return _NEVER_AHEAD
@@ -92,17 +92,13 @@ def _judge_stream(step: Step, written: Access, read: Access) -> Judgement:
         return _NEVER_AHEAD
     if lie_apart(written, read, facts):
         return _APART
-    if count is None or not _is_whole(other):
+    if count is None or other.is_packed:
         return _UNTRACED_SHAPE
     if step.kind is not Kind.CONVERT:
         widths = (widths[0], widths[0])
     if not (isinstance(widths[0], int) and isinstance(widths[1], int)):
         return _judge_unknown_width(step, written, read, count)
     return _judge_counted(step, written, read, count, (widths[0], widths[1]))
-
-
-def _is_whole(tensor: Tensor) -> bool:
-    return not (isinstance(tensor.element, Type) and tensor.element.name in vocabulary.PACKED_TYPES)
 
 
 def _is_no_wider(one: Number, other: Number) -> bool:
@@ -156,7 +152,7 @@ def _judge_counted(step: Step, written: Access, read: Access, count: Number, wid
         is_possible = 0 < overlap.count * max(widths) <= room and abs(overlap.gap) <= room
         return is_possible and overlap.gap % vocabulary.BLOCK_BYTES == 0 and bool(lost_elements(overlap))
 
-    unknowns = {leaf for monomial in distance for atom in monomial for leaf in leaves(atom)}
+    unknowns = {leaf for monomial in distance for leaf in leaves(*monomial)}
     # Where the code leaves room between the two, it relies on the host to keep the count within that room.
     leaves_no_room = gap is not None and growth > 0 and 0 <= gap < REPEAT_BYTES
     is_settled = unknowns == set(leaves(count)) and all(leaf.operator == INPUT for leaf in unknowns)
@@ -166,7 +162,7 @@ def _judge_counted(step: Step, written: Access, read: Access, count: Number, wid
             return _refuted(step, one, other, overlap_at(witness))
         if gap is not None and isinstance(count, int) and 0 < count * max(widths) <= LARGEST_BYTES:
             return _NEVER_AHEAD if not lost_elements(overlap_at(lambda _: count)) else _UNTRACED_OFFSET
-    if any(leaf.operator == LOST for leaf in unknowns):
+    if any(map(is_lost, unknowns)):
         return _UNTRACED_OFFSET
     return _depends(written, read, count, widths)
 
@@ -179,6 +175,10 @@ def _depends(written: Access, read: Access, count: Number, widths: tuple[int, in
         condition = show_inequality(multiply(count, widths[1]), combine("-", one.offset, other.offset))
     else:
         condition = show_inequality(multiply(count, widths[0] - widths[1]), combine("-", other.offset, one.offset))
+    return _safe_if(condition, one, other)
+
+
+def _safe_if(condition: str, one: Tensor, other: Tensor) -> Judgement:
     observed = say(
         "source and destination share {buffer}; it is safe if {condition}", buffer=one.buffer.name, condition=condition
     )
@@ -240,13 +240,7 @@ def _judge_sharing(step: Step, written: Access, read: Access) -> Judgement:
     if at_most(other.offset, one.offset, facts):
         lower = read
     higher = read if lower is written else written
-    offsets: list[Number] = [one.offset, other.offset]
-    if lower.length is None or any(
-        isinstance(t, Term) and leaf.operator == LOST for t in offsets for leaf in leaves(t)
-    ):
+    if lower.length is None or any(map(is_lost, leaves(one.offset, other.offset))):
         return _UNTRACED_OFFSET
     condition = show_inequality(add(lower.tensor.offset, lower.length), higher.tensor.offset)
-    observed = say(
-        "source and destination share {buffer}; it is safe if {condition}", buffer=one.buffer.name, condition=condition
-    )
-    return Judgement("overlap", Verdict.DEPENDS, observed, tensors=(one, other))
+    return _safe_if(condition, one, other)

@@ -4,8 +4,7 @@ from forensics.findings import Verdict
 from forensics.kernels.hazards.judgement import Judgement
 from forensics.kernels.hazards.overlap import UNRESOLVED, judge_overlap
 from forensics.kernels.interpreter.trace import Access, Step
-from forensics.kernels.interpreter.values import Memory
-from forensics.kernels.symbolic.algebra import constant, difference, remainder, show_polynomial
+from forensics.kernels.symbolic.algebra import constant, difference, remainder, show_expanded
 from forensics.kernels.symbolic.terms import add, show
 from forensics.kernels.vocabulary import BLOCK_BYTES, Kind
 from forensics.messages import say
@@ -14,7 +13,6 @@ _WHOLE_BLOCKS = Judgement("partial-block", Verdict.HOLDS, say("it moves whole bl
 _UNSETTLED_LENGTH = Judgement("partial-block", Verdict.UNVERIFIED, say("the source does not settle its length"))
 _ALIGNED = Judgement("misaligned", Verdict.HOLDS, say("it starts on a block boundary"))
 _UNSETTLED_START = Judgement("misaligned", Verdict.UNVERIFIED, say("the source does not settle where it starts"))
-_TRACED = (Memory.OWN, Memory.ADDRESSED)
 
 
 def main_rule(kind: Kind) -> str:
@@ -27,15 +25,13 @@ def judge(step: Step) -> Judgement:
         main = _judge_length(step)
     elif step.kind in (Kind.PADDED_COPY, Kind.FILL):
         starts = [remainder(access.tensor.offset, BLOCK_BYTES, step.facts) for access in step.accesses]
-        is_traced = not step.unresolved and all(access.tensor.buffer.memory in _TRACED for access in step.accesses)
+        is_traced = not step.unresolved and all(access.tensor.buffer.is_traced for access in step.accesses)
         main = _ALIGNED if is_traced and None not in starts else _UNSETTLED_START
     else:
         main = judge_overlap(step)
     if main.verdict is not Verdict.REFUTED and step.count != 0 and step.repeats != 0:
         for access in step.accesses:
-            if access.tensor.buffer.memory in _TRACED and (
-                broken := _misaligned(step, access) or _overrun(step, access)
-            ):
+            if access.tensor.buffer.is_traced and (broken := _misaligned(step, access) or _overrun(access)):
                 return broken
     return main
 
@@ -64,14 +60,14 @@ def _misaligned(step: Step, access: Access) -> Judgement | None:
         return None
     observed = say(
         "an operand starts at byte {offset} of {buffer}, {past} past a block boundary",
-        offset=show_polynomial(difference(tensor.offset, 0)),
+        offset=show_expanded(tensor.offset),
         buffer=tensor.buffer.name,
         past=past,
     )
     return Judgement("misaligned", Verdict.REFUTED, observed, tensors=(tensor,))
 
 
-def _overrun(step: Step, access: Access) -> Judgement | None:
+def _overrun(access: Access) -> Judgement | None:
     tensor, length = access.tensor, access.length
     if length is None or tensor.capacity is None or type(length) is not type(tensor.capacity):
         return None
@@ -83,8 +79,8 @@ def _overrun(step: Step, access: Access) -> Judgement | None:
         return None
     observed = say(
         "it goes up to byte {end} of {buffer}, which has {size}",
-        end=show_polynomial(difference(end, 0)),
+        end=show_expanded(end),
         buffer=tensor.buffer.name,
-        size=show_polynomial(difference(tensor.capacity, 0)),
+        size=show_expanded(tensor.capacity),
     )
     return Judgement("overrun", Verdict.REFUTED, observed, tensors=(tensor,))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from forensics.findings import Verdict
 from forensics.kernels import vocabulary
-from forensics.kernels.hazards.judgement import GRAVITY, Judgement
+from forensics.kernels.hazards.judgement import Judgement
 from forensics.kernels.hazards.rules import judge
 from forensics.kernels.interpreter.runs import Run
 from forensics.kernels.interpreter.trace import Step
@@ -40,7 +40,7 @@ class Judged(NamedTuple):
 
     @property
     def rank(self) -> Rank:
-        return self.reached, GRAVITY[self.judgement.verdict]
+        return self.reached, self.judgement.gravity
 
 
 def _needs_proof(step: Step) -> bool:
@@ -56,7 +56,7 @@ def _needs_proof(step: Step) -> bool:
 
 
 def _is_for_some_chips(step: Step) -> bool:
-    tested = (leaf.key for fact, _ in step.facts for leaf in leaves(fact))
+    tested = (leaf.key for leaf in leaves(*(fact for fact, _ in step.facts)))
     return any(macro in name for name in tested for macro in vocabulary.CHIP_MACROS)
 
 

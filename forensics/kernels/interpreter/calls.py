@@ -25,6 +25,8 @@ from forensics.kernels.symbolic.terms import Number, Term, both, negate
 from forensics.kernels.syntax import ir
 from forensics.kernels.syntax.source import Function
 
+_NAMING = frozenset({ir.Name, ir.Member, ir.Index})
+
 
 def arguments_of(machine: Machine, written: ir.Arguments, types: ir.Arguments | None, line: int) -> Arguments:
     # Every variable is found before any is read, since finding one may change another.
@@ -39,9 +41,6 @@ def arguments_of(machine: Machine, written: ir.Arguments, types: ir.Arguments | 
     return Arguments(places, values, evaluate_all(machine, types) if types else (), line)
 
 
-_NAMING = frozenset({ir.Name, ir.Member, ir.Index})
-
-
 def _call(machine: Machine, call: ir.Call) -> Value:
     callee = call.callee
     if type(callee) is ir.Name:
@@ -50,10 +49,10 @@ def _call(machine: Machine, call: ir.Call) -> Value:
         target = machine.evaluate(callee.target)
         given = arguments_of(machine, call.arguments, callee.arguments, call.line)
         if type(target) is not Choice and type(target) is not Term:
-            return _call_method(machine, target, callee, call, given)
-        return machine.across(target, lambda receiver: _call_method(machine, receiver, callee, call, given))
+            return _call_method(machine, target, callee, given)
+        return machine.across(target, lambda receiver: _call_method(machine, receiver, callee, given))
     given = arguments_of(machine, call.arguments, None, call.line)
-    return sdk.unknown_call(machine, "", call, given.values, given.places)
+    return sdk.unknown_call(machine, "", given)
 
 
 def _call_by_name(machine: Machine, callee: ir.Name, call: ir.Call) -> Value:
@@ -70,7 +69,7 @@ def _call_by_name(machine: Machine, callee: ir.Name, call: ir.Call) -> Value:
     owner = member[0] if member else None
     if found and (function := best_fit(machine, functions_among(found), owner, given.types, given.values)):
         if name in vocabulary.INSTRUCTIONS:
-            machine.homonyms.add((frame.place.file.path, call.offset))
+            machine.note_homonym(call)
         return invoke(machine, function, owner, frame.this if member else None, given)
     if (result := sdk.sdk_function(machine, callee, call, given.values)) is not None:
         return result
@@ -78,17 +77,17 @@ def _call_by_name(machine: Machine, callee: ir.Name, call: ir.Call) -> Value:
     if isinstance(named, Type):
         return construct(machine, named, name, given)
     if isinstance(named, Instance):
-        return _call_on(machine, named, ir.Member(callee, "operator()"), call, given)
+        return _call_on(machine, named, ir.Member(callee, "operator()"), given)
     if isinstance(named, Tensor) and len(given.values) == 1:
         # `tensor(i)` reads one element.
         return sdk.tensor_method(machine, named, vocabulary.GET_VALUE, (), given.values, call.line)
-    return sdk.unknown_call(machine, name, call, given.values, given.places)
+    return sdk.unknown_call(machine, name, given)
 
 
-def _call_method(machine: Machine, receiver: Value, callee: ir.Member, call: ir.Call, given: Arguments) -> Value:
+def _call_method(machine: Machine, receiver: Value, callee: ir.Member, given: Arguments) -> Value:
     name, values = callee.name, given.values
     if type(receiver) is Cell:
-        return machine.across(machine.read(receiver), lambda on: _call_on(machine, on, callee, call, given))
+        return machine.across(machine.read(receiver), lambda on: _call_on(machine, on, callee, given))
     if type(receiver) is Tensor and name in vocabulary.REBINDING_METHODS:
         if isinstance(cell := locate(machine, callee.target), Cell):
             forget(machine, cell)
@@ -97,17 +96,17 @@ def _call_method(machine: Machine, receiver: Value, callee: ir.Member, call: ir.
         # The form that fills in its argument.
         if isinstance(cell := given.places[0], Cell) and isinstance(values[0], Tensor):
             taken = sdk.buffer_method(machine, receiver, name, (values[0].element,), ())
-            machine.write(cell, machine.christen(taken, cell.name.rpartition(".")[2], call.line))
+            machine.write(cell, machine.christen(taken, cell.short_name, given.line))
         return 0
-    return _call_on(machine, receiver, callee, call, given)
+    return _call_on(machine, receiver, callee, given)
 
 
-def _call_on(machine: Machine, receiver: Value, callee: ir.Member, call: ir.Call, given: Arguments) -> Value:
+def _call_on(machine: Machine, receiver: Value, callee: ir.Member, given: Arguments) -> Value:
     name, values = callee.name, given.values
     if type(receiver) is Buffer:
         return sdk.buffer_method(machine, receiver, name, given.types, values)
     if type(receiver) is Tensor:
-        return sdk.tensor_method(machine, receiver, name, given.types, values, call.line)
+        return sdk.tensor_method(machine, receiver, name, given.types, values, given.line)
     if name == vocabulary.GET_BY_BYTE and values:
         space = callee.target.name if isinstance(callee.target, ir.Member | ir.Name) else name
         return sdk.addressed(machine, space, given.types, values[0])
@@ -116,8 +115,8 @@ def _call_on(machine: Machine, receiver: Value, callee: ir.Member, call: ir.Call
         if function:
             return invoke(machine, function, member[0], receiver, given)
     if name == vocabulary.ALLOCATE and len(values) > 1:
-        return machine.across(values[0], lambda buffer: sdk.allocate(machine, buffer, values[-1], call.line))
-    return sdk.unknown_call(machine, name, call, values, given.places)
+        return machine.across(values[0], lambda buffer: sdk.allocate(machine, buffer, values[-1], given.line))
+    return sdk.unknown_call(machine, name, given)
 
 
 def construct(machine: Machine, declared: Value, name: str, given: Arguments) -> Value:
@@ -161,7 +160,7 @@ def _run(machine: Machine, call: Invocation) -> Value:
     function, scope, this, given = call.function, call.scope, call.this, call.given
     caller = machine.frame
     if caller.depth >= limits.KERNEL_CALL_DEPTH or _is_running(caller.place, function):
-        return sdk.unknown_call(machine, function.name, ir.Call(0, (), 0, given.line), given.values, given.places)
+        return sdk.unknown_call(machine, function.name, given)
     machine.spend(1)
     machine.called.add(function)
     values = [
@@ -275,8 +274,7 @@ def _convert(machine: Machine, convert: ir.Convert) -> Value:
     if isinstance(convert.value, ir.Braces):
         return initial_value(machine, declared, "", convert.value, 0)
     value = machine.evaluate(convert.value)
-    is_object = isinstance(value, Cell) and isinstance(value.value, Instance) and value.name != "this"
-    if convert.type is ir.UNKNOWN and is_object and isinstance(value, Cell):
+    if convert.type is ir.UNKNOWN and type(value) is Cell and type(value.value) is Instance and value.name != "this":
         # Through a pointer of another type, an object is filled in as bytes.
         forget(machine, value)
     return converted(machine, value, declared)

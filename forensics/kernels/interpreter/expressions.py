@@ -14,10 +14,11 @@ from forensics.kernels.interpreter.values import (
     Tensor,
     Type,
     Value,
+    is_lost,
     merge,
     width,
 )
-from forensics.kernels.symbolic.terms import INPUT, LOST, Number, Term, add, both, combine, either, multiply, negate
+from forensics.kernels.symbolic.terms import INPUT, Number, Term, add, both, combine, either, negate
 from forensics.kernels.syntax import ir
 
 _MOST_ITEMS_CHOSEN = 4
@@ -66,8 +67,9 @@ def _item(machine: Machine, target: Value, position: ir.Expression) -> Value:
         # Choosing among objects would double the work of each access to a field, so the array is given up.
         for cell in target.fields.values():
             machine.write(cell, machine.lost(cell.name))
-    if isinstance(chosen, Cell) and isinstance(chosen.value, Term) and chosen.value.operator == LOST:
-        return field(machine, chosen.value, f"[{index}]") if _are_lost(target) else None
+    if isinstance(chosen, Cell) and is_lost(chosen.value):
+        are_all_lost = all(is_lost(cell.value) for cell in target.fields.values())
+        return field(machine, chosen.value, f"[{index}]") if are_all_lost else None
     if len(others) >= _MOST_ITEMS_CHOSEN:
         return None
     for number, other in reversed(list(enumerate(others))):
@@ -76,16 +78,10 @@ def _item(machine: Machine, target: Value, position: ir.Expression) -> Value:
     return chosen
 
 
-def _are_lost(array: Instance) -> bool:
-    return all(isinstance(cell.value, Term) and cell.value.operator == LOST for cell in array.fields.values())
-
-
 def _advanced(machine: Machine, tensor: Tensor, position: ir.Expression) -> Tensor:
     if tensor.buffer is GLOBAL_MEMORY:
         return tensor
-    index = machine.number(position)
-    is_packed = isinstance(tensor.element, Type) and tensor.element.name in vocabulary.PACKED_TYPES
-    distance = combine("/", index, 2) if is_packed else multiply(index, width(tensor.element))
+    distance = tensor.bytes_of(machine.number(position))
     return Tensor(tensor.buffer, tensor.element, add(tensor.offset, distance), *tensor[3:])
 
 
@@ -216,7 +212,7 @@ def _store(machine: Machine, cell: Cell, assign: ir.Assign, value: Value) -> Val
     if not cell.name and type(before) is Tensor:
         # An element, through a raw pointer.
         note_untraced_use(machine, "=", assign.line, [before])
-    machine.write(cell, machine.christen(value, cell.name.rpartition(".")[2], assign.line))
+    machine.write(cell, machine.christen(value, cell.short_name, assign.line))
     return before if assign.postfix else value
 
 

@@ -51,14 +51,16 @@ def note_instruction(machine: Machine, name: str, call: ir.Call, arguments: Sequ
 
 def _note_fill(tensor: Tensor, value: Value) -> None:
     """`Duplicate(offsets[8 * i], 32 * i, 8)` prepares a Gather that spreads each block's first element over it."""
-    is_computed = type(value) is Term and bool(value.operands) and type(tensor.offset) is Term
-    tensor.buffer.points_at_itself = is_computed and isinstance(value, Term) and not difference(value, tensor.offset)
+    offset = tensor.offset
+    tensor.buffer.points_at_itself = (
+        type(value) is Term and type(offset) is Term and bool(value.operands) and not difference(value, offset)
+    )
 
 
 def _note_sharing(machine: Machine, step: Step, tensors: Sequence[Tensor]) -> None:
     for source in tensors[1:]:
         if source.buffer is tensors[0].buffer and step.kind is not Kind.OTHER:
-            machine.program.casts_in_one_buffer |= step.kind is Kind.CONVERT
+            machine.shared.casts_in_one_buffer |= step.kind is Kind.CONVERT
             machine.delicate_steps += step.kind is Kind.CONVERT or source.offset is not tensors[0].offset
 
 
@@ -76,18 +78,11 @@ def _measured(
     if roles[-1] != "n" or len(arguments) != len(roles) or not isinstance(last, int | Term):
         return operands
     step.count = last
-    measured = [Access(each.tensor, each.role, None if each.role == "x" else _bytes(each, last)) for each in operands]
+    measured = [Access(tensor, role, None if role == "x" else tensor.bytes_of(last)) for tensor, role, _, _ in operands]
     if kind is Kind.GATHER and len(measured) == 3 and isinstance(base := arguments[3], int | Term):
         table = measured[1].tensor
         measured[1] = Access(table._replace(offset=add(table.offset, base)), "x")
     return measured
-
-
-def _bytes(access: Access, count: Number) -> Number:
-    element = access.tensor.element
-    if type(element) is Type and element.name in vocabulary.PACKED_TYPES:
-        return combine("/", count, 2)
-    return multiply(count, width(element))
 
 
 def _numbers(parameters: Instance) -> list[Number | None]:
@@ -104,7 +99,7 @@ def _broadcast(step: Step, operands: list[Access], arguments: Sequence[Value]) -
     written, read = operands
     return [
         written._replace(length=multiply(repeats, REPEAT_BYTES) if is_dense else None),
-        read._replace(length=_bytes(read, multiply(repeats, REPEAT_BYTES // BLOCK_BYTES))),
+        read._replace(length=read.tensor.bytes_of(multiply(repeats, REPEAT_BYTES // BLOCK_BYTES))),
     ]
 
 
@@ -148,7 +143,7 @@ def _strided(machine: Machine, step: Step, operands: list[Access], arguments: Se
         elif mask == pace and [access.strides for access in streams] == dense:
             step.count = multiply(repeats, pace)
     if (count := step.count) is not None:
-        streams = [Access(access.tensor, access.role, _bytes(access, count)) for access in streams]
+        streams = [Access(access.tensor, access.role, access.tensor.bytes_of(count)) for access in streams]
     return streams + [access for access in operands if access.role == "x"]
 
 

@@ -12,7 +12,7 @@ from forensics.kernels.symbolic.algebra import Fact, split_fact
 from forensics.kernels.symbolic.terms import LOST, Number, Term
 from forensics.kernels.syntax import ir
 from forensics.kernels.syntax.builds import Build
-from forensics.kernels.syntax.program import Program, Unit
+from forensics.kernels.syntax.program import Unit
 from forensics.kernels.syntax.source import Definition, Function
 
 Handlers = Mapping[type, Callable[["Machine", Any], Any]]
@@ -53,11 +53,24 @@ class Watch:
     lines: range
 
 
+@dataclass(slots=True)
+class Shared:
+    """What the runs of one operator have in common: their allowance of work, and what earlier ones learnt."""
+
+    steps_left: int = 0
+    # For each loop, the variables that it was found to change through calls.
+    carried: dict[ir.Loop, set[str]] = field(default_factory=dict)
+    # What `repeats` remembers.
+    instantiated: set[tuple[object, ...]] = field(default_factory=set)
+    harmless: set[tuple[object, ...]] = field(default_factory=set)
+    casts_in_one_buffer: bool = False
+
+
 class Machine:
     frame: Frame
 
-    def __init__(self, program: Program, unit: Unit, build: Build, handlers: tuple[Handlers, Handlers]) -> None:
-        self.program = program
+    def __init__(self, shared: Shared, unit: Unit, build: Build, handlers: tuple[Handlers, Handlers]) -> None:
+        self.shared = shared
         self.unit = unit
         self.build = build
         self.evaluators, self.executors = handlers
@@ -80,7 +93,7 @@ class Machine:
         self.constants: dict[object, Value] = {}
         self.scopes: dict[Type, Scope] = {}
         self.addressed: dict[str, Buffer] = {}
-        # The build's types that are named elsewhere than in the entry point's file.
+        # The build's types that are named elsewhere than in an entry point.
         self.types_named_within: list[Type] = []
         # For calls of one shape on one object: how often they were run, and the variables that they changed.
         self.effects: dict[object, tuple[int, dict[Cell, None]]] = {}
@@ -103,8 +116,8 @@ class Machine:
         return 1
 
     def spend(self, steps: int) -> None:
-        self.program.steps_left -= steps
-        if self.program.steps_left < 0:
+        self.shared.steps_left -= steps
+        if self.shared.steps_left < 0:
             raise OutOfStepsError
 
     def tick(self) -> int:
@@ -204,7 +217,7 @@ class Machine:
         for cell in after_first | after_second:
             merged = merge(condition, after_first.get(cell, cell.value), after_second.get(cell, cell.value))
             if type(merged) is Term and not merged.label:
-                merged.label = cell.name.rpartition(".")[2]
+                merged.label = cell.short_name
             self.write(cell, merged)
         return first if first is second else merge(condition, first, second)
 
@@ -228,6 +241,9 @@ class Machine:
             value.condition, lambda: self.across(value.then, action), lambda: self.across(value.otherwise, action)
         )
         return result
+
+    def note_homonym(self, call: ir.Call) -> None:
+        self.homonyms.add((self.frame.place.file.path, call.offset))
 
     def step(self, name: str, line: int, offset: int = -1) -> Step:
         step = Step(name, None, self.frame.place, line, offset, self.facts, self.loops)

@@ -13,9 +13,8 @@ from forensics.kernels.syntax.program import nearest
 from forensics.kernels.syntax.source import Class, Definition, Function, Parameters, Variable
 
 _ELEMENT_TYPES = {spelling: Type(name) for spelling, name in vocabulary.TYPE_NAMES.items()}
-_SDK_TYPES = {vocabulary.LOCAL_TENSOR, vocabulary.GLOBAL_TENSOR, *vocabulary.BUFFER_TYPES, *vocabulary.STRUCTURES}
 _TRAITS = vocabulary.SAME_TYPE | vocabulary.CONDITIONAL_TYPE
-_SDK_TYPES |= _TRAITS
+_SDK_TYPES = {*vocabulary.TENSOR_TYPES, *vocabulary.BUFFER_TYPES, *vocabulary.STRUCTURES, *_TRAITS}
 
 
 class inside:

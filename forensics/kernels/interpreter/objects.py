@@ -28,7 +28,7 @@ def blank_value(machine: Machine, declared: Value, name: str, born: int) -> Valu
     """A variable of this type that was given no value."""
     if not isinstance(declared, Type):
         return machine.lost(name)
-    if declared.name in (vocabulary.LOCAL_TENSOR, vocabulary.GLOBAL_TENSOR):
+    if declared.name in vocabulary.TENSOR_TYPES:
         buffer = GLOBAL_MEMORY if declared.name == vocabulary.GLOBAL_TENSOR else Buffer(name, Memory.UNSET)
         return Tensor(buffer, element_of(machine, declared.arguments))
     if declared.name in vocabulary.BUFFER_TYPES:
@@ -145,7 +145,7 @@ def converted(machine: Machine, value: Value, declared: Value, name: str = "") -
     if type(value) is int or type(value) is Term:
         if declared.name == "bool":
             return truth(value)
-        if declared.name in (vocabulary.LOCAL_TENSOR, vocabulary.GLOBAL_TENSOR):
+        if declared.name in vocabulary.TENSOR_TYPES:
             buffer = GLOBAL_MEMORY if declared.name == vocabulary.GLOBAL_TENSOR else Buffer(name, Memory.UNRESOLVED)
             return Tensor(buffer, element_of(machine, declared.arguments))
         if declared.name in vocabulary.WIDTHS and declared.name not in vocabulary.INTEGER_TYPES:

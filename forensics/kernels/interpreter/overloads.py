@@ -8,8 +8,8 @@ from forensics.kernels.interpreter.values import GLOBAL_MEMORY, Choice, Instance
 from forensics.kernels.symbolic.terms import Term
 from forensics.kernels.syntax import ir
 from forensics.kernels.syntax.source import Function, Parameters
+from forensics.kernels.vocabulary import TENSOR_TYPES
 
-_TENSOR_TYPES = (vocabulary.LOCAL_TENSOR, vocabulary.GLOBAL_TENSOR)
 _MISFIT = -1000
 
 
@@ -53,13 +53,13 @@ def _fit(parameter: ir.Declare, argument: Value) -> int:
     declared = parameter.type
     if not isinstance(declared, ir.Name):
         return 0
-    if (type(argument) is int or type(argument) is Term) and declared.name not in _TENSOR_TYPES:
+    if (type(argument) is int or type(argument) is Term) and declared.name not in TENSOR_TYPES:
         return 0
     while isinstance(argument, Choice):
         argument = argument.then
     if isinstance(argument, Tensor):
         return _tensor_fit(parameter, declared, argument)
-    if declared.name in _TENSOR_TYPES and parameter.length is None and not parameter.pointer:
+    if declared.name in TENSOR_TYPES and parameter.length is None and not parameter.pointer:
         return -1 if isinstance(argument, Term) else _MISFIT
     return (
         _MISFIT if isinstance(argument, Instance) and not argument.is_array and _is_scalar(parameter, declared) else 0
@@ -72,8 +72,8 @@ def _is_scalar(parameter: ir.Declare, declared: ir.Name) -> bool:
 
 def _tensor_fit(parameter: ir.Declare, declared: ir.Name, tensor: Tensor) -> int:
     if tensor.is_pointer:
-        return _MISFIT if declared.name in _TENSOR_TYPES else 0
-    if declared.name not in _TENSOR_TYPES:
+        return _MISFIT if declared.name in TENSOR_TYPES else 0
+    if declared.name not in TENSOR_TYPES:
         return _MISFIT if parameter.pointer or declared.name in vocabulary.TYPE_NAMES or "Reg" in declared.name else 0
     if (declared.name == vocabulary.GLOBAL_TENSOR) != (tensor.buffer is GLOBAL_MEMORY):
         return _MISFIT

@@ -80,8 +80,8 @@ def _is_known_instantiation(machine: Machine, call: Invocation) -> bool:
     owner = scope.definition if scope else None
     features = {(owner, call.function, index, trait) for index, trait in enumerate((None, *_traits(arguments)))}
     together = (owner, call.function, _traits([each for each in arguments if isinstance(each, Type)]))
-    seen = machine.program.instantiated
-    if features <= seen and (together in seen or not machine.program.casts_in_one_buffer):
+    seen = machine.shared.instantiated
+    if features <= seen and (together in seen or not machine.shared.casts_in_one_buffer):
         return True
     seen |= {*features, together}
     return False
@@ -133,19 +133,19 @@ def _once_for_each_shape(machine: Machine, call: Invocation, run: Callable[[Mach
         scope.traits = _traits([cell.value for cell in scope.bindings.values()])
     types = (scope and scope.traits, _traits((*call.given.types, *machine.types_named_within)))
     key = (call.function, scope and scope.definition, machine.is_partial, types, *shapes)
-    if key in machine.program.harmless:
+    if key in machine.shared.harmless:
         return 0
     earlier = machine.effects.get((key, call.this))
-    if earlier and earlier[0] >= _RUNS_BEFORE_SUMMARY and not machine.program.casts_in_one_buffer:
+    if earlier and earlier[0] >= _RUNS_BEFORE_SUMMARY and not machine.shared.casts_in_one_buffer:
         return _as_before(machine, call, earlier[1])
     start, born, delicate = len(machine.journal), machine.tick(), machine.delicate_steps
-    steps_left = machine.program.steps_left
+    steps_left = machine.shared.steps_left
     result = run(machine, call)
     if delicate == machine.delicate_steps:
         written = {cell: None for cell, _ in machine.journal[start:] if cell.born < born}
         if not written and call.function.returns_nothing:
-            machine.program.harmless.add(key)
-        elif steps_left - machine.program.steps_left > _WORTH_A_SUMMARY and isinstance(result, int | Term):
+            machine.shared.harmless.add(key)
+        elif steps_left - machine.shared.steps_left > _WORTH_A_SUMMARY and isinstance(result, int | Term):
             runs, before = earlier or (0, {})
             if all(isinstance(cell.value, int | Term | Instance) or _is_dequeued(cell.value) for cell in written):
                 machine.effects[key, call.this] = (runs + 1, before | written)

@@ -8,7 +8,7 @@ from forensics import limits
 from forensics.kernels import vocabulary
 from forensics.kernels.interpreter import calls, expressions, statements
 from forensics.kernels.interpreter.calls import invoke
-from forensics.kernels.interpreter.machine import Arguments, Frame, Machine, OutOfStepsError, Watch
+from forensics.kernels.interpreter.machine import Arguments, Frame, Machine, OutOfStepsError, Shared, Watch
 from forensics.kernels.interpreter.names import bind_template, inside, scope_of
 from forensics.kernels.interpreter.objects import blank_value
 from forensics.kernels.interpreter.trace import Place, Step
@@ -40,6 +40,7 @@ class Interpreter:
     def __init__(self, program: Program, watch: Watch | None = None) -> None:
         self.program = program
         self.watch = watch
+        self.shared = Shared()
         self.called: set[Function] = set()
 
     def runs(self, wanted: Collection[str]) -> Iterator[Run]:
@@ -58,7 +59,7 @@ class Interpreter:
         entries = [function for function in self.program.file(path).functions if function.is_entry]
         if entries:
             unit = self._begin(reach)
-            for build in self._builds(unit):
+            for build in builds(self.program.operator.definitions, unit.operands):
                 for entry in entries:
                     for types in self._template_arguments(entry):
                         yield self._run(unit, build, entry, partial(_enter, function=entry, types=types))
@@ -73,11 +74,8 @@ class Interpreter:
 
     def _begin(self, paths: list[str], share: int = 1) -> Unit:
         unit = self.program.unit(paths)
-        self.program.steps_left = limits.LIFETIME_STEPS if self.watch else unit.allowance // share
+        self.shared.steps_left = limits.LIFETIME_STEPS if self.watch else unit.allowance // share
         return unit
-
-    def _builds(self, unit: Unit) -> list[Build]:
-        return builds(self.program.operator.definitions, unit.operands[0] | unit.operands[1])
 
     def _from_what_is_left(self, path: str) -> Iterator[Run]:
         """Classes that nothing instantiates and functions that nothing calls."""
@@ -98,11 +96,11 @@ class Interpreter:
                     yield self._run(unit, None, function, partial(_enter, function=function, types=types))
 
     def _run(self, unit: Unit, build: Build | None, start: Definition, action: Callable[[Machine], None]) -> Run:
-        machine = Machine(self.program, unit, build or {}, _HANDLERS)
+        machine = Machine(self.shared, unit, build or {}, _HANDLERS)
         machine.watch, machine.is_partial = self.watch, build is None
         machine.frame = Frame(start, Place("", start.file, {}), {})
         machine.types_named_within = [
-            Type(name) for operand, name in machine.build.items() if operand in unit.operands[1]
+            Type(name) for operand, name in machine.build.items() if operand in unit.inner_operands
         ]
         cut_short: tuple[str, ...] = ()
         try:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from forensics.kernels import vocabulary
 from forensics.kernels.interpreter.instructions import note_instruction, note_untraced_use
-from forensics.kernels.interpreter.machine import Machine
+from forensics.kernels.interpreter.machine import Arguments, Machine
 from forensics.kernels.interpreter.objects import element_of, forget
 from forensics.kernels.interpreter.trace import Access
 from forensics.kernels.interpreter.values import GLOBAL_MEMORY, Buffer, Cell, Link, Memory, Region, Tensor, Value, width
@@ -16,13 +16,13 @@ def sdk_function(machine: Machine, callee: ir.Name, call: ir.Call, arguments: Se
     """None if it is not one of the SDK's."""
     name = callee.name
     if name in vocabulary.ARITHMETIC and len(arguments) == 2 and not any(type(each) is Tensor for each in arguments):
-        machine.homonyms.add((machine.frame.place.file.path, call.offset))
+        machine.note_homonym(call)
         return combine(vocabulary.ARITHMETIC[name], *map(machine.as_number, arguments))
     if name in vocabulary.INSTRUCTIONS and not (callee.scope and callee.scope.name in vocabulary.REGISTER_NAMESPACES):
         if len(arguments) > 1 and not any(type(each) is Tensor and each.is_pointer for each in arguments[:2]):
             note_instruction(machine, name, call, arguments)
             return 0
-        machine.homonyms.add((machine.frame.place.file.path, call.offset))
+        machine.note_homonym(call)
     if name == vocabulary.TILING_KEY_TEST and arguments:
         return combine("==", Term(INPUT, vocabulary.TILING_KEY), machine.as_number(arguments[0]))
     if name in (vocabulary.COUNTER_MODE, vocabulary.NORMAL_MODE):
@@ -33,12 +33,10 @@ def sdk_function(machine: Machine, callee: ir.Name, call: ir.Call, arguments: Se
     return vocabulary.CONSTANT_FUNCTIONS.get(name)
 
 
-def unknown_call(
-    machine: Machine, name: str, call: ir.Call, arguments: Sequence[Value], places: Sequence[Value]
-) -> Term:
+def unknown_call(machine: Machine, name: str, given: Arguments) -> Term:
     """It may change what it gets a pointer to. A variable that is still 0 is likely there to take a result."""
-    note_untraced_use(machine, name, call.line, arguments)
-    for argument, place in zip(arguments, places, strict=False):
+    note_untraced_use(machine, name, given.line, given.values)
+    for argument, place in zip(given.values, given.places, strict=False):
         if isinstance(argument, Cell):
             forget(machine, argument)
         elif argument == 0 and isinstance(place, Cell) and place.name:

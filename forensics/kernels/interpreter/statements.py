@@ -5,8 +5,8 @@ from forensics.kernels.interpreter.expressions import fill, locate
 from forensics.kernels.interpreter.machine import Handlers, Machine
 from forensics.kernels.interpreter.objects import blank_array, converted, copied, find_variable, forget
 from forensics.kernels.interpreter.trace import Turn
-from forensics.kernels.interpreter.values import Cell, Instance, Tensor, Value, is_unset, same_place
-from forensics.kernels.symbolic.terms import COUNTER, LOST, Number, Term, add, both, multiply
+from forensics.kernels.interpreter.values import Cell, Instance, Tensor, Value, is_lost, is_unset, same_place
+from forensics.kernels.symbolic.terms import COUNTER, Number, Term, add, both, multiply
 from forensics.kernels.syntax import ir
 
 # The name of the step that marks the passing of a watched line.
@@ -157,7 +157,7 @@ def _run_any_turn(machine: Machine, loop: ir.Loop) -> None:
 
     Calls may change more than the body shows. Then the body is run again without knowledge of that too.
     """
-    learnt = machine.program.carried.setdefault(loop, set())
+    learnt = machine.shared.carried.setdefault(loop, set())
     named = [find_variable(machine, ir.Name(name)) for name in sorted(loop.assigned)]
     named += [machine.frame.variables.get(name) or machine.fields.get(name) for name in sorted(learnt)]
     changing = dict.fromkeys(cell for cell in named if cell)
@@ -189,7 +189,7 @@ def _run_any_turn(machine: Machine, loop: ir.Loop) -> None:
 
 def _matters(before: Value, after: Value) -> bool:
     """Whether the next turn would begin with less knowledge than this one did."""
-    if is_unset(before) or before is after or (type(before) is Term and before.operator == LOST):
+    if is_unset(before) or before is after or is_lost(before):
         return False
     if type(before) is Tensor and type(after) is Tensor:
         return not same_place(before, after)

@@ -28,6 +28,7 @@ class Place:
 class Turn(NamedTuple):
     """A loop whose body is running."""
 
+    # Tells two runs of one loop apart, since turns are compared as tuples.
     serial: int
     path: str
     line: int

@@ -8,7 +8,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from forensics.kernels import vocabulary
-from forensics.kernels.symbolic.terms import INPUT, Number, Term, choose
+from forensics.kernels.symbolic.terms import INPUT, LOST, Number, Term, choose, combine, multiply
 from forensics.kernels.syntax.source import Class, Definition
 
 _DEEPEST_CHOICE = 4
@@ -37,6 +37,11 @@ class Cell:
     # When it came to be, so that a branch can tell its own variables from older ones.
     born: int = 0
 
+    @property
+    def short_name(self) -> str:
+        """A field's name without its object's."""
+        return self.name.rpartition(".")[2]
+
 
 class Memory(Enum):
     # A TBuf or a queue, which the pipe keeps apart from every other.
@@ -60,6 +65,11 @@ class Buffer:
     points_at_itself: bool = False
     # The line that gave it its memory.
     link: Link | None = None
+
+    @property
+    def is_traced(self) -> bool:
+        """Whether it is known to be a certain place on the chip."""
+        return self.memory in (Memory.OWN, Memory.ADDRESSED)
 
 
 class Link(NamedTuple):
@@ -90,6 +100,13 @@ class Tensor(NamedTuple):
     link: Link | None = None
     # A raw address, which code that is not followed may read and write.
     is_pointer: bool = False
+
+    @property
+    def is_packed(self) -> bool:
+        return type(self.element) is Type and self.element.name in vocabulary.PACKED_TYPES
+
+    def bytes_of(self, count: Number) -> Number:
+        return combine("/", count, 2) if self.is_packed else multiply(count, width(self.element))
 
     def links(self) -> list[Link]:
         """From the first name to the last."""
@@ -139,6 +156,7 @@ class Choice:
 
 Value = Number | Type | Tensor | Buffer | Instance | Cell | Choice | None
 GLOBAL_MEMORY = Buffer("global memory", Memory.GLOBAL)
+_UNTRACED = Tensor(Buffer("", Memory.UNRESOLVED), Type(""))
 
 
 def width(element: Value) -> Number:
@@ -155,6 +173,10 @@ def is_unset(value: Value) -> bool:
     return value is None or (type(value) is Tensor and value.buffer.memory is Memory.UNSET)
 
 
+def is_lost(value: Value) -> bool:
+    return type(value) is Term and value.operator == LOST
+
+
 def merge(condition: Term, then: Value, otherwise: Value) -> Value:
     """`condition ? then : otherwise`. Code does not use a value on a path that never set it."""
     if then is otherwise or is_unset(otherwise):
@@ -169,7 +191,4 @@ def merge(condition: Term, then: Value, otherwise: Value) -> Value:
     elif isinstance(then, Type) and then == otherwise:
         return then
     depth = 1 + max((arm.depth for arm in (then, otherwise) if isinstance(arm, Choice)), default=0)
-    return Choice(condition, then, otherwise, depth) if depth <= _DEEPEST_CHOICE else UNTRACED
-
-
-UNTRACED = Tensor(Buffer("", Memory.UNRESOLVED), Type(""))
+    return Choice(condition, then, otherwise, depth) if depth <= _DEEPEST_CHOICE else _UNTRACED

@@ -24,7 +24,7 @@ from forensics.kernels.lifetime.uses import (
     touches,
 )
 from forensics.kernels.operators import Operators, is_kernel, operator_folder
-from forensics.kernels.symbolic.algebra import at_most, polynomial, show_polynomial
+from forensics.kernels.symbolic.algebra import at_most, show_expanded
 from forensics.kernels.symbolic.terms import Number, add, combine
 from forensics.kernels.syntax.program import Program
 from forensics.snapshots.base import Snapshot
@@ -122,7 +122,7 @@ def _concerns(timeline: Timeline, path: str) -> bool:
 
 
 def _shown(size: Number | None) -> str | None:
-    return None if size is None else show_polynomial(polynomial(size))
+    return None if size is None else show_expanded(size)
 
 
 def _use(touch: Touch) -> Use:
@@ -190,12 +190,10 @@ def _is_made_there(link: Link, watch: Watch) -> bool:
 def _is_borrowed(access: Access, subject: Subject, watch: Watch) -> bool:
     """Code borrows a buffer by giving it a name of its own."""
     links = [link for link in access.tensor.links() if not link.is_parameter]
-    is_renamed = (
-        not subject.is_whole_buffer and is_alias(access.tensor, subject) and links[-1] is not subject.tensor.link
-    )
-    return (is_renamed and access.tensor.element != subject.tensor.element) or any(
-        _is_made_there(x, watch) for x in links
-    )
+    if any(_is_made_there(link, watch) for link in links):
+        return True
+    is_retyped = access.tensor.element != subject.tensor.element and is_alias(access.tensor, subject)
+    return is_retyped and not subject.is_whole_buffer and links[-1] is not subject.tensor.link
 
 
 def _demands(

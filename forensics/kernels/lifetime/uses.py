@@ -42,21 +42,17 @@ class Touch:
 
 
 def subjects(run: Run, name: str, path: str) -> list[Subject]:
-    accessed = [access.tensor for step in run.steps for access in step.accesses]
-    whole = {each.buffer: each for each in (*run.named, *accessed) if each.buffer.name == name and _is_traced(each)}
+    tensors = [*run.named, *(access.tensor for step in run.steps for access in step.accesses)]
+    whole = {each.buffer: each for each in tensors if each.buffer.name == name and each.buffer.is_traced}
     if whole:
         starts = (each._replace(offset=0, region=None, link=each.buffer.link) for each in whole.values())
         return [Subject(tensor, tensor.capacity, True) for tensor in starts]
-    named = [each for each in run.named if each.link and each.link.name == name and _is_traced(each)]
+    named = [each for each in run.named if each.link and each.link.name == name and each.buffer.is_traced]
     named = [each for each in named if each.link and not each.link.is_parameter] or named
     named = [each for each in named if each.link and each.link.path == path] or named
     layout = Layout(run)
     distinct = {(each.buffer, each.offset): each for each in reversed(named)}
     return [Subject(each, layout.size(each), False) for each in reversed(distinct.values())]
-
-
-def _is_traced(tensor: Tensor) -> bool:
-    return tensor.buffer.memory in (Memory.OWN, Memory.ADDRESSED)
 
 
 class Layout:

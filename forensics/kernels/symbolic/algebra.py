@@ -38,14 +38,14 @@ def _expand(term: Term) -> Polynomial | None:
     if term.operator == "*":
         return _product(left, right)
     if term.operator != "/":
-        return plus(left, right, 1 if term.operator == "+" else -1)
+        return _plus(left, right, 1 if term.operator == "+" else -1)
     divisor = constant(right)
     if divisor and all(factor % divisor == 0 for factor in left.values()):
         return {monomial: factor // divisor for monomial, factor in left.items()}
     return None
 
 
-def plus(left: Polynomial, right: Polynomial, scale: int = 1) -> Polynomial:
+def _plus(left: Polynomial, right: Polynomial, scale: int = 1) -> Polynomial:
     total = dict(left)
     for monomial, factor in right.items():
         if summed := total.get(monomial, 0) + scale * factor:
@@ -68,38 +68,38 @@ def _product(left: Polynomial, right: Polynomial) -> Polynomial:
 
 
 def difference(left: Number, right: Number) -> Polynomial:
-    return plus(polynomial(left), polynomial(right), -1)
+    return _plus(polynomial(left), polynomial(right), -1)
 
 
 def constant(value: Polynomial) -> int | None:
     return value.get((), 0) if len(value) == (() in value) else None
 
 
-def as_written(value: Number) -> Polynomial:
+def _as_written(value: Number) -> Polynomial:
     """For display: whatever has a variable's name keeps it."""
     if isinstance(value, int) or not value.operands:
         return polynomial(value)
     if value.label or value.operator not in ("+", "-", "*"):
         return {(value,): 1}
-    left, right = map(as_written, value.operands)
+    left, right = map(_as_written, value.operands)
     if len(left) * len(right) > _MOST_MONOMIALS:
         return {(value,): 1}
-    return _product(left, right) if value.operator == "*" else plus(left, right, 1 if value.operator == "+" else -1)
+    return _product(left, right) if value.operator == "*" else _plus(left, right, 1 if value.operator == "+" else -1)
 
 
 def show_inequality(small: Number, large: Number) -> str:
     """In the source's names or multiplied out, whichever is shorter once equal parts have cancelled."""
     texts = []
-    for form in (as_written, polynomial):
-        gap = plus(form(large), form(small), -1)
+    for form in (_as_written, polynomial):
+        gap = _plus(form(large), form(small), -1)
         common = gcd(*gap.values()) or 1
         left = {monomial: -factor // common for monomial, factor in gap.items() if factor < 0}
         right = {monomial: factor // common for monomial, factor in gap.items() if factor > 0}
-        texts.append(f"{show_polynomial(left)} <= {show_polynomial(right)}")
+        texts.append(f"{_show_polynomial(left)} <= {_show_polynomial(right)}")
     return min(texts, key=lambda text: len(text) + 100 * text.count("…"))
 
 
-def show_polynomial(value: Polynomial) -> str:
+def _show_polynomial(value: Polynomial) -> str:
     parts = []
     for monomial, factor in sorted(value.items(), key=lambda item: (item[1] < 0, not item[0])):
         names = [f"({text})" if " " in text else text for text in map(show, monomial)]
@@ -109,15 +109,24 @@ def show_polynomial(value: Polynomial) -> str:
     return " ".join(parts).removeprefix("+ ") or "0"
 
 
-def leaves(value: Number, found: dict[Term, None] | None = None) -> list[Term]:
-    """The inputs, counters and lost values that a term is made of, in order."""
-    seen = {} if found is None else found
-    pending = [value]
+def show_expanded(value: Number) -> str:
+    return _show_polynomial(polynomial(value))
+
+
+def subterms(*values: Number) -> Iterable[Term]:
+    """These terms and all that they are made of, in order."""
+    seen: dict[Term, None] = {}
+    pending = list(reversed(values))
     while pending:
         if isinstance(term := pending.pop(), Term) and term not in seen:
             seen[term] = None
             pending += reversed(term.operands)
-    return [term for term in seen if not term.operands]
+    return seen
+
+
+def leaves(*values: Number) -> list[Term]:
+    """The inputs, counters and lost values that these are made of, in order."""
+    return [term for term in subterms(*values) if not term.operands]
 
 
 def split_fact(condition: Number, holds: bool) -> tuple[Fact, ...]:
@@ -143,7 +152,7 @@ def remainder(value: Number, modulus: int, facts: Iterable[Fact] = ()) -> int | 
         monomial = next((monomial for monomial in tested if monomial in whole and monomial), None)
         if monomial and isinstance(divisor, int) and whole[monomial] % tested[monomial] == 0:
             scale = whole[monomial] // tested[monomial]
-            whole = plus(whole, tested, -scale) if scale * divisor % modulus == 0 else whole
+            whole = _plus(whole, tested, -scale) if scale * divisor % modulus == 0 else whole
     if _common_factor({m: factor for m, factor in whole.items() if m}, 4) % modulus:
         return None
     return whole.get((), 0) % modulus
@@ -177,12 +186,12 @@ def _bounds(condition: Term, holds: bool) -> list[Polynomial]:
     """What a fact shows to be non-negative."""
     if condition.operator == "<":
         gap = difference(*condition.operands)
-        return [plus({(): -1}, gap, -1) if holds else gap]
+        return [_plus({(): -1}, gap, -1) if holds else gap]
     if condition.operator == "==":
         return [difference(*condition.operands), difference(*reversed(condition.operands))] if holds else []
     if condition.operator == "&&":
         return []
-    return [plus(polynomial(condition), {(): -1}) if holds else plus({}, polynomial(condition), -1)]
+    return [_plus(polynomial(condition), {(): -1}) if holds else _plus({}, polynomial(condition), -1)]
 
 
 class _Proof:
@@ -218,7 +227,7 @@ class _Proof:
             for atom in monomial:
                 is_settled = atom.operator == "?" and atom.operands[0] == condition
                 part = _product(part, polynomial(atom.operands[2 - holds]) if is_settled else {(atom,): 1})
-            narrowed = plus(narrowed, part)
+            narrowed = _plus(narrowed, part)
         more = [bound for fact in split_fact(condition, holds) for bound in _bounds(*fact)]
         return self.of(narrowed, more + known, depth - 1)
 
@@ -230,10 +239,10 @@ def _own_bounds(atom: Term) -> list[Polynomial]:
         return []
     dividend, divisor = map(polynomial, atom.operands)
     left_over: Polynomial = (
-        {(atom,): 1} if atom.operator == "%" else plus(dividend, _product({(atom,): 1}, divisor), -1)
+        {(atom,): 1} if atom.operator == "%" else _plus(dividend, _product({(atom,): 1}, divisor), -1)
     )
-    below_divisor = plus(plus(divisor, {(): -1}), left_over, -1)
-    return [below_divisor, plus(dividend, left_over, -1) if atom.operator == "%" else left_over]
+    below_divisor = _plus(_plus(divisor, {(): -1}), left_over, -1)
+    return [below_divisor, _plus(dividend, left_over, -1) if atom.operator == "%" else left_over]
 
 
 def _cancelled(value: Polynomial, target: Monomial, bound: Polynomial) -> Iterator[Polynomial]:
@@ -250,4 +259,4 @@ def _cancelled(value: Polynomial, target: Monomial, bound: Polynomial) -> Iterat
             # A lower bound helps only where what it bounds is there to be spent.
             scaled = _product(bound, {tuple(rest): -value[target]})
             if monomial or any(value.get(other, 0) > 0 for other in scaled):
-                yield plus({m: -factor * f for m, f in value.items()}, scaled, -1)
+                yield _plus({m: -factor * f for m, f in value.items()}, scaled, -1)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from itertools import combinations
 from random import Random
 
-from forensics.kernels.symbolic.algebra import Fact, leaves
+from forensics.kernels.symbolic.algebra import Fact, leaves, subterms
 from forensics.kernels.symbolic.terms import COUNTER, ON_INTEGERS, Number, Term
 
 Evaluate = Callable[[Number], int]
@@ -13,9 +13,9 @@ _TRIES = 1500
 _SIZES = (1, 0, 2, 3, 4, 8, 16, 32, 64, 65, 128, 129, 256, 257, 512, 1024, 4096)
 
 
-def related(values: Sequence[Number], facts: Sequence[Fact]) -> tuple[list[Term], list[Fact]]:
+def _related(values: Sequence[Number], facts: Sequence[Fact]) -> tuple[list[Term], list[Fact]]:
     """The unknowns that bear on `values`, and the facts that bind them. Any other fact can be met on its own."""
-    unknowns = dict.fromkeys(leaf for value in values for leaf in leaves(value))
+    unknowns = dict.fromkeys(leaves(*values))
     remaining = {fact: leaves(fact[0]) for fact in facts}
     binding: list[Fact] = []
     while linked := [fact for fact, parts in remaining.items() if any(part in unknowns for part in parts)]:
@@ -33,7 +33,7 @@ def find_witness(
     It begins with the plainest points, so that the witness is small. Then it climbs: it changes
     one unknown at a time, and keeps the change unless fewer demands are met.
     """
-    unknowns, binding = related(values, facts)
+    unknowns, binding = _related(values, facts)
     sizes = list(dict.fromkeys((*hints, *_SIZES, *_constants([*values, *(fact for fact, _ in binding)]))))
 
     def unmet(point: dict[Term, int]) -> int:
@@ -59,10 +59,8 @@ def find_witness(
 
 
 def _constants(values: Sequence[Number]) -> list[int]:
-    seen: dict[Term, None] = {}
-    for value in values:
-        leaves(value, seen)
-    literals = {part for term in seen for part in term.operands if isinstance(part, int) and 0 < part < 1 << 20}
+    parts = (part for term in subterms(*values) for part in term.operands)
+    literals = {part for part in parts if isinstance(part, int) and 0 < part < 1 << 20}
     return sorted({literal + nudge for literal in literals for nudge in (0, 1)})
 
 

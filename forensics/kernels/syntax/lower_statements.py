@@ -23,9 +23,8 @@ class Lowering(ExpressionLowering):
         if node.type != "compound_statement":
             return self.block([node])
         before = self.expanded[max(0, node.start_byte - 100) : node.start_byte]
-        return self.opaque(node) if before.rstrip().endswith(vocabulary.REGISTER_SCOPE) else self._compound(node)
-
-    def _compound(self, node: Node) -> ir.Block:
+        if before.rstrip().endswith(vocabulary.REGISTER_SCOPE):
+            return self.opaque(node)
         return self.block(node.named_children)
 
     def block(self, nodes: Iterable[Node]) -> ir.Block:

@@ -35,13 +35,6 @@ class Program:
         # A header may rely on macros from whatever includes it.
         self._all_macros = self._macros(operator.contents)
         self._files: dict[str, SourceFile] = {}
-        # For each loop, the variables that it was found to change through calls.
-        self.carried: dict[ir.Loop, set[str]] = {}
-        # What `repeats` remembers.
-        self.instantiated: set[tuple[object, ...]] = set()
-        self.harmless: set[tuple[object, ...]] = set()
-        self.casts_in_one_buffer = False
-        self.steps_left = 0
 
     def _macros(self, paths: Iterable[str]) -> dict[str, list[macros.Macro]]:
         found: dict[str, list[macros.Macro]] = {}
@@ -109,11 +102,18 @@ class Unit:
         return min(limits.KERNEL_STEPS, _BASE_STEPS + _STEPS_PER_INSTRUCTION * instructions)
 
     @cached_property
-    def operands(self) -> tuple[set[str], set[str]]:
-        """The inputs and outputs whose types are named in entry points, and those named elsewhere."""
-        entries = [function.text for function in self.files[0].functions if function.is_entry]
-        rest = reduce(lambda text, entry: text.replace(entry, ""), entries, self.files[0].expanded)
-        return operands_named(entries), operands_named([rest, *(file.expanded for file in self.files[1:])])
+    def operands(self) -> set[str]:
+        """The inputs and outputs whose types it names."""
+        return operands_named(self._entry_texts()) | self.inner_operands
+
+    @cached_property
+    def inner_operands(self) -> set[str]:
+        """Those that it names elsewhere than in an entry point."""
+        rest = reduce(lambda text, entry: text.replace(entry, ""), self._entry_texts(), self.files[0].expanded)
+        return operands_named([rest, *(file.expanded for file in self.files[1:])])
+
+    def _entry_texts(self) -> list[str]:
+        return [function.text for function in self.files[0].functions if function.is_entry]
 
     def members(self, owner: Class, name: str) -> list[Definition]:
         outside = self._outside.get((owner.name, name))
