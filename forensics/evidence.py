@@ -1,10 +1,15 @@
 """What a check may consult."""
 
-from dataclasses import dataclass
+from __future__ import annotations
 
-from forensics.changes.model import Change
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
 from forensics.snapshots.base import Snapshot
 from forensics.workspace import Workspace
+
+if TYPE_CHECKING:
+    from forensics.changes.model import Change
 
 
 @dataclass(frozen=True)

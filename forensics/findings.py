@@ -1,11 +1,14 @@
-"""The words that every part shares. Lines and columns count from 1, and columns count characters."""
+"""The words that every part shares. Lines and columns count from 1, and columns count characters.
+
+Findings come back from the workers by the thousand. So nothing here has slots, which are far slower to pickle.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from forensics.memory.evidence import ModelEvidence
@@ -20,7 +23,10 @@ class Verdict(StrEnum):
     UNVERIFIED = "unverified"
 
 
-@dataclass(frozen=True, order=True, slots=True)
+WRONG = frozenset({Verdict.MOVED, Verdict.REFUTED})
+
+
+@dataclass(frozen=True, order=True)
 class Location:
     path: str
     line: int
@@ -30,7 +36,7 @@ class Location:
         return f"{self.path}:{self.line}:{self.column}"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Span:
     """Lines of a file, `end` included. `snapshot` is set when they are not in the tree under review."""
 
@@ -47,7 +53,7 @@ class Span:
         return f"{self.path}:{self.lines}"
 
 
-@dataclass(frozen=True, order=True, slots=True)
+@dataclass(frozen=True, order=True)
 class Edit:
     """Replaces `old`, which begins at `at` and stays on that line, with `new`."""
 
@@ -56,14 +62,13 @@ class Edit:
     new: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Fix:
     edits: tuple[Edit, ...]
     safe: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Excerpt:
+class Excerpt(NamedTuple):
     """Source shown as evidence: `lines` begin at `first_line`, and `span` is the part that matters."""
 
     title: str
@@ -78,15 +83,14 @@ def excerpt(title: str, span: Span, source: Sequence[str], margin: int = 2, long
     return Excerpt(title, span, first, tuple(source[first - 1 : last]))
 
 
-@dataclass(frozen=True, slots=True)
-class Related:
+class Related(NamedTuple):
     """Another place that bears on a finding, such as a line that made an alias."""
 
     span: Span
     note: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Finding:
     """One statement and its verdict. All text is plain; what we word ourselves comes from `messages.say`."""
 
@@ -120,12 +124,16 @@ class Finding:
     @property
     def is_discrepancy(self) -> bool:
         """A declared claim that nothing decides counts, because its author asked for a decision."""
-        undecided_claim = self.verdict is Verdict.UNVERIFIED and self.rule == "claim"
-        return undecided_claim or self.verdict in (Verdict.MOVED, Verdict.REFUTED)
+        return self.verdict in WRONG or (self.rule == "claim" and self.verdict is Verdict.UNVERIFIED)
+
+    def graded(self, *, failing: bool = False, known: bool = False) -> Finding:
+        """A copy with the gate's marks. `replace` does the same, and takes ten times as long."""
+        copy = object.__new__(Finding)
+        vars(copy).update(vars(self), failing=failing, known=known)
+        return copy
 
 
-@dataclass(frozen=True, slots=True)
-class Remark:
+class Remark(NamedTuple):
     """Worth a reader's attention, but no verdict on a statement."""
 
     rule: str
@@ -134,8 +142,7 @@ class Remark:
     items: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Problem:
+class Problem(NamedTuple):
     """A file that could not be checked. It fails the run, and the other files are still checked."""
 
     path: str
@@ -149,8 +156,7 @@ class Problem:
         return int(number) if number.isdecimal() else 1
 
 
-@dataclass(frozen=True)
-class Hazards:
+class Hazards(NamedTuple):
     """What a change does to the hazards of the kernels that it touches."""
 
     introduced: tuple[Finding, ...]

@@ -1,23 +1,26 @@
 """Everything that a run found, as the formats receive it."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
 
-from forensics.changes.model import Change
 from forensics.findings import Finding, Hazards, Problem, Remark, Verdict
 
+if TYPE_CHECKING:
+    from forensics.changes.model import Change
 
-@dataclass(frozen=True)
-class Source:
+
+class Source(NamedTuple):
     """A snapshot that the run read."""
 
     name: str
     identity: str
 
 
-@dataclass(frozen=True)
-class Forge:
+class Forge(NamedTuple):
     """Where the files under review can be seen on the web."""
 
     kind: str
@@ -25,8 +28,7 @@ class Forge:
     revision: str
 
 
-@dataclass(frozen=True)
-class Provenance:
+class Provenance(NamedTuple):
     version: str
     command: str
     sources: tuple[Source, ...]

@@ -1,10 +1,9 @@
 """Every rule, with the words that settings and CI formats use for it."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class Rule:
+class Rule(NamedTuple):
     id: str
     title: str
     description: str

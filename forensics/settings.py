@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import codecs
+import fnmatch
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from fnmatch import fnmatchcase
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -57,23 +59,23 @@ class Settings:
         """The defaults, changed by each matching entry of `paths` in turn."""
         settings = self.defaults
         for pattern, changes in self.overrides:
-            if matches(path, pattern):
+            if _matcher(pattern).match(path):
                 settings = replace(settings, **{**changes, "rules": {**settings.rules, **changes.get("rules", {})}})
         return settings
 
     def selects(self, path: str) -> bool:
-        included = any(matches(path.lower(), pattern.lower()) for pattern in self.include)
-        return included and not self.excludes(path)
+        return bool(_matcher(*self.include, flags=re.IGNORECASE).match(path)) and not self.excludes(path)
 
     def excludes(self, path: str) -> bool:
-        return any(matches(path, pattern) for pattern in self.exclude)
+        return bool(_matcher(*self.exclude).match(path))
 
 
-def matches(path: str, pattern: str) -> bool:
-    """Whether a pattern names a path or a folder above it. `*` crosses folders, and `**/` may stand for none."""
-    pattern = pattern.replace("\\", "/").removeprefix("./").strip("/")
-    forms = {pattern, pattern.replace("**/", "")}
-    return any(fnmatchcase(path, form) or fnmatchcase(path, f"{form}/*") for form in forms)
+@cache
+def _matcher(*patterns: str, flags: int = 0) -> re.Pattern[str]:
+    """Matches what any pattern names, and all below it. `*` crosses folders, and `**/` may stand for none."""
+    plain = [pattern.replace("\\", "/").removeprefix("./").strip("/") for pattern in patterns]
+    forms = {form + below for each in plain for form in (each, each.replace("**/", "")) for below in ("", "/*")}
+    return re.compile("|".join(map(fnmatch.translate, forms)) or "(?!)", flags)
 
 
 def load_settings(root: Path) -> Settings:

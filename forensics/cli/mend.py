@@ -1,7 +1,7 @@
 """check --fix, --unsafe-fixes, --diff and --retarget."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NoReturn
 
 from forensics.cli.output import emit, terminal
@@ -30,7 +30,7 @@ def mend(workspace: Workspace, request: Request, policy: Policy, delivery: Deliv
         with progress_line() as progress:
             if how.retarget:
                 return retarget(place, request, policy, *how.retarget)
-            return check(place, request, replace(policy, update=update), progress)
+            return check(place, request, policy._replace(update=update), progress)
 
     review = survey(workspace, None)
     repairs = plan_repairs(workspace, review.findings, how.unsafe)

@@ -2,10 +2,9 @@
 
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 import click
 
@@ -24,14 +23,12 @@ from forensics.workspace import Workspace
 _DETAILED = ("markdown", "html", "github")
 
 
-@dataclass(frozen=True)
-class Target:
+class Target(NamedTuple):
     format_name: str
     file: Path | None
 
 
-@dataclass(frozen=True)
-class Delivery:
+class Delivery(NamedTuple):
     targets: tuple[Target, ...]
     color: str
     language: str

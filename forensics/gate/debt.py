@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from forensics.findings import Finding
@@ -15,6 +14,11 @@ class Debt(NamedTuple):
     context: str
 
 
+def is_owing(finding: Finding) -> bool:
+    """A warning counts too, so that an old one is shown as known."""
+    return finding.failing or finding.is_discrepancy
+
+
 def debt_of(finding: Finding) -> Debt:
     return Debt(identity(finding), digest(finding.context, 8))
 
@@ -25,14 +29,12 @@ def excuse(findings: Sequence[Finding], debts: Iterable[Debt]) -> tuple[list[Fin
     for debt in debts:
         owed[debt.identity].append(debt.context)
     excused = list(findings)
+    suspects = [(index, debt_of(each)) for index, each in enumerate(findings) if owed and is_owing(each)]
     # Those whose sentence is unchanged choose first, so that a new copy of an old mistake is the one that fails.
     for same_sentence in (True, False):
-        for index, finding in enumerate(excused):
-            contexts = owed.get(identity(finding)) if finding.failing or finding.is_discrepancy else None
-            if finding.known or not contexts:
-                continue
-            context = debt_of(finding).context if same_sentence else contexts[0]
-            if context in contexts:
-                contexts.remove(context)
-                excused[index] = replace(finding, known=True, failing=False)
+        for index, debt in suspects:
+            contexts = owed.get(debt.identity)
+            if contexts and not excused[index].known and (debt.context in contexts or not same_sentence):
+                contexts.remove(debt.context if same_sentence else contexts[0])
+                excused[index] = excused[index].graded(known=True)
     return excused, [Debt(key, context) for key, contexts in owed.items() for context in contexts]

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from forensics.documents.document import Document
 from forensics.documents.structure import Kind
@@ -16,14 +16,12 @@ _DIRECTIVES = ("ignore", "ignore-start", "ignore-end")
 _NOT_BLANK = re.compile(r"[^\s>]")
 
 
-@dataclass(frozen=True)
-class Ignore:
+class Ignore(NamedTuple):
     at: Location
     lines: range
 
 
-@dataclass(frozen=True)
-class Sifted:
+class Sifted(NamedTuple):
     findings: list[Finding]
     ignored: int
     notices: list[Remark | Problem]

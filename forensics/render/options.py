@@ -1,14 +1,13 @@
 """What a format may need besides the review."""
 
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from forensics.render.terminal import Terminal
 
 
-@dataclass(frozen=True)
-class RenderOptions:
-    terminal: Terminal = Terminal()  # noqa: RUF009 (it is frozen)
+class RenderOptions(NamedTuple):
+    terminal: Terminal = Terminal()
     language: str = "en"
     # The user's own Jinja template, in place of ours for Markdown or HTML.
     template: Path | None = None

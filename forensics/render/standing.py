@@ -21,6 +21,12 @@ class Standing(StrEnum):
 
 FLAGGED = (Standing.ERROR, Standing.WARNING)
 ATTENTION = (*FLAGGED, Standing.QUALIFIED)
+_OF_VERDICT = {
+    Verdict.DEPENDS: Standing.QUALIFIED,
+    Verdict.SECOND_HAND: Standing.QUALIFIED,
+    Verdict.UNVERIFIED: Standing.UNVERIFIED,
+    Verdict.HOLDS: Standing.HOLDS,
+}
 
 
 def standing(finding: Finding) -> Standing:
@@ -28,11 +34,7 @@ def standing(finding: Finding) -> Standing:
         return Standing.ERROR
     if finding.known:
         return Standing.KNOWN
-    if finding.is_discrepancy:
-        return Standing.WARNING
-    if finding.verdict in (Verdict.DEPENDS, Verdict.SECOND_HAND):
-        return Standing.QUALIFIED
-    return Standing.HOLDS if finding.verdict is Verdict.HOLDS else Standing.UNVERIFIED
+    return Standing.WARNING if finding.is_discrepancy else _OF_VERDICT[finding.verdict]
 
 
 def having(review: Review, *standings: Standing) -> list[Finding]:

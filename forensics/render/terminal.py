@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from unicodedata import combining, east_asian_width
 
 # Control characters other than the tab, and the marks that reorder what a reader sees.
-_UNPRINTABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNPRINTABLE = "[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 _PAINT = re.compile("\x1b\\[[\\d;]*m")
 # A blank at which rich breaks no line, so that "step = 32" stays whole.
 _GLUE = "\u2800"
@@ -24,7 +24,9 @@ _CODES = {
 
 def printable(text: str) -> str:
     """One line of someone else's text, with whatever could steer a terminal spelt out."""
-    return _UNPRINTABLE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+    if text.isprintable():
+        return text
+    return re.sub(_UNPRINTABLE, lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
 def columns_of(text: str) -> int:

@@ -2,12 +2,10 @@
 
 from collections import Counter
 
-from forensics.changes.model import Change
-from forensics.findings import Finding, Hazards, Span, Verdict
+from forensics.findings import WRONG, Finding, Hazards, Span, Verdict
 from forensics.messages import say
-from forensics.render.change.wording import totals_phrase
 from forensics.render.phrases import full_stop, labelled, listed
-from forensics.render.standing import FLAGGED, Standing, having, standing
+from forensics.render.standing import FLAGGED, Standing, standing
 from forensics.results import Review
 
 # A minified line or a pasted log can be megabytes long. Only JSON gives such a text whole.
@@ -55,14 +53,11 @@ def basis_label(name: str) -> str:
 
 def qualifier(finding: Finding) -> str:
     """What a verdict alone does not tell: that the run fails or passes against the usual rule."""
-    match standing(finding):
-        case Standing.WARNING:
-            return say("warning")
-        case Standing.KNOWN:
-            return say("known")
-        case Standing.ERROR if finding.verdict not in (Verdict.MOVED, Verdict.REFUTED):
-            return say("error")
-    return ""
+    if finding.failing:
+        return "" if finding.verdict in WRONG else say("error")
+    if finding.known:
+        return say("known")
+    return say("warning") if finding.is_discrepancy else ""
 
 
 def place(span: Span) -> str:
@@ -81,10 +76,10 @@ def correction(finding: Finding) -> str:
     return actual.lines if same_file else str(actual)
 
 
-def surprising_resolution(finding: Finding) -> str:
-    """How the cited path was resolved, unless it named the file outright. A resolution reads "path: how"."""
+def is_path_surprising(finding: Finding) -> bool:
+    """Whether the citation did not name its file outright. A resolution reads "path: how"."""
     path, _, how = finding.resolution.partition(": ")
-    return "" if how and path in finding.stated else finding.resolution
+    return not (how and path in finding.stated)
 
 
 def describe_fix(finding: Finding) -> str:
@@ -138,7 +133,7 @@ def coverage(review: Review) -> str:
 
 
 def mendable(review: Review) -> str:
-    fixes = Counter(finding.fix.safe for finding in having(review, *FLAGGED) if finding.fix)
+    fixes = Counter(finding.fix.safe for finding in review.findings if finding.fix and standing(finding) in FLAGGED)
     safe, unsafe = fixes[True], fixes[False]
     if safe and unsafe:
         return say(
@@ -155,18 +150,14 @@ def conclusions(review: Review) -> list[str]:
     """What follows the headline, the most important first."""
     sentences = [mendable(review), coverage(review)]
     if review.change:
-        sentences.append(_change_size(review.change))
+        from forensics.render.change.wording import size_sentence
+
+        sentences.append(size_sentence(review.change))
     if review.hazards:
         sentences.append(_hazard_counts(review.hazards))
     if review.touched:
         sentences.append(say("The change touches the code behind {n:citation|citations}.", n=len(review.touched)))
     return list(filter(None, sentences))
-
-
-def _change_size(change: Change) -> str:
-    if not change.totals.files:
-        return say("Nothing changed: {n:file is|files are} identical.", n=change.totals.unchanged)
-    return full_stop(totals_phrase(change))
 
 
 def _hazard_counts(hazards: Hazards) -> str:

@@ -1,13 +1,14 @@
 """From raw outcomes to a review: grades the findings, and excuses old debt."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from operator import attrgetter
 from pathlib import Path
+from typing import NamedTuple
 
 from forensics.claims.declarations import document_of
 from forensics.findings import Finding, Remark, Verdict
 from forensics.gate.baseline import read_baseline, write_baseline
-from forensics.gate.debt import Debt, debt_of, excuse
+from forensics.gate.debt import Debt, debt_of, excuse, is_owing
 from forensics.gate.levels import grade
 from forensics.messages import say
 from forensics.results import Provenance, Review
@@ -19,11 +20,11 @@ from forensics.workspace import Workspace
 
 DEFAULT_BASELINE = "forensics-baseline.json"
 
+_PLACE = attrgetter("at.path", "at.line", "at.column")
 _ORDER = (Verdict.REFUTED, Verdict.MOVED, Verdict.DEPENDS, Verdict.SECOND_HAND, Verdict.UNVERIFIED, Verdict.HOLDS)
 
 
-@dataclass(frozen=True)
-class Policy:
+class Policy(NamedTuple):
     fail_on: tuple[str, ...] | None = None
     since: str | None = None
     baseline: Path | None = None
@@ -42,8 +43,7 @@ class Policy:
         return [word for option, value in options.items() if value for word in (option, value)]
 
 
-@dataclass(frozen=True)
-class Run:
+class Run(NamedTuple):
     """What one command found, and how to find what it would have found earlier."""
 
     kind: str
@@ -61,13 +61,13 @@ class Run:
 
 def conclude(workspace: Workspace, run: Run, policy: Policy) -> Review:
     outcomes = run.outcomes
-    findings = sorted(grade(outcomes.findings, workspace.settings, policy.fail_on), key=lambda finding: finding.at)
+    findings = sorted(grade(outcomes.findings, workspace.settings, policy.fail_on), key=_PLACE)
     findings, remarks = _apply_baseline(workspace, run, findings, policy)
     if policy.since:
-        suspects = {finding.at.path for finding in findings if finding.failing or finding.is_discrepancy}
+        suspects = {finding.at.path for finding in findings if is_owing(finding)}
         earlier = findings_since(workspace, policy.since, run.tree, suspects, run.replay)
         graded = grade(earlier, workspace.settings, policy.fail_on)
-        findings, _ = excuse(findings, (debt_of(old) for old in graded if old.failing or old.is_discrepancy))
+        findings, _ = excuse(findings, (debt_of(old) for old in graded if is_owing(old)))
     remarks += [remark for remark in outcomes.remarks if not _is_off(workspace, remark)]
     return Review(
         kind=run.kind,

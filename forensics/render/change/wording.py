@@ -2,7 +2,7 @@
 
 from forensics.changes.model import Change, Ending, Fate, FileChange, Hunk, Status, Stretch
 from forensics.messages import say
-from forensics.render.phrases import listed
+from forensics.render.phrases import full_stop, listed
 from forensics.snapshots.base import SUBMODULE, SYMLINK
 
 
@@ -15,6 +15,12 @@ def totals_phrase(change: Change) -> str:
     if totals.files:
         parts += [say("{n:hunk|hunks}", n=totals.hunks), size_phrase(totals.removed, totals.added)]
     return listed(parts)
+
+
+def size_sentence(change: Change) -> str:
+    if not change.totals.files:
+        return say("Nothing changed: {n:file is|files are} identical.", n=change.totals.unchanged)
+    return full_stop(totals_phrase(change))
 
 
 def size_phrase(removed: int, added: int) -> str:

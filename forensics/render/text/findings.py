@@ -4,7 +4,7 @@ from forensics.findings import Finding, Remark, Verdict
 from forensics.messages import say, translate
 from forensics.render.options import RenderOptions
 from forensics.render.terminal import printable, wrap
-from forensics.render.wording import clip, correction, place, qualifier, surprising_resolution, verdict_label
+from forensics.render.wording import clip, correction, is_path_surprising, place, qualifier, verdict_label
 
 COLORS = {
     Verdict.HOLDS: "green",
@@ -46,9 +46,8 @@ def heading_line(finding: Finding, options: RenderOptions, mark: str = "") -> st
 def finding_lines(finding: Finding, options: RenderOptions, mark: str = "") -> list[str]:
     details = [show(text, options) for text in (finding.observed, *finding.notes)]
     details += [f"{show(place(each.span), options, 'dim')}  {show(each.note, options)}" for each in finding.related]
-    resolution = finding.resolution if options.verbose else surprising_resolution(finding)
-    if options.verbose or finding.is_discrepancy:
-        details.append(show(resolution, options, "dim"))
+    if options.verbose or (finding.is_discrepancy and is_path_surprising(finding)):
+        details.append(show(finding.resolution, options, "dim"))
     return [heading_line(finding, options, mark), *(f"  {line}" for line in details if line)]
 
 
