@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from operator import attrgetter
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from forensics.claims.declarations import document_of
 from forensics.findings import Finding, Remark, Verdict
@@ -28,8 +28,8 @@ class Policy(NamedTuple):
     fail_on: tuple[str, ...] | None = None
     since: str | None = None
     baseline: Path | None = None
-    # "write" records every failing finding in the baseline; "prune" only drops what has been fixed.
-    update: str | None = None
+    # Both drop what has been fixed from the baseline, and "write" adds what fails.
+    update: Literal["write", "prune"] | None = None
 
     def words(self, workspace: Workspace) -> list[str]:
         """The options that repeat this policy from the root."""
@@ -61,13 +61,15 @@ class Run(NamedTuple):
 
 def conclude(workspace: Workspace, run: Run, policy: Policy) -> Review:
     outcomes = run.outcomes
-    findings = sorted(grade(outcomes.findings, workspace.settings, policy.fail_on), key=_PLACE)
-    findings, remarks = _apply_baseline(workspace, run, findings, policy)
+    graded = sorted(grade(outcomes.findings, workspace.settings, policy.fail_on), key=_PLACE)
+    findings, remarks = _apply_baseline(workspace, run, graded, policy)
     if policy.since:
-        suspects = {finding.at.path for finding in findings if is_owing(finding)}
+        suspects = {finding.at.path for finding in findings if is_owing(finding) and not finding.known}
         earlier = findings_since(workspace, policy.since, run.tree, suspects, run.replay)
-        graded = grade(earlier, workspace.settings, policy.fail_on)
-        findings, _ = excuse(findings, (debt_of(old) for old in graded if is_owing(old)))
+        debts = map(debt_of, filter(is_owing, grade(earlier, workspace.settings, policy.fail_on)))
+        # Each starts afresh. In turn, a mistake that both know would excuse a new copy of itself.
+        older, _ = excuse(graded, debts)
+        findings = [old if old.known else finding for finding, old in zip(findings, older, strict=True)]
     remarks += [remark for remark in outcomes.remarks if not _is_off(workspace, remark)]
     return Review(
         kind=run.kind,
@@ -103,19 +105,16 @@ def _apply_baseline(
 ) -> tuple[list[Finding], list[Remark]]:
     path = baseline_path(workspace, policy)
     required = bool(policy.baseline or workspace.settings.baseline) and policy.update != "write"
-    debts = read_baseline(path) if required or path.exists() else []
+    findings, unclaimed = excuse(findings, read_baseline(path) if required or path.exists() else ())
     paths = run.outcomes.paths
     checked = set(paths) - {document_of(problem.path, paths) for problem in run.outcomes.problems}
-    elsewhere = [debt for debt in debts if _is_out_of_view(debt, checked, workspace.tree)]
-    if policy.update == "write":
-        debts = [*elsewhere, *(debt_of(finding) for finding in findings if finding.failing)]
-        write_baseline(path, debts)
-    findings, unclaimed = excuse(findings, debts)
+    elsewhere = [debt for debt in unclaimed if _is_out_of_view(debt, checked, workspace.tree)]
     fixed = len(unclaimed) - len(elsewhere)
-    if fixed <= 0:
-        return findings, []
-    if policy.update == "prune":
+    if policy.update == "write":
+        findings = [finding.graded(known=True) if finding.failing else finding for finding in findings]
+    if policy.update == "write" or (policy.update == "prune" and fixed):
         write_baseline(path, [*elsewhere, *(debt_of(finding) for finding in findings if finding.known)])
+    if policy.update or not fixed:
         return findings, []
     message = say(
         "{count:entry|entries} of {name} no longer needed; --write-baseline drops what is fixed",

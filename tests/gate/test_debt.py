@@ -54,6 +54,18 @@ def test_a_baseline_survives_line_shifts_and_blames_the_new_copy(indebted):
     assert failures(indebted) == [("old.md", 1)]
 
 
+def test_a_baseline_and_since_together_do_not_excuse_a_new_copy(indebted):
+    indebted.run("check", "--write-baseline")
+    indebted.write({"old.md": STALE + "\nOnce more, `drain` (`app.py:1`).\n"})
+    assert failures(indebted, "--since", "HEAD") == [("old.md", 3)]
+
+
+def test_writing_keeps_the_entries_that_are_still_wrong_even_if_nothing_fails(indebted):
+    indebted.run("check", "--write-baseline")
+    indebted.run("check", "--write-baseline", "--fail-on", "never")
+    assert failures(indebted) == []
+
+
 def test_fixed_entries_are_reported_and_then_dropped(indebted):
     indebted.run("check", "--write-baseline")
     indebted.write({"old.md": STALE.replace(":1", ":4")})
