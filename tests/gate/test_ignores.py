@@ -20,6 +20,7 @@ def failing_lines(run):
         (f"<!-- forensics: ignore -->\n\n{WRONG}\n\n{WRONG}\n", [5]),
         (f"<!--forensics:ignore-->\n\n- {WRONG}\n- {WRONG}\n", [4]),
         (f"{WRONG} <!-- forensics: ignore because the review quoted it -->\n\n{WRONG}\n", [3]),
+        (f"{WRONG} <!-- forensics: ignore, as 1 -> 4 is the example -->\n\n{WRONG}\n", [3]),
         (f"{WRONG} <!-- forensics：ignore -->\r\n\r\n{WRONG}\r\n", [3]),
         (f"<!-- forensics: ignore-start -->\n\n{WRONG}\n\n{WRONG}\n\n<!-- forensics: ignore-end -->\n\n{WRONG}\n", [9]),
     ],
@@ -31,6 +32,12 @@ def test_a_comment_hides_its_line_the_next_line_or_its_region(folder, text, left
 
 def test_a_run_whose_only_discrepancy_is_ignored_passes(folder):
     assert check(folder, f"{WRONG} <!-- forensics: ignore -->\n").code == 0
+
+
+def test_mdx_has_comments_of_its_own(folder):
+    text = f"{{/* forensics: ignore */}}\n{WRONG}\n"
+    folder.write(CODE | {"a.mdx": text, "b.md": text})
+    assert [finding["at"]["path"] for finding in folder.findings()] == ["b.md"]
 
 
 def test_a_comment_shown_as_code_is_no_directive(folder):
