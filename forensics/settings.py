@@ -120,6 +120,12 @@ def _flag(node: Node) -> bool:
     return replace(node, value=node.text().lower()).choice(("true", "yes", "false", "no")) in ("true", "yes")
 
 
+def _verdicts(node: Node) -> tuple[str, ...]:
+    """With commas between, as for --fail-on, or as a list. A blank is refused, since it would let everything pass."""
+    items = (node,) if isinstance(node.value, str) else node.items()
+    return tuple(replace(item, value=word.strip()).choice(FAIL_ON) for item in items for word in item.text().split(","))
+
+
 def _web_address(node: Node) -> str:
     if not node.text().startswith(("https://", "http://")):
         raise node.error("expected the repository's web address, which begins with https://")
@@ -139,5 +145,5 @@ _PATH_KEYS: Mapping[str, Any] = {
     "encoding": _encoding,
     "dated": _flag,
     "rules": lambda node: {rule: level.choice(LEVELS) for rule, level in node.fields(RULES).items()},
-    "fail-on": lambda node: tuple(item.choice(FAIL_ON) for item in node.items()),
+    "fail-on": _verdicts,
 }
