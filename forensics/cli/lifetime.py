@@ -12,8 +12,8 @@ from forensics.cli.output import emit, terminal
 from forensics.errors import ForensicsError
 from forensics.kernels.operators import kernel_file
 from forensics.render.json_text import dump_versioned
-from forensics.render.lifetime_json import lifetime_data
-from forensics.render.lifetime_text import lifetime_text
+from forensics.render.lifetime.json import lifetime_data
+from forensics.render.lifetime.text import lifetime_text
 from forensics.workspace import Workspace
 
 _LINES = re.compile(r":?L?([0-9]{1,9})(?: ?[-–—~:] ?L?([0-9]{1,9}))?")

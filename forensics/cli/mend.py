@@ -7,7 +7,7 @@ from typing import NoReturn
 from forensics.cli.output import emit, terminal
 from forensics.cli.progress import progress_line
 from forensics.cli.reviews import Delivery, deliver, finish
-from forensics.render.fix_preview import fix_preview
+from forensics.render.text.fix_preview import fix_preview
 from forensics.results import Review
 from forensics.review.checking import Request, check
 from forensics.review.gating import Policy
@@ -26,13 +26,13 @@ class Mending:
 def mend(workspace: Workspace, request: Request, policy: Policy, delivery: Delivery, how: Mending) -> NoReturn:
     """Write the fixes, then deliver what is still amiss."""
 
-    def survey(place: Workspace, update: str | None) -> Review:
+    def survey(place: Workspace, gate: Policy) -> Review:
         with progress_line() as progress:
             if how.retarget:
-                return retarget(place, request, policy, *how.retarget)
-            return check(place, request, policy._replace(update=update), progress)
+                return retarget(place, request, gate, *how.retarget)
+            return check(place, request, gate, progress)
 
-    review = survey(workspace, None)
+    review = survey(workspace, policy._replace(update=None))
     repairs = plan_repairs(workspace, review.findings, how.unsafe)
     if how.dry_run:
         _preview(review, repairs, delivery)
@@ -40,7 +40,7 @@ def mend(workspace: Workspace, request: Request, policy: Policy, delivery: Deliv
     if repairs or policy.update:
         # A new workspace, because the old one remembers the files as they were.
         workspace = Workspace(workspace.start, workspace.store)
-        review = survey(workspace, policy.update or "prune")
+        review = survey(workspace, policy._replace(update=policy.update or "prune"))
     deliver(review, delivery, [f"Fixed {_tally(repairs)}."])
 
 

@@ -12,7 +12,8 @@ from forensics.cli.output import emit, terminal
 from forensics.cli.paths import CommandWithPaths
 from forensics.errors import ForensicsError
 from forensics.render.json_text import dump_versioned
-from forensics.render.store_text import added_text, list_text, verify_text
+from forensics.render.store.json import added_data, list_data, verify_data
+from forensics.render.store.text import added_text, list_text, verify_text
 from forensics.snapshots import store as storing
 from forensics.snapshots.archive import Archive
 from forensics.snapshots.base import Snapshot
@@ -77,7 +78,7 @@ def add(
         added = storing.add(workspace.store, snapshot, name, paths_in(origin, paths, snapshot), force)
     stored = Stored(added.name, len(added.manifest.files), added.manifest.origin)
     if format_name == "json":
-        emit(dump_versioned({**_data(stored), "submodules": added.submodules}), output)
+        emit(dump_versioned(added_data(stored, added.submodules)), output)
     else:
         place = workspace.store / added.name
         shown = place.relative_to(workspace.root) if place.is_relative_to(workspace.root) else place
@@ -98,7 +99,7 @@ def list_snapshots(store: Path | None, format_name: str, output: Path | None, co
     workspace = Workspace(store=store)
     snapshots = [inspect(workspace.store, name) for name in workspace.stored_names]
     if format_name == "json":
-        emit(dump_versioned({"snapshots": [_data(stored) for stored in snapshots]}), output)
+        emit(dump_versioned(list_data(snapshots)), output)
     else:
         emit(list_text(snapshots, terminal(color, output)), output)
     return 0
@@ -123,18 +124,9 @@ def verify(names: tuple[str, ...], store: Path | None, format_name: str, output:
         raise ForensicsError(f"{names[chosen.index(None)]} is not a stored snapshot", hint)
     snapshots = [inspect(workspace.store, str(name), verify=True) for name in chosen]
     if format_name == "json":
-        emit(dump_versioned({"snapshots": [_data(stored) | _verdict(stored) for stored in snapshots]}), output)
+        emit(dump_versioned(verify_data(snapshots)), output)
     else:
         emit(verify_text(snapshots, terminal(color, output)), output)
     if any(stored.problem or (names and stored.origin is None) for stored in snapshots):
         return 2
     return int(any(stored.changes for stored in snapshots))
-
-
-def _data(stored: Stored) -> dict[str, object]:
-    return {"name": stored.name, "files": stored.files, "origin": stored.origin, "problem": stored.problem}
-
-
-def _verdict(stored: Stored) -> dict[str, object]:
-    intact = None if stored.origin is None else not stored.changes
-    return {"intact": intact, "changes": [{"path": path, "status": how} for path, how in stored.changes]}

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from forensics.findings import Finding, Location, Problem, Remark
+from forensics.fingerprints import fingerprints
 from forensics.messages import translate
 from forensics.render.options import RenderOptions
 from forensics.render.phrases import labelled
@@ -66,8 +67,6 @@ def of_remark(remark: Remark, language: str) -> Diagnostic:
 
 def fingerprint_of(review: Review) -> dict[int, str]:
     """Each finding's fingerprint by its `id()`. All are taken together, so that excusing one renames no other."""
-    from forensics.fingerprints import fingerprints
-
     return dict(zip(map(id, review.findings), fingerprints(review.findings), strict=True))
 
 

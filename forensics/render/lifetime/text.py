@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from forensics.kernels.lifetime.model import Borrow, Lifetime, Line, Use, Variant
 from forensics.render.terminal import Terminal
 
-_COLOURS = {"free": "green", "live": "red", "in use": "red", "unknown": "yellow"}
+_COLORS = {"free": "green", "live": "red", "in use": "red", "unknown": "yellow"}
 _OBSTACLES = {"live": "still needed", "in use": "used here", "unknown": "may be needed"}
 
 
@@ -55,14 +55,14 @@ def _table(variant: Variant, name: str, terminal: Terminal) -> Iterator[str]:
         if row is header:
             yield terminal.paint(cells + row[-1], "bold")
         else:
-            yield terminal.paint(cells) + terminal.paint(row[-1], _COLOURS[row[-1]])
+            yield terminal.paint(cells) + terminal.paint(row[-1], _COLORS[row[-1]])
 
 
 def _answer(lifetime: Lifetime, borrow: Borrow, terminal: Terminal) -> Iterator[str]:
     lines = f"line {borrow.first}" if borrow.first == borrow.last else f"lines {borrow.first}-{borrow.last}"
     state = "not known to be free" if borrow.state == "unknown" else borrow.state
     yield (
-        terminal.paint(f"At {lines}, {lifetime.name} is ") + terminal.paint(state, "bold", _COLOURS[borrow.state]) + "."
+        terminal.paint(f"At {lines}, {lifetime.name} is ") + terminal.paint(state, "bold", _COLORS[borrow.state]) + "."
     )
     uses = {"last read": borrow.last_read, "next write": borrow.next_write}
     if borrow.obstacle:
