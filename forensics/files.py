@@ -65,7 +65,8 @@ def decode(content: bytes, name: str, encoding: str = "utf-8") -> str:
 
 def write_atomically(path: Path, content: bytes) -> None:
     """Leave `path` either as it was or complete, whatever interrupts the write."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    # Not from the file's name, which may be as long as a name can be, nor the process's id, which containers repeat.
+    draft = path.with_name(f".forensics-{os.urandom(6).hex()}.tmp")
     try:
         with draft.open("xb") as file:
             file.write(content)

@@ -71,6 +71,7 @@ def test_several_formats_in_one_run(folder):
         (["check", "--fail-on", "refute"], "did you mean refuted?"),
         (["check", "--head", "x"], "need --base"),
         (["check", "--at", "x", "--base", "y"], "not both"),
+        (["check", "--diff", "--write-baseline"], "does not go with"),
         (["check", "--explain", "notes.md"], "expected DOC:LINE"),
         (["check", "--explain", "notes.md:7"], "the nearest is on line 1"),
         (["check", "-o", "missing/out.txt"], "cannot write"),
@@ -83,6 +84,14 @@ def test_a_mistaken_command_exits_2_and_says_why(folder, arguments, complaint):
     run = folder.run(*arguments)
     assert (run.code, run.out) == (2, "")
     assert complaint in run.err
+
+
+def test_a_dash_or_a_device_is_standard_output_and_a_log_behind_it_is_kept(folder):
+    folder.write(STALE | {"log": "earlier\n"})
+    with (folder.root / "log").open("a") as log:
+        for arguments in (["-o", "-"], ["--format", "text=-"], ["-o", "/dev/stdout"]):
+            subprocess.run([*COMMAND, "check", *arguments], cwd=folder.root, stdout=log)
+    assert folder.read("log") == "earlier\n" + folder.run("check").out * 3
 
 
 def test_a_closed_pipe_is_quiet_and_keeps_the_exit_code(folder):

@@ -49,6 +49,8 @@ def command(
     mending = fix or unsafe or dry_run or retarget
     if explain and (mending or documents or policy.update):
         raise click.UsageError("--explain takes no other document, and writes nothing")
+    if policy.update and (dry_run or retarget):
+        raise click.UsageError("--write-baseline does not go with --diff or --retarget; run it afterwards")
     if dry_run and any(target.format_name != "text" for target in delivery.targets):
         raise click.UsageError("--diff prints a patch and no other format; without it, sarif and rdjson hold the fixes")
     request = Request(documents, read_stdin(documents), at, base, head, commit_messages, delivery.detailed)

@@ -1,5 +1,6 @@
 """check --explain."""
 
+import os
 import re
 from collections.abc import Iterable
 from dataclasses import replace
@@ -7,6 +8,7 @@ from typing import NoReturn
 
 import click
 
+from forensics.claims.declarations import SUFFIXES, document_of
 from forensics.cli.output import emit, terminal
 from forensics.cli.reviews import Delivery, deliver
 from forensics.errors import ForensicsError
@@ -24,19 +26,21 @@ def show_reasoning(workspace: Workspace, request: Request, policy: Policy, deliv
     if not (match := _PLACE.fullmatch(place)):
         raise click.BadParameter("expected DOC:LINE, such as docs/flow.md:41", param_hint="--explain")
     name, line = match[1], int(match[2])
-    if not (workspace.start / name).exists() and (workspace.root / name).exists():
-        # Findings name their documents from the root.
-        name = str(workspace.root / name)
-    review = check(workspace, replace(request, documents=(name,), detailed=True), policy)
-    findings = sorted((each for each in review.findings if each.at.line == line), key=lambda each: each.at)
+    # Findings name their documents from the root.
+    is_from_root = not (workspace.start / name).exists() and (workspace.root / name).exists()
+    path = workspace.relative(workspace.root / name if is_from_root else name)
+    document = document_of(path, filter(workspace.settings.selects, workspace.tree.files))
+    typed = os.path.relpath(workspace.root / document, workspace.start)
+    review = check(workspace, replace(request, documents=(typed,), detailed=True), policy)
+    in_file = [each for each in review.findings if each.at.path.endswith(SUFFIXES) == path.endswith(SUFFIXES)]
+    findings = sorted((each for each in in_file if each.at.line == line), key=lambda each: each.at)
     if not (findings or review.problems):
-        raise ForensicsError(f"no statement found at {place}", _nearest(review.findings, line))
-    review = replace(review, findings=tuple(findings), remarks=())
-    target = delivery.targets[-1]
-    if target.format_name != "text" or review.problems:
-        deliver(review, delivery)
-    emit(explain(findings, terminal(delivery.color, target.file)), target.file)
-    click.get_current_context().exit(review.exit_code)
+        raise ForensicsError(f"no statement found at {place}", _nearest(in_file, line))
+    *others, main = delivery.targets
+    if main.format_name == "text" and not review.problems:
+        emit(explain(findings, terminal(delivery.color, main.file)), main.file)
+        delivery = delivery._replace(targets=tuple(others), template=None)
+    deliver(replace(review, findings=tuple(findings), remarks=()), delivery)
 
 
 def _nearest(findings: Iterable[Finding], line: int) -> str | None:

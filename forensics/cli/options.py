@@ -25,6 +25,7 @@ file_option = click.option(
     "--output",
     metavar="FILE",
     type=click.Path(dir_okay=False, path_type=Path),
+    callback=lambda context, option, path: None if path == Path("-") else path,
     help="Write to FILE instead of standard output.",
 )
 

@@ -29,8 +29,10 @@ def emit(text: str, output: Path | None) -> None:
         _print(content)
         return
     file = Workspace().named(output)
-    if file.exists() and not file.is_file():
-        file.write_bytes(content)
+    # /dev/stdout may lead to a log, which must not be replaced.
+    if file.parent in (Path("/dev"), Path("/dev/fd")) or (file.exists() and not file.is_file()):
+        with file.open("ab") as stream:
+            stream.write(content)
     else:
         write_atomically(file.resolve(), content)
 

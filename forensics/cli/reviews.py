@@ -47,7 +47,7 @@ def _parse_formats(context: click.Context, option: click.Parameter, values: tupl
         name, _, file = value.partition("=")
         if name not in FORMATS:
             raise click.BadParameter(f"unknown format {name!r}; {did_you_mean(name, FORMATS)}")
-        targets.append(Target(name, Path(file) if file else None))
+        targets.append(Target(name, None if file in ("", "-") else Path(file)))
     return tuple(targets)
 
 
@@ -99,12 +99,12 @@ def review_options(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def with_options(**given: Any) -> None:
-        update = "write" if given.pop("write_baseline") else None
-        policy = Policy(given.pop("fail_on"), given.pop("since"), given.pop("baseline"), update)
+        writes = given.pop("write_baseline")
+        policy = Policy(given.pop("fail_on"), given.pop("since"), given.pop("baseline"), "write" if writes else None)
         targets = _place(given.pop("targets"), given.pop("output"))
         workspace = Workspace(store=given.pop("store"))
         color, language, template, verbose = map(given.pop, ("color", "language", "template", "verbose"))
-        notices = (_baseline_notice(workspace, policy),) if update else ()
+        notices = (_baseline_notice(workspace, policy),) if writes else ()
         delivery = Delivery(targets, color, language, template, verbose, notices)
         command(workspace=workspace, policy=policy, delivery=delivery, **given)
 

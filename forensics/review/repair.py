@@ -18,9 +18,10 @@ class Repair:
     """One document as it is and as it will be."""
 
     path: str
-    encoding: str
     before: str
     after: str
+    # `after`, in the document's encoding.
+    content: bytes
     fixes: int
 
 
@@ -35,7 +36,11 @@ def plan_repairs(workspace: Workspace, findings: Iterable[Finding], unsafe: bool
 
 def _plan(workspace: Workspace, path: str, fixes: Sequence[Fix]) -> Repair:
     encoding = workspace.settings.for_path(path).encoding
-    content = read_bytes(workspace.inside(path), limits.DOCUMENT_BYTES, path)
+    file = workspace.inside(path)
+    if not file.exists():
+        hint = "a bare repository or a sparse checkout leaves it out; check it out, or name the documents to fix"
+        raise ForensicsError(f"cannot fix {path}: git has it, but it is not on disk", hint)
+    content = read_bytes(file, limits.DOCUMENT_BYTES, path)
     before = content.decode(encoding, errors="replace")
     if before.encode(encoding, errors="replace") != content:
         raise ForensicsError(
@@ -43,7 +48,10 @@ def _plan(workspace: Workspace, path: str, fixes: Sequence[Fix]) -> Repair:
         )
     compatible = list(_compatible(fixes))
     after = apply_edits(before, {edit for fix in compatible for edit in fix.edits})
-    return Repair(path, encoding, before, after, len(compatible))
+    try:
+        return Repair(path, before, after, after.encode(encoding), len(compatible))
+    except UnicodeEncodeError as error:
+        raise ForensicsError(f"cannot fix {path}: a new path does not fit {encoding}", "save it as UTF-8") from error
 
 
 def _compatible(fixes: Iterable[Fix]) -> Iterator[Fix]:
@@ -72,8 +80,4 @@ def apply_edits(text: str, edits: Iterable[Edit]) -> str:
 
 def write_repairs(workspace: Workspace, repairs: Iterable[Repair]) -> None:
     for repair in repairs:
-        try:
-            content = repair.after.encode(repair.encoding)
-        except UnicodeEncodeError as error:
-            raise ForensicsError(f"cannot fix {repair.path}: a new path does not fit {repair.encoding}") from error
-        write_atomically(workspace.inside(repair.path), content)
+        write_atomically(workspace.inside(repair.path), repair.content)

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from forensics.documents.document import Document
@@ -20,6 +22,14 @@ def test_a_suggestion_counts_the_bytes_of_the_document_that_was_checked(repo):
 def test_a_mistake_in_a_claims_file_is_annotated_on_its_line(folder):
     folder.write({"a.md": "Two tiles.\n", "a.claims.yaml": "claims:\n  - says: Two tiles\n    chek: true\n"})
     assert "::error file=a.claims.yaml,line=3" in folder.run("check", "--format", "github").out
+
+
+def test_explain_tells_a_line_of_the_claims_file_from_that_line_of_the_document(folder):
+    folder.write({"a.md": "Intro.\n1 + 1 = 3\n", "a.claims.yaml": "claims:\n  - says: Two tiles\n    check: 1 == 1\n"})
+    for place in ("a.md:2", "a.claims.yaml:2"):
+        run = folder.run("check", "--explain", place, "--format", "json=out.json")
+        assert run.out.startswith(place)
+        assert len(json.loads(folder.read("out.json"))["findings"]) == 1
 
 
 def test_a_sentence_has_no_list_mark_and_shows_where_it_was_cut():

@@ -37,6 +37,19 @@ def test_diff_writes_nothing_and_prints_a_patch_that_git_applies(stale):
     assert stale.read("notes.md") == MENDED
 
 
+def test_a_document_whose_name_is_as_long_as_can_be_is_fixed(stale):
+    name = "说" * 84 + ".md"
+    stale.git("mv", "notes.md", name)
+    assert (stale.run("check", "--unsafe-fixes").code, stale.read(name)) == (0, MENDED)
+
+
+def test_a_bare_repository_has_nothing_to_fix_and_says_so(stale):
+    stale.git("clone", "-q", "--bare", ".", "../bare")
+    run = stale.run("check", "--fix", cwd="../bare")
+    assert run.code == 2
+    assert "cannot fix notes.md: git has it, but it is not on disk" in run.err
+
+
 def run_after(project, prelude):
     program = f"{prelude}\nfrom forensics.cli import main\nmain()"
     command = [sys.executable, "-B", "-c", program, "check", "--fix"]
