@@ -62,7 +62,8 @@ def catalogue(language: str) -> dict[str, str]:
 
     import yaml
 
+    loader = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
     entries: dict[str, str] = {}
     for page in (files("forensics") / "locales" / language).iterdir():
-        entries |= yaml.load(page.read_text(encoding="utf-8"), Loader=yaml.BaseLoader)
+        entries |= yaml.load(page.read_text(encoding="utf-8"), Loader=loader)
     return entries

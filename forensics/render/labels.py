@@ -59,6 +59,11 @@ LABELS = {
     "version": say("Version"),
     "assumptions": say("Model assumptions"),
     "command": say("To reproduce"),
+    # Punctuation
+    "colon": say(": "),
+    "comma": say(", "),
+    "open_bracket": say(" ("),
+    "close_bracket": say(")"),
     # What a limit cut
     "left_out": say("{n} more left out for size.", n="{n}"),
     "lines_left_out": say("{n} more lines left out for size. forensics diff shows them all.", n="{n}"),

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable
 
-from forensics.messages import say
+from forensics.messages import joined, say
 
 
 def listed(parts: Iterable[str]) -> str:
     """A short list, with commas between."""
-    first, *rest = list(parts) or [""]
-    return say("{first}, {rest}", first=first, rest=listed(rest)) if rest else first
+    return joined(parts, ", ")
 
 
 def full_stop(phrase: str) -> str:

@@ -23,6 +23,5 @@
 "symbolic link": "符号链接"
 "binary": "二进制文件"
 "mode {old} → {new}": "权限 {old} → {new}"
-"{first}, {rest}": "{first}，{rest}"
 "The figures are sums over {n} commits, so a line changed twice counts twice.": "以上数字是 {n} 个提交之和，改过两次的行计两次。"
 "{line} onwards": "{line} 及以后"

@@ -10,11 +10,17 @@ known: 已知
 error: 错误
 note: 提示
 re-read: 需重读
-"{label}: {text}": "{label}：{text}"
 "{title} (known)": "{title}（已知）"
 
-# Conclusions
+# Punctuation
+"{label}: {text}": "{label}：{text}"
 "{phrase}.": "{phrase}。"
+": ": ：
+", ": ，
+" (": （
+")": ）
+
+# Conclusions
 No discrepancies: 未发现差异
 No new discrepancies: 未发现新的差异
 "{n:discrepancy|discrepancies}": "发现 {n:,} 处差异"
