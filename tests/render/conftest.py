@@ -1,20 +1,10 @@
 import os
-import shutil
 
 import pytest
 
 from tests.project import CHECKOUT, Project
+from tests.render import chromium
 from tests.render.reviews import drifted
-
-# Left to itself, Chromium calls home.
-FLAGS = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
 
 
 @pytest.fixture
@@ -30,17 +20,12 @@ def checkout():
 
 @pytest.fixture(scope="module")
 def browser():
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
-    if path is None:
+    if chromium.PATH is None:
         if os.environ.get("FORENSICS_REQUIRE_BROWSER") == "1":
             pytest.fail("FORENSICS_REQUIRE_BROWSER=1, but there is no chromium on PATH")
         pytest.skip("there is no chromium on PATH, so the HTML report is not tested in a browser")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=path, args=FLAGS)
-        yield chromium
-        chromium.close()
+    with chromium.launched() as launched:
+        yield launched
 
 
 @pytest.fixture
