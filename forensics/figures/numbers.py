@@ -8,18 +8,27 @@ from typing import NamedTuple
 
 # Powers of 1000 or of 1024, since KB means either.
 _POWERS = {"k": 1, "K": 1, "kB": 1, "KB": 1, "M": 2, "MB": 2, "G": 3, "GB": 3, "TB": 4}
+# A whole number of one of these was probably rounded.
+_COARSE = {
+    **dict.fromkeys(("%", "％"), Fraction(1, 100)),
+    **dict.fromkeys(("min", "minute", "minutes", "分钟"), Fraction(60)),
+    **dict.fromkeys(("h", "hour", "hours", "小时"), Fraction(3600)),
+    **dict.fromkeys(("thousand", "千"), Fraction(10**3)),
+    **dict.fromkeys(("million", "百万"), Fraction(10**6)),
+    "billion": Fraction(10**9),
+    "万": Fraction(10**4),
+    "千万": Fraction(10**7),
+    "亿": Fraction(10**8),
+}
 _FACTORS = {
-    **dict.fromkeys(("B", "byte", "bytes", "Byte", "Bytes", "字节", "s", "sec", "秒"), Fraction(1)),
+    **dict.fromkeys(("B", "byte", "bytes", "Byte", "Bytes", "字节"), Fraction(1)),
+    **dict.fromkeys(("s", "sec", "second", "seconds", "秒"), Fraction(1)),
     **{unit: Fraction(1024**power) for power, unit in enumerate(("KiB", "MiB", "GiB", "TiB"), 1)},
     **dict.fromkeys(("bit", "bits"), Fraction(1, 8)),
     **dict.fromkeys(("ms", "毫秒"), Fraction(1, 10**3)),
     **dict.fromkeys(("us", "µs", "μs", "微秒"), Fraction(1, 10**6)),
-    **dict.fromkeys(("%", "％"), Fraction(1, 100)),
-    **dict.fromkeys(("min", "分钟"), Fraction(60)),
-    **dict.fromkeys(("h", "小时"), Fraction(3600)),
     "ns": Fraction(1, 10**9),
-    "万": Fraction(10**4),
-    "亿": Fraction(10**8),
+    **_COARSE,
 }
 _UNITS = "|".join(sorted([*_POWERS, *_FACTORS], key=len, reverse=True))
 # A leading zero, or a second dot, belongs to a date, a version or a bit pattern.
@@ -58,6 +67,14 @@ class Figure:
     # The unit as it was written, with its space.
     suffix: str = ""
 
+    @property
+    def is_percentage(self) -> bool:
+        return self.unit in ("%", "％")
+
+    @property
+    def is_coarse(self) -> bool:
+        return not self.decimals and (self.unit in _COARSE or self.unit in ("k", "K", "M", "G"))
+
     def measured(self, reading: Reading) -> Range:
         """As an operand: a whole number is exact, and one with decimals was rounded."""
         scale = reading.scale(self.unit)
@@ -69,7 +86,8 @@ class Figure:
         scale = reading.scale(self.unit)
         step = Fraction(1, 10**self.decimals)
         if result.low / scale - step < self.value < result.high / scale + step:
-            return True
+            # A count may be rounded up from next to nothing, but 4 KB is not 1 MB.
+            return not self.unit or 2 * max(-result.low, result.high) / scale >= abs(self.value)
         digits = str(self.value)
         zeros = 0 if self.decimals else len(digits) - len(digits.rstrip("0"))
         return zeros >= 2 and abs(result.value / scale - self.value) <= min(10**zeros // 2, abs(self.value) / 40)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from forensics.documents.document import Document
 from forensics.findings import Finding, Verdict
+from forensics.messages import say
 
 _LONGEST_QUOTE = 200
 
@@ -23,6 +24,12 @@ def holds_if(agrees: bool) -> Verdict:
 def plain(source: str) -> str:
     """Without the marks of code and of bold type. `2**10` keeps its operator."""
     return re.sub(r"`|(?<![\d/])\*\*|\*\*(?![\d/])", "", source)
+
+
+def listed(rows: list[str], most: int = 8) -> tuple[str, ...]:
+    """Rows of evidence, as notes under a finding."""
+    more = [say("and {n} more", n=len(rows) - most)] if len(rows) > most else []
+    return (*(row[:200] for row in rows[:most]), *more)
 
 
 def finding(rule: str, document: Document, start: int, end: int, ruling: Ruling, stated: str = "") -> Finding:

@@ -31,12 +31,23 @@ HOLDS = [
     "16 + 3 + 4 = 23 > 19",
     "12 +\n3 = 15",
     "5000 × 4 = 2 万",
+    "1万 + 5千 = 15000",
+    "3 × 500 = 1.5 thousand",
+    "45 min + 45 min = 1.5 hours",
+    "4096 B / 1024 = 4 KB",
+    "512 × 32 bit / 8 / 1024 = 2 KB",
+    "3145728 B / (1024 × 1024) = 3 MB",
+    "2 h × 60 = 120 min",
 ]
 REFUTED = {
     "60 × 4B = 250B": "60 × 4B is 240B",
     "每行 60 个 × 4B = 2400B。": "60 个 × 4B is 240B",
     "61 × 4 = 240": "61 × 4 is 244",
     "4 KB × 2 = 8 MB": "4 KB × 2 is 0.008 MB",
+    "2 × 512 B = 1 MB": "2 × 512 B is 0.001024 MB",
+    "4096 B / 1024 = 5 KB": "4096 B / 1024 is 4 KB",
+    "4 KB × 1024 = 4096 MB": "4 KB × 1024 is 4.1 MB",
+    "9 done + 19 open = 29 tasks": "9 done + 19 open is 28",
     "504/512 = 7/8": "504/512 is 0.9844, and 7/8 is 0.875",
     "189 / 793 = 26%": "189 / 793 is 23.83%",
     "2 + 3 × 4 = 20": "2 + 3 × 4 is 14",
@@ -65,6 +76,12 @@ SILENT = [
     "Phase 1 + 2 = 5 tests",
     "64 × 8 = 2 KB",
     "200 + 10% = 220",
+    "7B × 2 bytes = 14 GB",
+    "1 day + 12 h = 36 h",
+    "2 blocks + 4 bytes = 68 bytes",
+    "1 week + 10 days = 17 days",
+    "1 周 + 10 天 = 17 天",
+    "1小时30分钟 + 30分钟 = 120分钟",
     "1,5 × 2 = 3",
     "1 024 × 2 = 2 048",
     "10 cells = 3 old + 3 very new ones + 4",
@@ -92,6 +109,10 @@ def test_true_equations_hold(folder):
     assert {sample: [verdict for verdict, _ in found[sample]] for sample in HOLDS} == {
         sample: ["holds"] for sample in HOLDS
     }
+
+
+def test_a_result_is_given_in_the_reading_that_fits_best(folder):
+    assert verdicts(folder, ["2 × 1.5k = 3000"]) == {"2 × 1.5k = 3000": [("holds", "2 × 1.5k is 3000")]}
 
 
 def test_slips_are_refuted_with_the_right_value(folder):

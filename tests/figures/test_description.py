@@ -74,6 +74,8 @@ REFUTED = {
     "Modified `keep_alive`.": "no hunk touches keep_alive, at lib/pool.py:9",
     "Added `metrics.py`.": "the change touches no file named metrics.py",
     "The change is +9/-4 lines.": "the change adds 5 lines and removes 4",
+    "在连接池中新增WarmUp函数用来预热": "WarmUp occurs in none of the changed files",
+    "新增PoolWarmer算子适配新平台": "PoolWarmer occurs in none of the changed files",
     "Modifies `keep_alive()`.": "no hunk touches keep_alive, at lib/pool.py:9",
 }
 NO_ALARM = [
@@ -100,6 +102,11 @@ NO_ALARM = [
     "The fix adds 3 lines.",
     "修改pool.py/legacy.py中的路径",
     "add pool_tests_yaml",
+    "Also removes the DeprecationWarning.",
+    "delete libLegacy",
+    "用户需要新增WarmUp函数来预热",
+    "新增PoolWarmer算子时要改这里",
+    "在连接池中新增keep_alive函数的调用",
     "Drops `tests/test_pool.py` into the suite.",
     "modify the PoolOwners file",
     "- [ ] Add `warm_up()`",

@@ -83,11 +83,26 @@ def test_ways_of_pasting(folder):
         "option": (console(f"grep -c -m1 int {A}/op/k.h", "1"), []),
         "moved": (f"```\n$ cd old\n$ wc -l {A}/op/k.h\n3 {A}/op/k.h\n```\n", []),
         "pattern": (console(f"grep -cE 'a(' {A}/op/k.h", "1"), ["unverified"]),
-        "inert": (console(f'grep -c "$(touch ran)" {A}/op/k.h', "0"), ["holds"]),
+        "inert": (console(f'grep -c "$(touch ran)" {A}/op/k.h', "0"), []),
+        "variable": (console(f'grep -c "$NAME" {A}/op/k.h', "2"), []),
+        "zsh": (f"```\n% grep -c Cast {A}/op/k.h\n1\n% grep -c int {A}/op/k.h\n6\n```\n", ["holds"] * 2),
+        "angle": (f"```\n> grep -n Cast {A}/op/k.h\n4:Cast(x, x);\n> rg -n z\n11:int z;\n```\n", ["holds"]),
+        "next": (console(f"wc -l {A}/op/k.h", f"11 {A}/op/k.h\n[me@box src]# ls | wc -l\n2"), ["holds"]),
+        "no rows": (f"`grep -rn absent {A}` → 0", []),
     }
     found = verdicts(folder, {name: text for name, (text, _) in cases.items()})
     assert found == {name: expected for name, (_, expected) in cases.items()}
     assert not (folder.root / "ran").exists()
+
+
+def test_prompts_in_the_files_do_not_end_the_output(folder):
+    folder.write({f"{A}/run.txt": "$ make\n$ old\ngrep -n x y\n", f"{B}/run.txt": "$ make\ngrep -n x y\n$ new\n"})
+    outputs = {
+        f"grep -n . {A}/run.txt": "1:$ make\n2:$ old\n3:grep -n x y",
+        f"diff -u {A}/run.txt {B}/run.txt": "@@ -1,3 +1,3 @@\n $ make\n-$ old\n grep -n x y\n+$ new",
+    }
+    text = "".join(console(*each) for each in outputs.items())
+    assert verdicts(folder, {"a": text}) == {"a": ["holds", "holds"]}
 
 
 def test_a_pattern_that_never_ends_is_given_up(folder):
@@ -115,6 +130,18 @@ def test_git_statistics_and_paths_under_a_commit(repo):
     }
     found = verdicts(repo, {name: text for name, (text, _) in cases.items()})
     assert found == {name: expected for name, (_, expected) in cases.items()}
+
+
+def test_git_statistics_of_some_paths(repo):
+    old, new = (repo.commit(dict.fromkeys(["src/k.h", "src/中.h", "tests/t.py"], text)) for text in ("a\n", "b\n"))
+    rows = {".": 4, "./src": 3, "src/": 3, "*.py": 2, ":!tests": 0}
+    documents = {
+        f"d{index}": console(
+            f"git diff --stat {old} {new} -- '{path}'", repo.git("diff", "--stat", old, new, "--", path)
+        )
+        for index, path in enumerate(rows)
+    }
+    assert list(verdicts(repo, documents).values()) == [["holds"] * count for count in rows.values()]
 
 
 def test_a_description_is_of_its_own_day(repo):

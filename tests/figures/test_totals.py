@@ -22,6 +22,11 @@ CASES = {
     "elided": (table("a | 1", "b | 2", "... | ...", "Total | 9"), []),
     "narrowed": (table("a | 1", "b | 2", "Total (with vendored code) | 9"), []),
     "measure": (table("Failed | 1", "Skipped | 2", "Total | 9", "Seconds | 4"), []),
+    "converted": (table("a | 30 minutes", "b | 30 minutes", "Total | 1 hour"), ["holds"]),
+    "renamed": (table("a | 3 days", "b | 4 days", "Total | 1 week"), []),
+    "measures": (table("a | 2 days", "b | 12 h", "Total | 60 h"), []),
+    "yields": (table("a | 90%", "b | 80%", "Total | 72%"), []),
+    "counted": (table("a | 1 file", "b | 3", "Total | 6 files"), ["refuted"]),
     "mixed": (table("a | 2 files", "b | 3 days", "Total | 9"), []),
 }
 

@@ -5,10 +5,12 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
-from forensics.figures.arithmetic.equations import Token
+from forensics.figures.arithmetic.equations import Token, units
 from forensics.figures.numbers import Range, Reading
 
 _LARGEST_BITS = 512
+# Bits to a byte.
+_LEAST_CONVERSION = 8
 
 
 def _power(base: Fraction, exponent: Fraction) -> Fraction:
@@ -51,3 +53,26 @@ def calculate(tokens: Sequence[Token], reading: Reading, whole: bool = False) ->
         return left
 
     return expression(1)
+
+
+def converts_units(worked: Sequence[Token], answer: Sequence[Token]) -> bool:
+    """Whether the author does the conversion, as in `4096 B / 1024 = 4 KB`, so that it must not be done again."""
+    given, wanted = units(worked), units(answer)
+    if not (len(given) == len(wanted) == 1 and given != wanted):
+        return False
+    applied = {_OPERATORS[token.text][1] for token in worked if token.text in _OPERATORS}
+    plain = [token.figure.value for token in worked if token.figure and not token.figure.unit]
+    for reading in (Reading(1024), Reading(1000)):
+        factor = reading.scale(min(given)) / reading.scale(min(wanted))
+        operation, size = (operator.mul, factor) if factor > 1 else (operator.truediv, 1 / factor)
+        if size > 1 and operation in applied and _is_product(size, plain):
+            return True
+    return False
+
+
+def _is_product(size: Fraction, numbers: Sequence[Fraction]) -> bool:
+    """Whether some of the numbers multiply to `size`."""
+    remaining = {size}
+    for number in numbers:
+        remaining |= {rest / number for rest in remaining if number >= _LEAST_CONVERSION and not rest % number}
+    return 1 in remaining

@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from forensics.documents.document import Document
-from forensics.figures.arithmetic.equations import Equation, Role, Token
+from forensics.figures.arithmetic.equations import Equation, Role, Token, units
 
 _CALLED_WRONG = re.compile(
     r"\b(?:wrong(?:ly)?|incorrect(?:ly)?|false(?:ly)?|mistake\w*|typo|erroneous\w*|bogus|miscount\w*|claim(?:s|ed)|"
@@ -19,6 +19,10 @@ _NUMBERED = re.compile(
     r"issue|pr|rule|line|row|bit|dim|axis|type|mode|group|batch|task|table|figure)s?|第|阶段|步骤|方案|版本) ?\Z",
     re.IGNORECASE,
 )
+# As in `1小时30分钟`, of which only the minutes would be read.
+_LARGER_PART = re.compile(r"\d(?:小?时|分钟?|[天万亿])\Z")
+# No slip is this large: `7B × 2 = 14 GB` counts billions.
+_VAST = 10**7
 _QUOTED = re.compile(r"[\"“「『'‘][`*]*\Z")
 
 
@@ -35,28 +39,37 @@ def is_other_notation(text: str, equation: Equation) -> bool:
     tokens = (*equation.left, *equation.right)
     tight = [mark.text for mark in tokens if mark.role is Role.OPERATOR and _is_tight(text, mark)]
     marks = [token.text for token in tokens]
-    percentages = [token.figure.unit in ("%", "％") for token in equation.left if token.figure]
+    percentages = [token.figure.is_percentage for token in equation.left if token.figure]
     return bool(
         (tight and set(tight) <= {"-", "x", "·"} and len(tight) == sum(t.role is Role.OPERATOR for t in tokens))
         or any(sum(token.text == "/" for token in side) > 1 for side in (equation.left, equation.right) if "/" in tight)
         or any(mark == "^" and base not in ("2", "10") for base, mark in pairwise(marks))
         or (any(percentages) and not all(percentages) and ("+" in marks or "-" in marks))
         or _NUMBERED.search(text, max(0, equation.start - 12), equation.start)
+        or _LARGER_PART.search(text, max(0, equation.start - 4), equation.start)
     )
 
 
-def may_hide_a_factor(text: str, equation: Equation, ratio: Fraction | None) -> bool:
-    """`64 × 8 = 2 KB` leaves out the size of an element. So where the sides count different things, the left may
-    be a mere key, or the operators have no spaces, as in the screen size `80×24`, only
-    a near miss is taken for a slip."""
-    if ratio is not None and Fraction(1, 2) < ratio < 2:
+def mixes_measures(text: str, equation: Equation) -> bool:
+    """In `1 day + 12 h = 36 h` and `1 week + 10 days = 17 days`, a label is a unit whose size is not known here."""
+    tokens = (*equation.left, *equation.right)
+    labels = {token.label.rstrip("s") for token in tokens if token.label and token.figure and not token.figure.unit}
+    after = text[equation.end : equation.end + 30].lstrip(" *`")
+    is_converted = any(map(after.startswith, labels)) and len(labels) > 1
+    is_sum = not any(token.role is Role.OPERATOR and token.text not in "+＋-−" for token in tokens)
+    return is_sum and bool(labels) and (is_converted or bool(units(tokens)))
+
+
+def may_hide_a_factor(text: str, equation: Equation, ratio: Fraction) -> bool:
+    """`64 × 8 = 2 KB` leaves out the size of an element. So only a near miss is taken for a slip where the sides count
+    different things, the left may be a mere key, or the operators have no spaces, as in the screen size `80×24`."""
+    if Fraction(1, 2) < ratio < 2:
         return False
-    left, right = (
-        {token.figure.unit for token in side if token.figure} - {""} for side in (equation.left, equation.right)
-    )
+    left, right = units(equation.left), units(equation.right)
     operators = [token for token in (*equation.left, *equation.right) if token.role is Role.OPERATOR]
     return (
         bool(left) != bool(right)
+        or (left != right and 0 < ratio * _VAST < 1)
         or len(equation.left) == 1
         or (any(token.label for token in equation.left) and not left)
         or any(token.text == "/" and _is_tight(text, token) for token in operators)

@@ -83,6 +83,10 @@ def equations(text: str, signs: Iterable[int]) -> Iterator[Equation]:
             yield Equation(left, tokens[at], right)
 
 
+def units(tokens: Iterable[Token]) -> set[str]:
+    return {token.figure.unit for token in tokens if token.figure} - {""}
+
+
 def _token(match: re.Match[str]) -> Token:
     if match["figure"]:
         figure = figure_from(match, negative=match[0][0] in "-−")

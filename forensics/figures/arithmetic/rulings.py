@@ -6,8 +6,8 @@ from fractions import Fraction
 
 from forensics.documents.document import Document
 from forensics.documents.structure import Kind
-from forensics.figures.arithmetic.calculation import calculate
-from forensics.figures.arithmetic.doubts import is_disowned, is_other_notation, may_hide_a_factor
+from forensics.figures.arithmetic.calculation import calculate, converts_units
+from forensics.figures.arithmetic.doubts import is_disowned, is_other_notation, may_hide_a_factor, mixes_measures
 from forensics.figures.arithmetic.equations import Equation, Token, equations
 from forensics.figures.numbers import Figure, Reading, is_close, readings, show
 from forensics.figures.statements import Ruling, finding, plain
@@ -38,10 +38,10 @@ def _judge(document: Document, equation: Equation) -> Ruling | None:
         worked, answer = answer, worked
     figures = [token.figure for token in (*worked, *answer) if token.figure]
     approximate = equation.sign.text == "≈" or any(figure.approximate for figure in figures)
-    ways = readings(figures)
-    for reading in ways:
-        if _agree(worked, answer, reading, approximate):
-            return Ruling(Verdict.HOLDS, _working(document, worked, answer, reading), "calculation")
+    ways = [Reading(None)] * converts_units(worked, answer) + readings(figures)
+    if fitting := [way for way in ways if _agree(worked, answer, way, approximate)]:
+        reading = min(fitting, key=lambda way: abs(_ratio(worked, answer, way) - 1))
+        return Ruling(Verdict.HOLDS, _working(document, worked, answer, reading), "calculation")
     # In `3 × 4 = 12 + 1 = 13`, the author carries on from the result.
     if answer[0].figure and any(_agree(worked, answer[:1], reading, approximate) for reading in ways):
         return None
@@ -50,6 +50,7 @@ def _judge(document: Document, equation: Equation) -> Ruling | None:
     if (
         is_other_notation(document.text, equation)
         or may_hide_a_factor(document.text, equation, ratios[reading])
+        or mixes_measures(document.text, equation)
         or is_disowned(document, equation)
     ):
         return None

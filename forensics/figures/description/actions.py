@@ -31,6 +31,8 @@ class Action:
     has_noun: bool = False
     # Backticks say that the name is meant to the letter.
     is_code: bool = False
+    # Short of certain: whatever was added, this name should occur somewhere in the changed files.
+    announced: bool = False
     new_name: str = ""
     # The files that are named with it.
     companions: tuple[str, ...] = ()
@@ -95,6 +97,11 @@ _STANDS_ALONE = re.compile(
 )
 # `The Release file` is neither a path nor a symbol.
 _FILE_NOUN = re.compile("file|header|script|文件|脚本")
+_ANNOUNCING = ("新增", "增加", "添加")
+_NOT_DONE = re.compile(r"(?:[不未无没需要可应请会能]|支持|允许|用户|考虑|避免|禁止)[^，,：:]*\Z")
+_PIECE_OF_CODE = re.compile(r" *(?:算子|接口|(?:内核)?模板类|融合规则)")
+# As in `新增 X 算子时`: when one is added.
+_CONDITION_ENDS = ("时", "前", "后")
 _IN_A_PLACE = re.compile(rf" (?:to|from|in) {PATH}", re.ASCII)
 
 
@@ -130,24 +137,43 @@ def _actions_of(verb: Verb, match: re.Match[str], sentence: Sentence) -> Iterato
         # A comma may end the list and begin another clause.
         listed = name is names[0] or "," not in match["names"] or " and " in match["names"]
         has_noun = bool(noun or name[0].rstrip("`").endswith("()"))
-        # To drop a file is also to put it in, and some people join ordinary words with underscores.
-        loose = (
-            text[start:].lower().startswith("drop")
-            if is_file
-            else not has_noun and name[0][0] != "`" and name[0].islower()
-        )
+        is_code = name[0].startswith("`")
         yield Action(
             Verb.CHANGE if verb is Verb.CHANGE_ONLY and name is not names[0] else verb,
             bare(name[0]),
             is_file,
             sentence.start + name.start(),
             text[start : match.start("names")] + name[0] + text[match.end("names") : match.end()],
-            certain=own and whole and listed and not loose,
+            certain=own and whole and listed and not _is_loose(verb, name[0], text[start:], has_noun),
             has_noun=has_noun,
-            is_code=name[0].startswith("`"),
+            is_code=is_code,
+            announced=listed and _is_announced(match, sentence, has_noun, is_code),
             new_name=bare(match["new"]) if verb is Verb.RENAME else "",
             companions=tuple(bare(path) for path in re.findall(PATH, text)),
         )
+
+
+def _is_announced(match: re.Match[str], sentence: Sentence, has_noun: bool, is_code: bool) -> bool:
+    """Chinese says where before the verb and what for straight after the noun, so the clause shows no edges."""
+    text, end = sentence.text, match.end()
+    piece = _PIECE_OF_CODE.match(text, end)
+    return (
+        match[0].startswith(_ANNOUNCING)
+        and bool(has_noun or piece or (is_code and _STANDS_ALONE.match(text, end)))
+        and not text.startswith(_CONDITION_ENDS, piece.end() if piece else end)
+        and not _NOT_DONE.search(text, 0, match.start())
+        and not sentence.is_about_elsewhere(end)
+    )
+
+
+def _is_loose(verb: Verb, name: str, words: str, has_noun: bool) -> bool:
+    """Whether the words, which begin with the verb, have an everyday meaning too."""
+    if _is_file(name):
+        # To drop a file is also to put it in.
+        return words.lower().startswith("drop")
+    # Some people join ordinary words with underscores, and an error is removed by mending its cause.
+    is_symptom = verb is Verb.REMOVE and bare(name).endswith(("Warning", "Error", "Exception"))
+    return not has_noun and (is_symptom or (name[0] != "`" and name.islower()))
 
 
 def _is_file(name: str) -> bool:

@@ -1,20 +1,17 @@
 """Holds a stated count to the change."""
 
-import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import pairwise
 
 from forensics.changes.model import FileChange, Status
 from forensics.figures.description.counts import Count, Measure
-from forensics.figures.description.touched import Touched
+from forensics.figures.description.touched import Touched, is_document, is_supporting, is_test
 from forensics.figures.numbers import is_close
 from forensics.figures.statements import Ruling
 from forensics.findings import Verdict
 from forensics.messages import say
 
-_TEST = re.compile(r"(?:^|[/_.-])(?:tests?|ut|st|specs?|e2e|examples?|fixtures?)[/_.-]", re.IGNORECASE)
-_DOCUMENT = re.compile(r"\.(?:md|rst|adoc)$|(?:^|/)docs?/|\.lock$|-lock\.\w+$", re.IGNORECASE)
 # git joins two hunks whose three lines of context meet.
 _JOINED_GAP = 6
 # Diff algorithms pair lines differently in a change of this size, though they agree on the net figure.
@@ -97,8 +94,8 @@ def _excuse(count: Count, files: Sequence[FileChange], touched: Touched) -> str 
 
 def _parts(count: Count, files: Sequence[FileChange]) -> Iterator[tuple[list[FileChange], str]]:
     """What people leave out when they count a change."""
-    yield [file for file in files if not _TEST.search(file.path)], say("the figure leaves out the tests")
-    yield [file for file in files if not _DOCUMENT.search(file.path)], say("the figure leaves out the documents")
+    yield [file for file in files if not is_test(file.path)], say("the figure leaves out the tests")
+    yield [file for file in files if not is_document(file.path)], say("the figure leaves out the documents")
     yield [file for file in files if not is_supporting(file.path)], say("the figure leaves out the tests and documents")
     if count.measure is Measure.HUNKS:
         return
@@ -127,8 +124,3 @@ def _observed(count: Count, files: Sequence[FileChange]) -> str:
         case Measure.LENGTH:
             return say("{path} has {n:line|lines}", path=subject, n=n)
     return say("{subject} adds {added:line|lines} and removes {removed}", subject=subject, added=added, removed=removed)
-
-
-def is_supporting(path: str) -> bool:
-    """Tests and documents go without saying."""
-    return bool(_TEST.search(path) or _DOCUMENT.search(path))

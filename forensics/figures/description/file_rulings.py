@@ -6,10 +6,8 @@ from difflib import get_close_matches
 
 from forensics.changes.model import FileChange, Status
 from forensics.figures.description.actions import Action, Verb
-from forensics.figures.description.count_rulings import is_supporting
-from forensics.figures.description.touched import Touched, is_named
-from forensics.figures.pasted.recomputed import listed
-from forensics.figures.statements import Ruling
+from forensics.figures.description.touched import Touched, is_named, is_supporting
+from forensics.figures.statements import Ruling, listed
 from forensics.findings import Verdict
 from forensics.messages import say
 

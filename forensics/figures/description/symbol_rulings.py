@@ -1,10 +1,8 @@
 """Holds what is said of a function, a type or a constant to the change."""
 
-import re
-
 from forensics.changes.model import FileChange
 from forensics.figures.description.actions import Action, Verb
-from forensics.figures.description.touched import Touched, has_word
+from forensics.figures.description.touched import Touched, has_word, parts_of
 from forensics.figures.statements import Ruling
 from forensics.findings import Verdict
 from forensics.messages import say
@@ -14,15 +12,17 @@ from forensics.symbols.definitions import Definition, Kind
 def judge_symbol(action: Action, touched: Touched) -> Ruling | None:
     judge = {Verb.ADD: _added, Verb.REMOVE: _removed, Verb.RENAME: _renamed}.get(action.verb, _changed)
     # The rest goes by a name's last part, which proves nothing if its owner is not there.
-    owner = _word(re.sub(r"(?:::|\.)\w+$", "", action.name))
-    if owner != _word(action.name) and not any(touched.resembles(owner, side) for side in (touched.new, touched.old)):
+    owners = parts_of(action.name)[-2:-1]
+    if not all(map(touched.resembles, owners)):
         return None
     ruling = judge(action, touched)
-    return ruling if ruling and (action.certain or ruling.verdict is Verdict.HOLDS) else None
+    if ruling and (action.certain or ruling.verdict is Verdict.HOLDS):
+        return ruling
+    return _nowhere(action.name, touched) if action.announced else None
 
 
 def _word(name: str) -> str:
-    return re.split(r"::|\.", name)[-1]
+    return parts_of(name)[-1]
 
 
 def _added(action: Action, touched: Touched) -> Ruling | None:
@@ -93,7 +93,7 @@ def _edited(name: str, touched: Touched) -> FileChange | None:
 
 
 def _nowhere(name: str, touched: Touched) -> Ruling | None:
-    if any(touched.resembles(_word(name), side) for side in (touched.new, touched.old)):
+    if touched.resembles(_word(name)):
         return None
     return _refuted(say("{name} occurs in none of the changed files", name=name))
 

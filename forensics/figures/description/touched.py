@@ -6,12 +6,29 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 from functools import cached_property
 
+from forensics.anchors.source import word_offsets
 from forensics.changes.meaning import with_meaning
 from forensics.changes.model import FileChange, Status
 from forensics.errors import ForensicsError
 from forensics.evidence import Comparison
 from forensics.snapshots.base import Snapshot
 from forensics.symbols.definitions import Definition, Kind, definitions
+
+_TEST = re.compile(r"(?:^|[/_.-])(?:tests?|ut|st|specs?|e2e|examples?|fixtures?)[/_.-]", re.IGNORECASE)
+_DOCUMENT = re.compile(r"\.(?:md|rst|adoc)$|(?:^|/)docs?/|\.lock$|-lock\.\w+$", re.IGNORECASE)
+
+
+def is_test(path: str) -> bool:
+    return bool(_TEST.search(path))
+
+
+def is_document(path: str) -> bool:
+    return bool(_DOCUMENT.search(path))
+
+
+def is_supporting(path: str) -> bool:
+    """Tests and documents go without saying."""
+    return is_test(path) or is_document(path)
 
 
 def is_named(path: str, name: str) -> bool:
@@ -22,14 +39,17 @@ def is_named(path: str, name: str) -> bool:
 
 
 def has_word(text: str, word: str) -> bool:
-    return word in text and bool(re.search(rf"(?<!\w){re.escape(word)}(?!\w)", text, re.ASCII))
+    return next(word_offsets(word, text), None) is not None
+
+
+def parts_of(name: str) -> list[str]:
+    return name.replace("::", ".").split(".")
 
 
 class Touched:
     def __init__(self, comparison: Comparison) -> None:
         self.old, self.new, self.files = comparison.old, comparison.new, comparison.change.files
         self._texts: dict[tuple[Snapshot, str], str] = {}
-        self._folded: dict[Snapshot, str] = {}
         self._definitions: dict[tuple[Snapshot, str], tuple[Definition, ...]] = {}
 
     def named(self, name: str) -> list[FileChange]:
@@ -69,17 +89,21 @@ class Touched:
         """The changed files in which a word occurs, on one side."""
         return [file for file in self.files if has_word(self._text(file, side), word)]
 
-    def resembles(self, word: str, side: Snapshot) -> bool:
-        """Whether a word is part of any name in the changed files, in any style of capitals and underscores."""
-        word = word.lower().replace("_", "")
-        if side not in self._folded:
-            texts = (f"{file.path} {self._text(file, side)}" for file in self.files)
-            self._folded[side] = "\n".join(texts).lower().replace("_", "")
-        return word in self._folded[side]
+    def resembles(self, word: str) -> bool:
+        """Whether a word is part of a changed file's path or text, in any style of capitals and underscores."""
+        return any(_folded(word) in text for text in self._folded_texts)
+
+    @cached_property
+    def _folded_texts(self) -> list[str]:
+        return [
+            _folded(f"{self.path_on(file, side).replace('/', '')} {self._text(file, side)}")
+            for side in (self.new, self.old)
+            for file in self.files
+        ]
 
     def defined(self, name: str, side: Snapshot) -> list[tuple[FileChange, Definition]]:
         """A name's definitions in the changed files. `Pool::drain` is not any other `drain`."""
-        parts = re.split(r"::|\.", name)
+        parts = parts_of(name)
         found = []
         for file in self.holding(parts[-1], side):
             key = side, self.path_on(file, side)
@@ -88,8 +112,7 @@ class Touched:
             found += [
                 (file, each)
                 for each in self._definitions[key]
-                if each.kind not in (Kind.HEADING, Kind.IMPL)
-                and re.split(r"::|\.", each.qualified)[-len(parts) :] == parts
+                if each.kind not in (Kind.HEADING, Kind.IMPL) and parts_of(each.qualified)[-len(parts) :] == parts
             ]
         return found
 
@@ -105,6 +128,10 @@ class Touched:
             except ForensicsError:
                 self._texts[key] = ""
         return self._texts[key]
+
+
+def _folded(text: str) -> str:
+    return text.lower().replace("_", "")
 
 
 def _marked(files: Iterable[FileChange], sign: str) -> str:

@@ -8,9 +8,11 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from forensics.anchors.source import squeeze
 from forensics.figures.pasted.places import NotOursError, Place
-from forensics.figures.pasted.recomputed import Result, Run, listed, no_such_file
+from forensics.figures.pasted.recomputed import Result, Run, no_such_file
 from forensics.figures.pasted.transcripts import Line
+from forensics.figures.statements import listed
 from forensics.messages import say
 
 _NORMAL = re.compile(r"(\d{1,9})(?:,\d+)?([acd])(\d{1,9})(?:,\d+)?")
@@ -94,16 +96,12 @@ def _hunks(run: Run) -> list[_PastedHunk]:
             hunks.append(_PastedHunk(line, int(header[1]) - (header[2] != "0"), int(header[3]) - (header[4] != "0")))
         elif hunks and not line.text.startswith("\\ No newline"):
             sign = line.text[0] if line.indent <= hunks[-1].header.indent else " "
-            text = _squeezed(line.text if sign not in "<>+-" or (unified and sign in "<>") else line.text[1:])
+            text = squeeze(line.text if sign not in "<>+-" or (unified and sign in "<>") else line.text[1:])
             removed, added = ("-", "+") if unified else ("<", ">")
             context = unified and sign not in "+-"
             hunks[-1].old += [text] * bool(text and (context or sign == removed))
             hunks[-1].new += [text] * bool(text and (context or sign == added))
     return hunks
-
-
-def _squeezed(text: str) -> str:
-    return "".join(text.split())
 
 
 def _applied(run: Run, hunks: list[_PastedHunk], old: Place, new: Place) -> Result:
@@ -112,7 +110,7 @@ def _applied(run: Run, hunks: list[_PastedHunk], old: Place, new: Place) -> Resu
         (old, [(hunk, hunk.old_before, hunk.old) for hunk in hunks]),
         (new, [(hunk, hunk.new_before, hunk.new) for hunk in hunks]),
     ):
-        filled = {number: text for number, line in enumerate(place.lines(), 1) if (text := _squeezed(line))}
+        filled = {number: text for number, line in enumerate(place.lines(), 1) if (text := squeeze(line))}
         for hunk, before, shown in sides:
             if (fault := _take(filled, before, shown, len(place.lines()), run.transcript.elided)) is not None:
                 observed = say("line {line} of {path} is not as shown", line=fault, path=place.typed)

@@ -1,9 +1,11 @@
 """`git diff --stat`, recomputed."""
 
+import posixpath
 import re
 from collections.abc import Iterator, Sequence
 
 from forensics.changes.model import FileChange
+from forensics.changes.patch_names import unquote
 from forensics.errors import ForensicsError
 from forensics.figures.pasted.places import AbsentError, NotOursError, is_lasting, snapshot_named
 from forensics.figures.pasted.recomputed import Result, Run
@@ -25,7 +27,7 @@ def recompute_stat(run: Run) -> Iterator[Result]:
     files = _files(run)
     for line in run.transcript.output:
         if row := _ROW.fullmatch(line.text[:1000]):
-            yield _row(line, row[1].strip(), int(row[2]), files)
+            yield _row(line, unquote(row[1].strip()), int(row[2]), files)
         elif summary := _SUMMARY.fullmatch(line.text):
             real = (len(files), sum(file.added for file in files), sum(file.removed for file in files))
             observed = say(
@@ -42,6 +44,9 @@ def _files(run: Run) -> Sequence[FileChange]:
 
     evidence, words = run.evidence, run.transcript.words
     paths = words[words.index("--") + 1 :] if "--" in words else ()
+    # As in `:!tests`.
+    if any(path.startswith((":", "/", "..")) for path in paths):
+        raise NotOursError
     revisions = run.transcript.operands()[1 : len(run.transcript.operands()) - len(paths)]
     names = [name for revision in revisions for name in _DOTS.split(revision)]
     if len(names) == (1 if words[1] == "show" else 2) and all(is_lasting(evidence, name) for name in names):
@@ -55,7 +60,8 @@ def _files(run: Run) -> Sequence[FileChange]:
         files = evidence.comparison.change.files
     else:
         raise NotOursError
-    selected = set(select([file.path for file in files], [path.rstrip("/") for path in paths]))
+    patterns = [posixpath.normpath(f"/{path}")[1:] for path in paths]
+    selected = set(select([file.path for file in files], patterns))
     return [file for file in files if file.path in selected]
 
 
@@ -70,7 +76,7 @@ def _row(line: Line, shown: str, count: int, files: Sequence[FileChange]) -> Res
     tail = path.removeprefix("...")
     named = [file for file in files if file.path == path or (tail != path and file.path.endswith(tail))]
     if not named:
-        unsure = "=>" in shown or "\\" in shown
+        unsure = any(mark in shown for mark in ("=>", "\\", '"'))
         return Result(line, None if unsure else False, say("the change does not touch {path}", path=path))
     file = next((file for file in named if file.added + file.removed == count), named[0])
     observed = say("{path} has +{added} −{removed}", path=file.path, added=file.added, removed=file.removed)

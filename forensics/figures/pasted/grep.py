@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from forensics.anchors.source import squeeze
 from forensics.figures.pasted.grep_syntax import python_pattern
 from forensics.figures.pasted.places import NotOursError, Place
-from forensics.figures.pasted.recomputed import Result, Run, listed, no_such_file
+from forensics.figures.pasted.recomputed import Result, Run, no_such_file
 from forensics.figures.pasted.transcripts import Line
+from forensics.figures.statements import listed
 from forensics.messages import say
 from forensics.patterns import Pattern
 
@@ -20,9 +22,9 @@ _MOST_FILES = 2000
 def recompute_grep(run: Run) -> Iterator[Result]:
     options = run.require_only(*_OPTIONS)
     text, *operands = run.transcript.operands() or [""]
-    row = _COUNT_ROW if "-c" in options else _MATCH_ROW if "-n" in options else None
+    form = _COUNT_ROW if "-c" in options else _MATCH_ROW if "-n" in options else None
     # The search may read thousands of files, so it is made only if something is shown that it could decide.
-    if not (operands and row and any(row.fullmatch(line.text) for line in run.transcript.output)):
+    if not (operands and form and any(run.transcript.rows(form))):
         raise NotOursError
     places = list(run.expand(operands))
     if missing := next((place for place in places if not place.is_file and not place.inside()), None):
@@ -67,8 +69,8 @@ def _file_of(written: str | None, files: dict[str, Place]) -> str | None:
 
 
 def _counts(run: Run, files: dict[str, Place], matches: dict[str, list[int]]) -> Iterator[Result]:
-    for line in run.transcript.output:
-        if (row := _COUNT_ROW.fullmatch(line.text)) and (name := _file_of(row[1], files)):
+    for line, row in run.transcript.rows(_COUNT_ROW):
+        if name := _file_of(row[1], files):
             count = len(matches[name])
             observed = say("{path} has {n:matching line|matching lines}", path=name, n=count)
             stated = line if row[1] else line._replace(text=f"{run.transcript.command.text} → {line.text}")
@@ -77,8 +79,8 @@ def _counts(run: Run, files: dict[str, Place], matches: dict[str, list[int]]) ->
 
 def _numbered(run: Run, files: dict[str, Place], matches: dict[str, list[int]]) -> Iterator[Result]:
     pasted: dict[tuple[str, int], tuple[Line, str]] = {}
-    for line in run.transcript.output:
-        if (row := _MATCH_ROW.fullmatch(line.text)) and (name := _file_of(row[1], files)):
+    for line, row in run.transcript.rows(_MATCH_ROW):
+        if name := _file_of(row[1], files):
             pasted[name, int(row[2])] = line, row[3]
     if not pasted:
         return
@@ -100,4 +102,4 @@ def _is_shown_by(real: str, pasted: str) -> bool:
     shown = _CUT_SHORT.split(pasted, maxsplit=1)[0]
     if shown == pasted:
         return real.split() == pasted.split()
-    return "".join(real.split()).startswith("".join(shown.split()))
+    return squeeze(real).startswith(squeeze(shown))

@@ -48,9 +48,3 @@ def absent(line: Line, name: str) -> Result:
 def no_such_file(line: Line, place: Place) -> Result:
     """A stored snapshot may hold only some of its commit's files."""
     return Result(line, None, say("{snapshot} has no file {path}", snapshot=place.snapshot.name, path=place.path))
-
-
-def listed(rows: list[str], most: int = 8) -> tuple[str, ...]:
-    """Real output, as notes under a finding."""
-    more = [say("and {n} more", n=len(rows) - most)] if len(rows) > most else []
-    return (*(row[:200] for row in rows[:most]), *more)

@@ -31,6 +31,13 @@ class Transcript:
     complete: bool
     elided: bool = False
 
+    def rows(self, form: re.Pattern[str]) -> Iterator[tuple[Line, re.Match[str]]]:
+        """The output as far as it has this form. Whatever follows another line may be another command's."""
+        for line in self.output:
+            if not (row := form.fullmatch(line.text)):
+                return
+            yield line, row
+
     def options(self) -> list[str]:
         """Each option before `--`, with `-rq` as `-r` and `-q`."""
         given = [word for word in takewhile("--".__ne__, self.words) if word.startswith("-")]
@@ -43,7 +50,9 @@ class Transcript:
 
 _COMMAND = re.compile(r"(?:wc -l|[ef]?grep -\S+|diff(?= -| \S*/)|git (?:diff|show)) ")
 _PROMPT = re.compile(r"[ \t]*(?:[\w@.~/:()\[\]-]{0,80} ?[$❯%]|[>#]) ")
-_NEXT_PROMPT = re.compile(r"\s*(?:[\w@.~/:()\[\]-]{0,80}[$❯])(?: |$)")
+# A line that diff shows as removed, or that grep numbers, may hold a prompt too.
+_NEXT_PROMPT = re.compile(r"(?!-|(?:[^:\s]{1,200}:)?\d+:)[\w@.~/:()\[\]-]{0,80}[$❯](?: |$)")
+_EXPANSION = re.compile(r"(?<!\\)\$[A-Za-z_{(]")
 _ELISION = re.compile(r"\s*[#(\[]? ?(?:\.\.\.|…+)(?: .*|[)\]])?\s*")
 _IN_PROSE = re.compile(r"(?: [\w./*-]+)+", re.ASCII)
 _INLINE_ANSWER = re.compile(r" *(?:→|->|=>|prints|gives|returns|输出|得到?|结果[为是]) *[`*]*(\d+)(?![\w.,/-]?\d| ?\+)")
@@ -78,11 +87,11 @@ def _transcript_at(document: Document, place: int) -> Transcript | None:
     text = document.text
     if text.startswith("Files ", place):
         return _files_differ(text, place)
-    start = next((place - len(lead) for lead in ("git ", "e", "f") if text.endswith(lead, 0, place)), place)
-    start = start if _COMMAND.match(text, start) and not text[start - 1 : start].isalpha() else place
-    line = _line_at(text, start)
+    starts = [place - len(lead) for lead in ("git ", "e", "f") if text.endswith(lead, 0, place)]
+    start = next((at for at in starts if _COMMAND.match(text, at) and not text[at - 1 : at].isalpha()), place)
     if not _COMMAND.match(text, start):
         return None
+    line = _line_at(text, start)
     inner = document.enclosing(start)[-1]
     if inner.kind is Kind.CODE_BLOCK:
         return _in_block(text, line, inner)
@@ -94,20 +103,27 @@ def _transcript_at(document: Document, place: int) -> Transcript | None:
 
 def _in_block(text: str, line: Line, block: Element) -> Transcript | None:
     before = text[text.rfind("\n", max(0, line.start - 200), line.start) + 1 : line.start][-200:]
-    prompted = bool(_PROMPT.fullmatch(before))
-    if before.strip() and not prompted:
+    if before.strip() and not _PROMPT.fullmatch(before):
         return None
     # Relative paths mean something else after a change of folder.
     if re.search(r"(?m)^\W{0,8}cd ", text[max(block.start, line.start - 4000) : line.start]):
         return None
     rest = _lines(text, line.end + 1, block.end)
-    output = list(takewhile(lambda each: not (_NEXT_PROMPT.match(each.text) or _is_command(each)), rest))
+    output = list(takewhile(lambda each: not _is_next_command(each, line, before), rest))
     return _transcript(line, output) if output else None
 
 
-def _is_command(line: Line) -> bool:
-    """`diff -r` repeats its own command line above each file, and that is output."""
-    return bool(_COMMAND.match(line.text.lstrip())) and not line.text.lstrip().startswith("diff -")
+def _is_next_command(line: Line, command: Line, before: str) -> bool:
+    """`before` is the indentation and the prompt of `command`."""
+    prompt = before.lstrip()
+    if line.indent > len(before) - len(prompt):
+        return False
+    if _NEXT_PROMPT.match(line.text):
+        return True
+    # diff marks a new line with `>`, and with -r it repeats its own command above each file.
+    if prompt:
+        return line.text.startswith(prompt) and not (prompt == "> " and command.text.startswith("diff"))
+    return bool(_COMMAND.match(line.text)) and not line.text.startswith("diff -")
 
 
 def _after_inline_code(document: Document, command: Line, code: Element) -> Transcript | None:
@@ -149,6 +165,8 @@ def _files_differ(text: str, place: int) -> Transcript | None:
 
 
 def _transcript(command: Line, output: list[Line], complete: bool = True) -> Transcript | None:
+    if _EXPANSION.search(re.sub(r"'[^']*'", "", command.text)):
+        return None
     lexer = shlex.shlex(command.text, posix=True, punctuation_chars=True)
     lexer.whitespace_split = True
     try:

@@ -16,7 +16,7 @@ def recompute_wc(run: Run) -> Iterator[Result]:
     """Each row names its own file, so that one absent snapshot leaves the other rows decided."""
     run.require_only("-l")
     operands = run.transcript.operands()
-    rows = [(line, match) for line in run.transcript.output if (match := _ROW.fullmatch(line.text))]
+    rows = list(run.transcript.rows(_ROW))
     results: list[Result] = []
     real_total = 0
     for line, row in rows:

@@ -10,8 +10,6 @@ from forensics.figures.totals.sums import Total, totals
 from forensics.findings import Finding, Verdict
 from forensics.messages import say
 
-_ROUNDED_UNITS = ("%", "％", "k", "K", "M", "G", "万", "亿", "min", "h")
-
 
 def total_findings(document: Document) -> Iterator[Finding]:
     for total in totals(document):
@@ -40,16 +38,16 @@ def _sum(figures: Sequence[Figure], reading: Reading) -> Range:
     value = low = high = Fraction(0)
     for figure in figures:
         part = figure.measured(reading)
-        rounded = not figure.decimals and figure.unit in _ROUNDED_UNITS
-        slack = reading.scale(figure.unit) / 2 if rounded else 0
+        slack = reading.scale(figure.unit) / 2 if figure.is_coarse else 0
         value, low, high = value + part.value, low + part.low - slack, high + part.high + slack
     return Range(value, low, high)
 
 
 def _may_be_no_sum(total: Total, reading: Reading) -> bool:
-    """A figure no larger than the largest row is an average, a maximum, or a count of what the rows share."""
+    """A figure among the rows is an average, a maximum, or a count of what they share. Rates may also multiply."""
     values = [figure.measured(reading).value for figure in total.addends[0]]
-    return min(values) <= total.figure.measured(reading).value <= max(values)
+    least = min(Fraction(0), *values) if total.figure.is_percentage else min(values)
+    return least <= total.figure.measured(reading).value <= max(values)
 
 
 def _ruling(verdict: Verdict, total: Total, addends: Sequence[Figure], reading: Reading) -> Ruling:

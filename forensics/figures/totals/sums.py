@@ -70,10 +70,16 @@ def _total(
     if len(addends[0]) < 2:
         return None
     # Rows that name different things, or that are rates, do not add up.
-    nouns = {(match["label"] or "").strip().rstrip("s") for row in figures if (match := _CELL.fullmatch(texts[row]))}
+    nouns = {_noun(text) for text in (cell.text, *texts.values())}
     measures = any(_STATISTIC.match(table.rows[row][0].text) for row in figures)
     certain = is_sum and len(nouns - {""}) < 2 and not _NOT_ADDITIVE.search(title) and not measures
     return Total(label, title, cell, figure, addends, certain)
+
+
+def _noun(text: str) -> str:
+    """What a cell counts. The units that can be converted are all one thing."""
+    match = _CELL.fullmatch(text)
+    return (match["label"] or (match["suffix"] and "unit") or "").strip().rstrip("s") if match else ""
 
 
 def _figure(text: str) -> Figure | None:

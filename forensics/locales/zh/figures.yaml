@@ -3,7 +3,6 @@
 "the figure is only approximate; {working}": "这只是约数；{working}"
 "the sum of {n:row|rows} is {value}": "{n} 行之和为 {value}"
 "the snapshot {name} is not here; store it with forensics snapshot add": "缺少快照 {name}；可用 forensics snapshot add 存入"
-"{snapshot} has no file {path}": "{snapshot} 中没有文件 {path}"
 "and {n} more": "另有 {n} 项"
 "the files have {n:line|lines} in all": "这些文件共 {n} 行"
 "{path} has {n:line|lines}": "{path} 有 {n} 行"
