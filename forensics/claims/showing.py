@@ -37,8 +37,8 @@ def is_plain(value: Any) -> bool:
     return isinstance(value, DATA)
 
 
-def shortened(text: str, longest: int = _SHOWN_CHARACTERS) -> str:
-    return text if len(text) <= longest else text[: longest - 3] + "..."
+def shortened(text: str) -> str:
+    return text if len(text) <= _SHOWN_CHARACTERS else text[: _SHOWN_CHARACTERS - 3] + "..."
 
 
 def _number(number: Number, decimals: bool) -> str:

@@ -17,7 +17,7 @@ from forensics.messages import say
 
 _NUMERAL = re.compile(
     r"(?<![A-Za-z\d])(?<!\d\.)[-−]?"
-    r"(?:0[xX][0-9a-fA-F]++|(?:\d++(?:,\d{3}(?!\d))*+(?:\.\d++)?|(?<!\.)\.\d++)(?:[eE][-+]?\d++)?%?)"
+    r"(?:0[xX][0-9a-fA-F]++|(?:\d++(?:,\d{3}(?!\d))*+(?:\.\d++)?|(?<!\.)\.\d++)(?:[eE][-+]?\d++)?(?: ?%)?)"
 )
 _VERSION = re.compile(r"\d\.\d++\.\d")
 
@@ -73,7 +73,7 @@ def number(text: str | Number) -> Number:
     """The one number in a cell such as "~51" or "256 B"."""
     if not isinstance(text, str):
         return text
-    numerals = _NUMERAL.findall(text)
+    numerals = _NUMERAL.findall(text.replace("％", "%"))
     value = read_number(numerals[0], ".") if len(numerals) == 1 and not _VERSION.search(text) else None
     if value is None:
         raise UndecidedError(say("{text} does not hold exactly one number", text=show(text)))

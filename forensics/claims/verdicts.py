@@ -47,18 +47,33 @@ def _by_check(claim: Claim, context: Context) -> Judgement:
     context.runs = Runs()
     scope = Scope(context)
     try:
-        judgement = _weigh(claim, sweep(claim, scope), scope)
+        trials = sweep(claim, scope)
+        judgement = _weigh(claim, trials, scope)
     except UndecidedError as error:
         return Judgement(Verdict.UNVERIFIED, error.reason)
     if not context.runs.schedules:
         return replace(judgement, basis=("calculation",))
-    return replace(judgement, basis=("model",), notes=(*judgement.notes, _caveat(context.runs)))
+    caveat = _caveat(context.runs, _spelt_out(judgement.verdict, trials))
+    return replace(judgement, basis=("model",), notes=(*judgement.notes, caveat))
 
 
-def _caveat(runs: Runs) -> str:
+def _spelt_out(verdict: Verdict, trials: Sequence[Trial]) -> list[str]:
+    """The assumptions of which the verdict's own sentence gives every value."""
+    is_only_one = len(trials[0].assumption) == 1
+    is_complete = verdict is Verdict.HOLDS or len(trials) == 1 or (verdict is Verdict.DEPENDS and is_only_one)
+    return _assumed(trials) if is_complete else []
+
+
+def _assumed(trials: Sequence[Trial]) -> list[str]:
+    return [_values_of(each.name, (trial.assumption[each] for trial in trials)) for each in trials[0].assumption]
+
+
+def _caveat(runs: Runs, said: Sequence[str]) -> str:
     names = next(iter(runs.schedules))._fields
-    assumed = joined(_values_of(name, (getattr(each, name) for each in runs.schedules)) for name in names)
-    return say("modelled, not measured, with {assumed}", assumed=assumed)
+    used = (_values_of(name, (getattr(each, name) for each in runs.schedules)) for name in names)
+    if unsaid := [values for values in used if values not in said]:
+        return say("modelled, not measured, with {assumed}", assumed=joined(unsaid))
+    return say("modelled, not measured")
 
 
 def _with_rivals(judgement: Judgement, claim: Claim) -> Judgement:
@@ -103,9 +118,7 @@ def _holds(claim: Claim, trials: Sequence[Trial], scope: Scope) -> Judgement:
         return replace(account, observed=_assuming(trials[0], account.observed))
     if not claim.assumptions:
         return replace(account, observed=say("true at all {n:,} points", n=count))
-    assumed = joined(
-        _values_of(each.name, (trial.assumption[each] for trial in trials)) for each in trials[0].assumption
-    )
+    assumed = joined(_assumed(trials))
     return replace(account, observed=say("true in all {n:,} cases, with {assumed}", assumed=assumed, n=count))
 
 

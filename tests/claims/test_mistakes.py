@@ -132,6 +132,7 @@ def test_what_only_resembles_a_mistake_is_judged(folder):
         r"matches('src/a.py', r'x[^\n]*\\n') == [1]",
         "exists('src') and exists('src/*.py') and not exists('sr')",
         "number('about .5 ms') == 0.5 and number('no.5') == 5",
+        "number('about 5 %') == 0.05 and number('约12％') == 0.12",
     )
 
 

@@ -148,8 +148,22 @@ def test_the_deciding_runs_are_kept_and_their_assumptions_named(folder):
     """
     depends, holds = outcomes(folder, claims)
     assert [(model.title, model.corrupt.count) for model in depends.models] == [("step = 32", 504), ("step = 256", 448)]
-    assert depends.notes[-1] == 'modelled, not measured, with step = 32 or 256; ahead = 0; order = "up"'
+    assert depends.notes[-1] == 'modelled, not measured, with ahead = 0; order = "up"'
     assert (holds.basis, [model.outputs[0].buffer for model in holds.models]) == (("model",), ["ub"])
+
+
+@pytest.mark.parametrize(
+    ("assume", "check", "note"),
+    [
+        ("step: [32, 64], ahead: 0, order: ['up']", "== 0", ""),
+        ("step: [32, 64], ahead: 0, order: ['up']", "== 1", ', with step = 32 or 64; ahead = 0; order = "up"'),
+        ("step: 32, ahead: 0, order: ['up']", "== 1", ""),
+    ],
+)
+def test_the_caveat_names_the_assumptions_that_the_verdict_does_not(folder, assume, check, note):
+    run = "run([fill(view(buffer(64), 'fp16'), 8)], step=step, ahead=ahead, order=order)"
+    found = outcome(folder, f"assume: {{{assume}}}\ncheck: {run}.overrun {check}")
+    assert found.notes[-1] == f"modelled, not measured{note}"
 
 
 def test_sources_are_second_hand_and_rivals_leave_a_question_open(repo):

@@ -57,6 +57,7 @@
 "{name} = {values}": "{name} = {values}"
 "{name} is in {values}": "{name} 取 {values}"
 "{one} or {other}": "{one} 或 {other}"
+"modelled, not measured": "模型推演，并非实测"
 "modelled, not measured, with {assumed}": "模型推演，并非实测；假设 {assumed}"
 
 # Sources and rivals
