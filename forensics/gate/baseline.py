@@ -18,12 +18,14 @@ def read_baseline(path: Path) -> list[Debt]:
     remedy = "restore it from git, or delete it and run `forensics check --write-baseline`"
     try:
         data = json.loads(read_text(path, limits.SOURCE_BYTES, path.name))
-        if (version := data["version"]) != VERSION:
-            raise ForensicsError(f"{path.name} has version {version}, and this release reads {VERSION}", "upgrade")
+        if (version := int(data["version"])) != VERSION:
+            raise ForensicsError(
+                f"{path.name} has version {version}, and this release reads {VERSION}", "upgrade forensics"
+            )
         rows = [[str(entry[field]) for field in _FIELDS] for entry in data["known"]]
     except json.JSONDecodeError as error:
         raise ForensicsError(f"{path.name}:{error.lineno}: not valid JSON: {error.msg}", remedy) from error
-    except (KeyError, TypeError, ValueError, RecursionError) as error:
+    except (KeyError, TypeError, ValueError, OverflowError, RecursionError) as error:
         raise ForensicsError(f"{path.name} is not a baseline", remedy) from error
     return [Debt(Identity(*row[:-1]), row[-1]) for row in rows]
 

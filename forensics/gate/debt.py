@@ -1,6 +1,6 @@
 """Old debt: findings that a baseline or an earlier revision already had, and which therefore do not fail a run."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -25,16 +25,23 @@ def debt_of(finding: Finding) -> Debt:
 
 def excuse(findings: Sequence[Finding], debts: Iterable[Debt]) -> tuple[list[Finding], list[Debt]]:
     """Mark the findings that the debts account for, one for one. Also returns the debts that are left over."""
-    owed: dict[Identity, list[str]] = defaultdict(list)
-    for debt in debts:
-        owed[debt.identity].append(debt.context)
+    owed = Counter(debts)
     excused = list(findings)
-    suspects = [(index, debt_of(each)) for index, each in enumerate(findings) if owed and is_owing(each)]
     # Those whose sentence is unchanged choose first, so that a new copy of an old mistake is the one that fails.
-    for same_sentence in (True, False):
-        for index, debt in suspects:
-            contexts = owed.get(debt.identity)
-            if contexts and not excused[index].known and (debt.context in contexts or not same_sentence):
-                contexts.remove(debt.context if same_sentence else contexts[0])
-                excused[index] = excused[index].graded(known=True)
-    return excused, [Debt(key, context) for key, contexts in owed.items() for context in contexts]
+    reworded = []
+    for index, finding in enumerate(findings):
+        if not (owed and is_owing(finding)):
+            continue
+        if owed[debt := debt_of(finding)]:
+            owed[debt] -= 1
+            excused[index] = finding.graded(known=True)
+        else:
+            reworded.append((index, debt.identity))
+    left: dict[Identity, list[Debt]] = defaultdict(list)
+    for debt in owed.elements():
+        left[debt.identity].append(debt)
+    for index, key in reworded:
+        if left[key]:
+            left[key].pop()
+            excused[index] = findings[index].graded(known=True)
+    return excused, [debt for group in left.values() for debt in group]

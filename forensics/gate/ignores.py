@@ -12,7 +12,7 @@ from forensics.errors import did_you_mean
 from forensics.findings import Finding, Location, Problem, Remark, Verdict
 from forensics.messages import say
 
-_WORDS = r"\s{0,9}forensics\s{0,9}[:：]\s{0,9}([\w-]{0,30})(?s:.){0,500}?"
+_WORDS = r"\s{0,9}forensics\s{0,9}[:：]\s{0,9}([\w-]{0,30})(?s:(?!<!--|\{/\*).){0,500}?"
 _HTML_COMMENT = rf"<!--{_WORDS}-->"
 # MDX refuses HTML's comments, and has its own.
 _MDX_COMMENT = rf"(?:<!--|\{{/\*){_WORDS}(?:-->|\*/\}})"

@@ -98,6 +98,7 @@ def test_a_version_1_baseline_opens_as_windows_saves_it(indebted):
         (None, "cannot read"),
         ('{"version": 1,\n<<<<<<< ours\n', "debt.json:2: not valid JSON"),
         ("[]", "is not a baseline"),
+        ('{"version": "one", "known": []}', "is not a baseline"),
         ('{"version": 2, "known": []}', "has version 2"),
     ],
 )
