@@ -46,6 +46,13 @@ def test_the_table_puts_discrepancies_first_and_folds_the_rest(stale):
     assert page.texts("summary") == ["Left unverified (1)", "Confirmed (1)"]
 
 
+def test_the_chinese_report_has_chinese_punctuation(checkout):
+    text = checkout.run(*EXAMPLE, "--format", "markdown", "--lang", "zh").out
+    assert "行号映射：1–151 不变，152 替换为 152–153，" in text
+    assert "- 版本：forensics" in text
+    assert "<summary>未能证实（1）</summary>" in text
+
+
 def test_the_example_has_every_section_in_both_languages(checkout):
     english, chinese = (
         parsed(checkout.run(*EXAMPLE, "--format", "markdown", "--lang", lang).out) for lang in ("en", "zh")
