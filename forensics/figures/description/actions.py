@@ -95,10 +95,12 @@ _STANDS_ALONE = re.compile(
     r" *(?:$|[,，、:：.(（)）—|]|(?:which|that|with|for|as|because|since|entirely)\b|并|用于|及其"
     r"|and (?:its|their|add|remove|delete|rename|update))"
 )
+# `Update a.md when you add a backend` is advice.
+_CONDITION = re.compile(r" (?:when(?:ever)?|if|unless) ")
 # `The Release file` is neither a path nor a symbol.
 _FILE_NOUN = re.compile("file|header|script|文件|脚本")
 _ANNOUNCING = ("新增", "增加", "添加")
-_NOT_DONE = re.compile(r"(?:[不未无没需要可应请会能]|支持|允许|用户|考虑|避免|禁止)[^，,：:]*\Z")
+_NOT_DONE = re.compile(r"(?:[不未无没需要可应请会能]|支持|允许|用户|考虑|避免|禁止)[^，,：:]{0,100}+\Z")
 _PIECE_OF_CODE = re.compile(r" *(?:算子|接口|(?:内核)?模板类|融合规则)")
 # As in `新增 X 算子时`: when one is added.
 _CONDITION_ENDS = ("时", "前", "后")
@@ -121,6 +123,7 @@ def _actions_of(verb: Verb, match: re.Match[str], sentence: Sentence) -> Iterato
     text = sentence.text
     start = match.end() - len(match[0].lstrip())
     own = bool(_OWN_DOING.search(text, 0, start)) and not sentence.is_about_elsewhere(match.end())
+    own = own and not _CONDITION.match(text, match.end())
     alone = bool(_STANDS_ALONE.match(text, match.end()))
     noun = match["noun"] or match["noun_after"] or ""
     names = list(_NAME_PATTERN.finditer(text, *match.span("names")))

@@ -83,6 +83,16 @@ _NARROWED_BEFORE = re.compile(
     r"(?i:\b(?:of which|of them|of these|including|each|per|plus|at least|at most|up to|over|than|not|under)\b)"
     r"|其中|每|各|另|超过|至少|不到|目录[下中]|[侧中下] ?[新增删除修改]{0,2} ?\Z"
 )
+# In `this PR lets the tool delete 5 files`, the count is of what the program does.
+_OTHER_DOING = re.compile(
+    r"(?i:\b(?:when(?:ever)?|where|which|that|makes|lets|allows)\b|n['’]t\b)[^:;(]{0,100}+\Z"
+    r"|(?:支持|允许|会|没有|[不未])[^，：（(]{0,40}+\Z"
+)
+# Hunks and a bare `+3/-7` have no verb of their own. After `skips` or `to` they are not the change's size.
+_OTHER_VERB = re.compile(
+    r"\b(?!(?:is|are|was|has|have|contains|spans|touches|of|in|across|as|at|and|a|only|just|exactly|total|net|diff|"
+    r"files?|lines?|changed?) )[a-z]+ \Z"
+)
 _APPROXIMATE = re.compile(r"[~≈约]|about|roughly")
 _SAYS_CHANGED = ("changed", "modified", "touched")
 _FILE_MEASURES = (Measure.FILES, Measure.NEW_FILES, Measure.DELETED_FILES)
@@ -115,7 +125,8 @@ def counts(sentence: Sentence, previous: Sentence | None) -> Iterator[Count]:
         }
         if is_of_change.get(measure, True):
             # Hunks beside a file's name are as often a merge's conflicts.
-            certain = (whole or (beside and measure is not Measure.HUNKS)) and not _is_narrowed(sentence, match, found)
+            is_placed = whole or (beside and measure is not Measure.HUNKS)
+            certain = is_placed and not (_is_narrowed(sentence, match, found) or _is_another_doing(measure, match))
             approximate = bool(_APPROXIMATE.search(match[0]))
             span = sentence.start + start, sentence.start + end
             yield Count(measure, _values(match), *span, path, certain, approximate)
@@ -137,6 +148,12 @@ def _is_narrowed(sentence: Sentence, count: re.Match[str], found: _Found) -> boo
     before_another = any(end <= other.start() <= end + 1 for _, other in found)
     ends_there = before_another or _UNQUALIFIED.match(text, end) or _IN_FILE.match(text, end)
     return not ends_there or sentence.is_about_elsewhere(start) or bool(_NARROWED_BEFORE.search(text, 0, start))
+
+
+def _is_another_doing(measure: Measure, count: re.Match[str]) -> bool:
+    before = count.string[: count.start()]
+    is_verbless = measure is Measure.HUNKS or (measure is Measure.BALANCE and count[0][-1].isdigit())
+    return bool(_OTHER_DOING.search(before) or (is_verbless and _OTHER_VERB.search(before)))
 
 
 def _matches(text: str) -> _Found:
