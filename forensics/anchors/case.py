@@ -1,6 +1,6 @@
 """A citation, and all that was found out about it."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from forensics.anchors.history import Trail
 from forensics.anchors.locate import Target
@@ -11,8 +11,7 @@ from forensics.findings import Verdict
 from forensics.messages import say
 
 
-@dataclass(frozen=True, slots=True)
-class Case:
+class Case(NamedTuple):
     citation: Citation
     target: Target
     judgement: Judgement

@@ -1,5 +1,6 @@
 """The commit that wrote a citation's number, however its sentence was reworded, wrapped or renamed since."""
 
+import codecs
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
@@ -21,7 +22,7 @@ _MOST_COMPARED = 12
 _CONTEXT = 80
 _SAME_CONTEXT = 0.3
 _MOST_RENAMED = 50
-_KEPT_CHARACTERS = 8 << 20
+_KEPT_BYTES = 24 << 20
 
 
 class Writing(NamedTuple):
@@ -44,36 +45,52 @@ class _Spelling(NamedTuple):
     # The file's name and colon, where the number follows them directly.
     lead: str
 
+    @property
+    def text(self) -> str:
+        return self.lead + self.numbers
+
 
 class _Version:
-    def __init__(self, text: str) -> None:
-        self.text = f"\n{text}\n"
-        self._lost: tuple[frozenset[str] | None, list[str]] = None, []
+    """The document at some commit. It is only searched, which needs no decoding."""
+
+    def __init__(self, content: bytes) -> None:
+        self.content = b"\n%s\n" % content
         self._twins: dict[str, list[str]] = {}
 
     @cached_property
-    def lines(self) -> frozenset[str]:
-        return frozenset(self.text.split("\n"))
+    def lines(self) -> frozenset[bytes]:
+        return frozenset(self.content.split(b"\n"))
 
-    def lost_in(self, later: "_Version") -> list[str]:
-        if self._lost[0] is not later.lines:
-            self._lost = later.lines, sorted(line for line in self.lines - later.lines if len(line) <= _LONGEST_LINE)
-        return self._lost[1]
+    def has(self, text: str) -> bool:
+        return _encoded(text) in self.content
 
     def twins(self, line: str) -> list[str]:
         """The lines that differ from one in their numbers alone."""
         wording = _wording(line)
         if wording not in self._twins:
-            piece = max(wording.split("0"), key=len)
-            self._twins[wording] = [other for other in self._holding(piece) if _wording(other) == wording]
+            others = map(_decoded, self._holding(max(wording.split("0"), key=len)))
+            self._twins[wording] = [other for other in others if other == line or _wording(other) == wording]
         return self._twins[wording]
 
-    def _holding(self, piece: str) -> Iterator[str]:
+    def lost_in(self, later: "_Version", piece: str) -> list[str]:
+        """The lines that hold a text, and that a later version lacks."""
+        lost = (_decoded(line) for line in set(self._holding(piece)) if line not in later.lines)
+        return sorted(line for line in lost if len(line) <= _LONGEST_LINE)
+
+    def _holding(self, piece: str) -> Iterator[bytes]:
         """Each line that holds a text."""
-        text, end = self.text, 0
-        while 0 <= (at := text.find(piece, end + 1)) < len(text) - 1:
-            start, end = text.rfind("\n", 0, at) + 1, text.find("\n", at)
-            yield text[start:end]
+        content, sought, end = self.content, _encoded(piece), 0
+        while 0 <= (at := content.find(sought, end + 1)) < len(content) - 1:
+            start, end = content.rfind(b"\n", 0, at) + 1, content.find(b"\n", at)
+            yield content[start:end]
+
+
+def _encoded(text: str) -> bytes:
+    return text.encode(errors="surrogateescape")
+
+
+def _decoded(content: bytes) -> str:
+    return content.decode(errors="surrogateescape")
 
 
 @lru_cache(maxsize=64)
@@ -93,7 +110,7 @@ class Dating:
     def __init__(self, timeline: Timeline, tips: list[str], document: Document, encoding: str) -> None:
         self._timeline, self._document, self._encoding = timeline, document, encoding
         self._tips = tips
-        self._current = _Version(document.text)
+        self._current = _Version(_encoded(document.text))
         self._lines = document.text.split("\n")
         self._versions: dict[str, _Version] = {}
         self._origins: dict[tuple[str, str, str], str] = {}
@@ -150,7 +167,7 @@ class Dating:
 
             def has_line(commit: str) -> bool:
                 old = self._version(commit, path)
-                return old is not None and all(twin in old.text for twin in wanted)
+                return old is not None and all(map(old.has, wanted))
 
             # Neighbouring lines were mostly written together, so the last answer is the best place to start.
             latest = self._latest.get((start, path))
@@ -161,21 +178,24 @@ class Dating:
     def _version(self, commit: str, path: str) -> _Version | None:
         blob = self._timeline.blob(commit, path)
         if blob and blob not in self._versions:
-            if len(self._versions) * len(self._current.text) > _KEPT_CHARACTERS:
+            if len(self._versions) * len(self._current.content) > _KEPT_BYTES:
                 del self._versions[next(iter(self._versions))]
             self._versions[blob] = self._read(blob)
         return self._versions[blob] if blob else None
 
     def _read(self, blob: str) -> _Version:
-        text = self._timeline.read(blob).decode(self._encoding, errors="replace").removeprefix("\ufeff")
-        version = _Version(text.replace("\r\n", "\n") if "\r" in text else text)
-        return self._current if version.text == self._current.text else version
+        content = self._timeline.read(blob)
+        if codecs.lookup(self._encoding).name != "utf-8":
+            content = _encoded(content.decode(self._encoding, errors="replace"))
+        content = content.removeprefix(codecs.BOM_UTF8)
+        version = _Version(content.replace(b"\r\n", b"\n") if b"\r" in content else content)
+        return self._current if version.content == self._current.content else version
 
 
 def _same_citation(spot: _Spot, spelling: _Spelling, new: _Version, old: _Version) -> _Spot | None:
     if old is new:
         return spot
-    if spelling.lead + spelling.numbers not in old.text:
+    if not old.has(spelling.text):
         return None
     if twin := _twin(spot, new, old):
         end = twin.column + len(spelling.numbers)
@@ -184,7 +204,7 @@ def _same_citation(spot: _Spot, spelling: _Spelling, new: _Version, old: _Versio
             if twin.line[twin.column : end] == spelling.numbers and not twin.line[end : end + 1].isdigit()
             else None
         )
-    return spot if spot.line in old.lines else _reworded(spot, spelling, new, old)
+    return spot if old.has(f"\n{spot.line}\n") else _reworded(spot, spelling, new, old)
 
 
 def _twin(spot: _Spot, new: _Version, old: _Version) -> _Spot | None:
@@ -199,13 +219,13 @@ def _twin(spot: _Spot, new: _Version, old: _Version) -> _Spot | None:
 def _reworded(spot: _Spot, spelling: _Spelling, new: _Version, old: _Version) -> _Spot | None:
     """The same spelling in a line that went away. A number with no path must also keep some of its company."""
     words = _company(spot)
-    found = islice(_occurrences(spelling, old.lost_in(new)), _MOST_COMPARED)
+    found = islice(_occurrences(spelling, old.lost_in(new, spelling.text)), _MOST_COMPARED)
     score, best = max(((likeness(words, _company(each)), each) for each in found), default=(0.0, None))
     return best if spelling.lead or score > _SAME_CONTEXT else None
 
 
 def _occurrences(spelling: _Spelling, lines: list[str]) -> Iterator[_Spot]:
-    wanted = spelling.lead + spelling.numbers
+    wanted = spelling.text
     for line in lines:
         at = -1
         while (at := line.find(wanted, at + 1)) >= 0:

@@ -1,7 +1,6 @@
 """Reasons to withhold a verdict that the signals gave. A false alarm costs more than a miss."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from forensics.anchors.case import Case
 from forensics.anchors.signals import Strength
@@ -57,7 +56,7 @@ def distrust_history(cases: Sequence[Case]) -> list[Case]:
 
 
 def _unsafe(case: Case) -> Case:
-    return replace(case, judgement=replace(case.judgement, safe=False))
+    return case._replace(judgement=case.judgement._replace(safe=False))
 
 
 def _is_dated_by_a_word(case: Case) -> bool:
@@ -73,4 +72,4 @@ def _rests_on_history(case: Case) -> bool:
 
 
 def _open(case: Case, observed: str) -> Case:
-    return replace(case, judgement=Judgement(Verdict.UNVERIFIED, observed))
+    return case._replace(judgement=Judgement(Verdict.UNVERIFIED, observed))

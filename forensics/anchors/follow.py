@@ -82,15 +82,37 @@ def _main_run(pairs: list[_Pair], length: int) -> list[_Pair]:
     return max(runs, key=len, default=[])
 
 
+class _Landmarks(dict[int, int]):
+    """For each old line, where it is now if it is a landmark, or else 0. Each is worked out when first asked for."""
+
+    def __init__(self, old: Source, new: Source) -> None:
+        self._old, self._new = old, new
+
+    def __missing__(self, line: int) -> int:
+        text = self._old.stripped[line]
+        found = self[line] = self._place_of(line, text) if self._new.counts.get(text) == 1 else 0
+        return found
+
+    def _place_of(self, line: int, text: str) -> int:
+        if not is_substantial(text) or self._old.count(text) != 1:
+            return 0
+        found = self._new.numbers[text]
+        if len(text) >= _DISTINCTIVE:
+            return found
+        old, new = self._old.stripped, self._new.stripped
+        neighbours = set(old[max(0, line - 2) : line + 3]) & set(new[max(0, found - 2) : found + 3])
+        return found if sum(map(is_substantial, neighbours)) > 1 or _is_whole_declaration(text) else 0
+
+
 class _Tracker:
     def __init__(self, cited: Place, new: Source) -> None:
         self._cited, self._old, self._new = cited, cited.source, new
-        self._landmarks: dict[int, int | None] = {}
+        self._landmarks = _Landmarks(cited.source, new)
         self._gaps: dict[tuple[int, int], dict[int, int]] = {}
 
     def line(self, line: int) -> int | None:
         """Where a line is, unchanged or edited."""
-        if found := self._landmark(line):
+        if found := self._landmarks[line]:
             return found
         above, below = self._nearest(line, -1), self._nearest(line, 1)
         old, new = self._old.stripped, self._new.stripped
@@ -113,27 +135,11 @@ class _Tracker:
             return found
         return shifted if nearest.old == outermost else nearest.new
 
-    def _landmark(self, line: int) -> int | None:
-        if line not in self._landmarks:
-            self._landmarks[line] = self._as_landmark(line)
-        return self._landmarks[line]
-
-    def _as_landmark(self, line: int) -> int | None:
-        old, new = self._old.stripped, self._new.stripped
-        text = old[line]
-        if self._new.counts.get(text) != 1 or not is_substantial(text) or not self._old.is_unique(text):
-            return None
-        found = self._new.numbers[text]
-        if len(text) >= _DISTINCTIVE:
-            return found
-        neighbours = set(old[max(0, line - 2) : line + 3]) & set(new[max(0, found - 2) : found + 3])
-        return found if sum(map(is_substantial, neighbours)) > 1 or _is_whole_declaration(text) else None
-
     def _nearest(self, line: int, step: int) -> _Pair:
         """The next landmark in one direction. The two ends of the file count as such."""
-        for other in range(line + step, len(self._old) + 1 if step > 0 else 0, step)[:_WIDEST_GAP]:
-            if found := self._landmark(other):
-                return _Pair(other, found)
+        others = range(line + step, len(self._old) + 1 if step > 0 else 0, step)[:_WIDEST_GAP]
+        if other := next(filter(self._landmarks.__getitem__, others), None):
+            return _Pair(other, self._landmarks[other])
         if step < 0:
             return _Pair(0, 0) if line <= _WIDEST_GAP else _Pair(line - _WIDEST_GAP, -len(self._old))
         at_end = len(self._old) - line <= _WIDEST_GAP

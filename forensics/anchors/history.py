@@ -1,8 +1,8 @@
 """The history signal: what the cited lines were when the number was written, and where they went."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
+from typing import NamedTuple
 
 from forensics.anchors.follow import Followed
 from forensics.anchors.paths import PathIndex
@@ -10,14 +10,14 @@ from forensics.anchors.relocation import Search
 from forensics.anchors.source import Place, Source
 from forensics.anchors.timeline import Timeline
 from forensics.anchors.trees import Tree
-from forensics.snapshots.base import source_lines
+from forensics.snapshots.base import source_text
 from forensics.snapshots.commit import Commit
 
 _EARLIER_VERSIONS = 6
+_KEPT_VERSIONS = 80
 
 
-@dataclass(frozen=True, slots=True)
-class Trail:
+class Trail(NamedTuple):
     # The commit against which the number was written.
     commit: str
     then: Place
@@ -34,7 +34,7 @@ class History:
         self._search = Search(tree)
         self._changes: dict[tuple[str, str], str] = {}
         self._former: dict[str, PathIndex] = {}
-        self._load = lru_cache(maxsize=32)(self._read)
+        self._load = lru_cache(maxsize=_KEPT_VERSIONS)(self._read)
 
     def source_at(self, commit: str, path: str) -> Source | None:
         blob = self.timeline.blob(commit, path)
@@ -66,7 +66,7 @@ class History:
         then = trail.then
         lines = [line.strip() for line in then.lines]
         mark = max(
-            lines, key=lambda line: (then.source.counts[line] == 1 and not self._has(self.head, then, line), len(line))
+            lines, key=lambda line: (then.source.count(line) == 1 and not self._has(self.head, then, line), len(line))
         )
         later = self.timeline.descendants(trail.commit)
 
@@ -77,7 +77,7 @@ class History:
 
     def _has(self, commit: str, then: Place, line: str) -> bool:
         source = self.source_at(commit, then.source.path)
-        return source is not None and source.counts[line] >= then.source.counts[line]
+        return source is not None and source.count(line) >= then.source.count(line)
 
     def _last_change(self, commit: str, path: str) -> str:
         if (commit, path) not in self._changes:
@@ -93,4 +93,4 @@ class History:
         return [path for path in Commit(self.timeline.repository, self.head).files if path not in self._tree.files]
 
     def _read(self, blob: str, path: str) -> Source:
-        return Source(path, source_lines(self.timeline.read(blob)))
+        return Source(path, source_text(self.timeline.read(blob)))

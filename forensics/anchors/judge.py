@@ -130,7 +130,7 @@ class _Hearing:
         try:
             return self._date(citation, target, history, self._dating)
         except _UNREADABLE:
-            return replace(without_history(citation, target), cut_off=True)
+            return without_history(citation, target)._replace(cut_off=True)
 
     def _where_pinned(self, citation: Citation, target: Target) -> Case:
         case = without_history(citation, target)
@@ -145,22 +145,22 @@ class _Hearing:
         written = next(writings).commit
         self._earlier.append((citation, target, writings))
         if not written or history.timeline.is_cut_off(written):
-            return replace(without_history(citation, target), cut_off=bool(written and target.paths))
+            return without_history(citation, target)._replace(cut_off=bool(written and target.paths))
         if self._settings.dated:
-            return replace(self._as_of(citation, history.timeline, written), written=written)
+            return self._as_of(citation, history.timeline, written)._replace(written=written)
         existed = [path for path in target.paths if history.timeline.blob(written, path)]
         if len(existed) == 1 and not target.path:
-            target = replace(target, paths=tuple(existed), how=say("the only match that existed when this was written"))
+            target = target._replace(paths=tuple(existed), how=say("the only match that existed when this was written"))
         if not existed:
             locator = self._locator(self._judge.trees.main)
             match = locator.match(history.former_files(written), citation, target.name.path.text)
             existed = list(match.paths)
             if len(existed) == 1 and not target.path:
                 how = say("{path} when this was written", path=existed[0])
-                target = replace(target, paths=(), how=how, exact=match.exact)
+                target = target._replace(paths=(), how=how, exact=match.exact)
         if len(existed) != 1:
             # A name that no file had at the time was probably another project's.
-            return replace(without_history(citation, _doubted(target)), written=written)
+            return without_history(citation, _doubted(target))._replace(written=written)
         self._batches[written, existed[0]].append((citation, target))
         return None
 
@@ -173,7 +173,7 @@ class _Hearing:
     def _in(self, citation: Citation, tree: Tree) -> Case:
         absent = Target(citation.files[0], tree)
         try:
-            return without_history(citation, replace(self._locator(tree).target(citation) or absent, pinned=True))
+            return without_history(citation, (self._locator(tree).target(citation) or absent)._replace(pinned=True))
         except _UNREADABLE as error:
             return Case(citation, absent, Judgement(Verdict.UNVERIFIED, error.message))
 
@@ -193,11 +193,11 @@ class _Hearing:
         if place.lines != case.trail.then.lines:
             return case
         observed = say("these lines are, before the change, what they were when this was written")
-        return replace(before, judgement=Judgement(Verdict.HOLDS, observed, place, ("history",)))
+        return before._replace(judgement=Judgement(Verdict.HOLDS, observed, place, ("history",)))
 
 
 def _doubted(target: Target) -> Target:
-    return replace(target, certain=target.certain and target.exact)
+    return target._replace(certain=target.certain and target.exact)
 
 
 def _with_history(history: History, written: str, path: str, batch: list[_Located]) -> list[Case]:
@@ -205,8 +205,8 @@ def _with_history(history: History, written: str, path: str, batch: list[_Locate
         found = vintages([citation for citation, _ in batch], history.versions(written, path))
         cases = [_followed(history, *located, vintage) for located, vintage in zip(batch, found, strict=True)]
     except _UNREADABLE:
-        return [replace(without_history(*located), cut_off=True) for located in batch]
-    return distrust_history([replace(case, written=written) for case in cases])
+        return [without_history(*located)._replace(cut_off=True) for located in batch]
+    return distrust_history([case._replace(written=written) for case in cases])
 
 
 def _followed(history: History, citation: Citation, target: Target, vintage: Vintage | None) -> Case:
@@ -216,7 +216,7 @@ def _followed(history: History, citation: Citation, target: Target, vintage: Vin
     trail = history.trail(*vintage, target.path)
     judgement = weigh(citation, cited_place(citation, target), trail)
     if judgement.verdict is Verdict.REFUTED and judgement.basis == ("history",):
-        judgement = replace(judgement, observed=_removal(history, trail, target))
+        judgement = judgement._replace(observed=_removal(history, trail, target))
     return Case(citation, target, judgement, trail)
 
 

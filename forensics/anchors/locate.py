@@ -3,9 +3,9 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
+from typing import NamedTuple
 
 from forensics.anchors import reading
 from forensics.anchors.paths import Match, PathIndex, normal, shared_folders
@@ -25,8 +25,7 @@ _MOST_COMPARED = 40
 _FOREIGN_SHARE = 0.15
 
 
-@dataclass(frozen=True, slots=True)
-class Target:
+class Target(NamedTuple):
     name: FileName
     # None if the citation is pinned to a snapshot that is not here.
     tree: Tree | None
@@ -77,7 +76,7 @@ class Locator:
         """For a number that only inherits its snapshot: the same file in the others that the document cites."""
         if target.pinned and not any(site.pin or site.path for site in citation.sites):
             for pin in self._mentions.pins:
-                other = self._of_name(citation, replace(target.name, pin=pin))
+                other = self._of_name(citation, target.name._replace(pin=pin))
                 if other.tree is not target.tree and other.path:
                     yield other
 
@@ -95,10 +94,10 @@ class Locator:
         # Where another project's lines are cited too, only a citation just before shows which project is meant.
         is_plain = chosen.name.evident and (chosen.name.cited or not self._cites_elsewhere(citation))
         if not is_plain and (not found or self._cites_elsewhere(citation)):
-            chosen = replace(chosen, certain=False)
+            chosen = chosen._replace(certain=False)
         if not chosen.path:
             return chosen
-        return replace(chosen, how=joined([say("takes its file from {path}", path=chosen.name.path.text), chosen.how]))
+        return chosen._replace(how=joined([say("takes its file from {path}", path=chosen.name.path.text), chosen.how]))
 
     def _cites_elsewhere(self, citation: Citation) -> bool:
         if self._has_foreign is None:
@@ -120,7 +119,7 @@ class Locator:
         if not name or (nearest.name.cited and nearest.name.evident):
             return None
         pin = citation.sites[0].pin
-        anywhere = (self._of_name(citation, replace(each, pin=pin or each.pin)) for each in self._mentions.everywhere)
+        anywhere = (self._of_name(citation, each._replace(pin=pin or each.pin)) for each in self._mentions.everywhere)
         return next((each for each in chain([nearest], targets, anywhere) if _defines(each.source, name.text)), None)
 
     def _of_name(self, citation: Citation, name: FileName) -> Target:
@@ -129,10 +128,10 @@ class Locator:
             return self._on_branch(citation, name, pin)
         head, slash, _ = normal(written).partition("/")
         if not pin and slash and head in self._trees.stored_names and written not in self._tree.index.paths:
-            name, pin = replace(name, pin=Token(name.path.offset, head)), head
+            name, pin = name._replace(pin=Token(name.path.offset, head)), head
         if pin and (tree := self._trees.pinned(pin)):
             inner = re.sub(rf"^(?:.*/)?(?:{COMMIT}|{re.escape(pin)})/", "", normal(written))
-            return replace(self._in_tree(citation, name, tree, inner), pinned=True)
+            return self._in_tree(citation, name, tree, inner)._replace(pinned=True)
         if pin and not (f"{pin}/" in written and self.match(self._tree.index, citation, written).paths):
             return Target(name, None)
         target = self._in_tree(citation, name, self._tree, written)
@@ -153,7 +152,7 @@ class Locator:
         tree = self._tree if branch in ("main", "master", "HEAD", "trunk", "develop") else self._trees.pinned(branch)
         if not tree:
             return Target(name, None)
-        return replace(self._in_tree(citation, name, tree, f"/{name.path.text}"), pinned=tree is not self._tree)
+        return self._in_tree(citation, name, tree, f"/{name.path.text}")._replace(pinned=tree is not self._tree)
 
     def _in_tree(self, citation: Citation, name: FileName, tree: Tree, written: str) -> Target:
         match = self._widened(citation, name.path, tree) or self.match(tree.index, citation, written)
@@ -163,7 +162,7 @@ class Locator:
         spelt = {path for each in fuller for path in self.match(tree.index, citation, each).paths} & set(paths)
         if not match.exact and not all(self.match(tree.index, citation, each).paths for each in fuller):
             # The document spells this name out elsewhere as a file that is not ours.
-            target = replace(target, certain=False)
+            target = target._replace(certain=False)
         return self._narrowed(citation, target, tree, spelt) if len(paths) > 1 else target
 
     def _widened(self, citation: Citation, path: Token, tree: Tree) -> Match | None:
@@ -210,14 +209,14 @@ class Locator:
         # A monorepo has a README.md in every folder. If the root's lacks these lines, another is meant.
         has_lines = {path for path in paths if len(tree.open(path)) >= citation.start} if rooted in paths else set()
         if has_lines and rooted not in has_lines:
-            target = replace(target, certain=False)
+            target = target._replace(certain=False)
         for score, how, decisive in tests:
             scores = list(map(score, paths))
             paths = [path for path, each in zip(paths, scores, strict=True) if each == max(scores)]
             if len(paths) == 1:
                 how = say("from the root") if paths[0] == rooted else how
-                return replace(target, paths=(paths[0],), how=how, certain=target.certain and decisive)
-        return replace(target, paths=tuple(paths))
+                return target._replace(paths=(paths[0],), how=how, certain=target.certain and decisive)
+        return target._replace(paths=tuple(paths))
 
 
 def _fit(citation: Citation, source: Source | None) -> Strength:

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 from forensics.anchors.signals import Objection, lines_of
-from forensics.anchors.source import Place, Source, is_substantial, likeness, squeeze, tokens
+from forensics.anchors.source import Place, Source, is_substantial, likeness, tokens
+from forensics.anchors.squeezed import squeeze
 from forensics.documents.cues import Bond, Cue, Cues
 from forensics.documents.quoted import Block
 from forensics.messages import say
@@ -74,7 +75,7 @@ def outdated(cues: Cues, then: Place, now: Place) -> Objection | None:
     quotes = [cues.block.lines] if cues.block and cues.block.introduced else []
     for lines in (*quotes, *((text,) for text, bond in cues.fragments if bond >= Bond.ADJACENT)):
         whole = squeeze("".join(lines))
-        if len(whole) >= TELLING and whole in squeeze("".join(then.lines)) and not now.source.find([whole], 0):
+        if len(whole) >= TELLING and whole in squeeze("".join(then.lines)) and not now.source.whole.find([whole], 0):
             return _differing(lines, now)
     return None
 

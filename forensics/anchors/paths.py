@@ -4,9 +4,9 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import takewhile
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from forensics.messages import say
@@ -15,8 +15,7 @@ _ABSOLUTE = re.compile(r"/|[A-Za-z]:/|~/|\$")
 _ELIDED = re.compile(r".*(?:\.\.\.|…)/?")
 
 
-@dataclass(frozen=True, slots=True)
-class Match:
+class Match(NamedTuple):
     # Likeliest first.
     paths: tuple[str, ...] = ()
     how: str = ""
@@ -24,6 +23,7 @@ class Match:
     exact: bool = True
 
 
+@lru_cache(maxsize=1024)
 def normal(written: str) -> str:
     return unquote(written).replace("\\_", "_").replace("\\", "/")
 

@@ -1,7 +1,7 @@
 """The quote signal: the code that a document shows beside a citation, and where the file has it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache
 
 from forensics.anchors.misquote import (
@@ -14,7 +14,8 @@ from forensics.anchors.misquote import (
     resembling,
 )
 from forensics.anchors.signals import Fit, Objection, Support, lines_of
-from forensics.anchors.source import Place, Source, is_comment, squeeze, tokens
+from forensics.anchors.source import Place, Source, is_comment, tokens
+from forensics.anchors.squeezed import squeeze
 from forensics.documents.cues import Bond, Cues
 from forensics.documents.quoted import Block
 from forensics.messages import say
@@ -40,12 +41,10 @@ def quoted(cues: Cues, place: Place) -> Iterator[Support]:
 def _find_near(text: str, place: Place) -> list[Place]:
     """A fragment on or around some lines. Most are not there, which their longest word shows at once."""
     window = place.widened(_FRAGMENT_REACH)
-    lines = window.lines
-    joined = "".join(lines)
-    if _longest_word(text) not in joined or _first_piece(text) not in squeeze(joined):
+    joined = "".join(window.lines)
+    if _longest_word(text) not in joined or not _may_hold(squeeze(joined), text):
         return []
-    found = _find([text], Source("", lines), _FRAGMENT_REACH)
-    return [Place(place.source, each.start + window.start - 1, each.end + window.start - 1) for each in found]
+    return _find((text,), window, _FRAGMENT_REACH)
 
 
 def _find_anywhere(text: str, source: Source) -> list[Place]:
@@ -54,14 +53,13 @@ def _find_anywhere(text: str, source: Source) -> list[Place]:
         return []
     lines = source.mentions(word) if word and word.isascii() else []
     if not 0 < len(lines) <= 12:
-        return _find([text], source, _FRAGMENT_REACH)
+        return _find((text,), source.whole, _FRAGMENT_REACH)
     found = {each for line in lines for each in _find_near(text, Place(source, line, line))}
     return sorted(found, key=lambda each: each.start)
 
 
-@lru_cache(maxsize=256)
-def _first_piece(text: str) -> str:
-    return next(iter(_pieces([text])), "")
+def _may_hold(squeezed: str, text: str) -> bool:
+    return all(piece in squeezed for piece in _pieces((text,))[:1])
 
 
 @lru_cache(maxsize=256)
@@ -129,17 +127,18 @@ def is_quoted_value(cues: Cues, place: Place) -> bool:
     return found is not None and any(cue.text == found[1] for cue in (*cues.names, *cues.fragments))
 
 
-def _pieces(lines: Sequence[str]) -> list[str]:
+@lru_cache(maxsize=256)
+def _pieces(lines: tuple[str, ...]) -> list[str]:
     pieces = map(squeeze, "\n".join(ELLIPSIS.sub("\0", line) for line in lines).split("\0"))
     return [piece for piece in pieces if piece]
 
 
-def _find(lines: Sequence[str], source: Source, reach: int) -> list[Place]:
+def _find(lines: tuple[str, ...], within: Place, reach: int) -> list[Place]:
     """Three dots may be the source's own, so the text is first tried as it stands."""
     whole, pieces = squeeze("".join(lines)), _pieces(lines)
     if not pieces:
         return []
-    return source.find([whole], 0) or (source.find(pieces, reach) if pieces != [whole] else [])
+    return within.find([whole], 0) or (within.find(pieces, reach) if pieces != [whole] else [])
 
 
 def _overlapping(found: list[Place], place: Place) -> Place | None:
@@ -159,7 +158,9 @@ def _block_support(block: Block, place: Place) -> Support | None:
     text = "\n".join(place.widened(2).lines)
     if not any(word in text for word in map(_longest_word, block.lines) if word):
         return None
-    found = _overlapping(_find(block.lines, place.source, _BLOCK_REACH), place)
+    # Wrapped in any likely way, a whole quote that touches the lines lies this near them.
+    within = place.source.whole if is_elided(block) else place.widened(4 * len(block.lines) + _FRAGMENT_REACH)
+    found = _overlapping(_find(block.lines, within, _BLOCK_REACH), place)
     if not found:
         near = resembling(block, place.source)
         if not near or not _overlapping([near], place):
@@ -185,7 +186,7 @@ def _misfit(found: Place, place: Place) -> str:
 
 
 def _block_objection(block: Block, place: Place) -> Objection | None:
-    found = _find(block.lines, place.source, _BLOCK_REACH)
+    found = _find(block.lines, place.source.whole, _BLOCK_REACH)
     if not found:
         return changed_block(block, place)
     size = sum(map(len, _pieces(block.lines)))

@@ -1,6 +1,5 @@
 """What the quote and the symbol say together, with no history."""
 
-from dataclasses import replace
 from functools import lru_cache
 
 from forensics.anchors import quote, symbol
@@ -14,10 +13,10 @@ _SLIP = 2
 
 
 def _strongest(found: list[Support]) -> Support | None:
-    return max(found, key=lambda each: (each.strength, each.fit), default=None)
+    return max(found, key=lambda each: (each.strength, each.fit)) if found else None
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=64)
 def _literal(citation: Citation, place: Place) -> list[Support]:
     return [*quote.quoted(citation.cues, place), *symbol.mentioned(citation.cues.names, place)]
 
@@ -63,7 +62,7 @@ def objection(citation: Citation, place: Place, found: Support | None) -> Object
         return _slip(citation, place) or (None if found else symbol.topic_objection(cues, place))
     if is_unsupported or _misses_subject(citation, place, found):
         # A fragment is often retold, so one that is nowhere does not rule out a slip.
-        may_slip = not has_subject(replace(cues, fragments=()))
+        may_slip = not has_subject(cues._replace(fragments=()))
         return symbol.objection(cues.names, place) or (_slip(citation, place) if may_slip else None)
     return _subject_beside(citation, place, found)
 

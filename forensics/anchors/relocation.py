@@ -38,7 +38,7 @@ class Search:
             if other != path and (found := follow(then, self._open(other))):
                 # What the other file held all along is a copy, not a move.
                 before = as_it_was(other)
-                if not before or not (before.counts[longest] or follow(then, before)):
+                if not before or not (before.count(longest) or follow(then, before)):
                     return found
         return None
 

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from forensics.anchors.case import Case, cited_place
 from forensics.anchors.edits import number_edits, path_edits, replacing
@@ -80,7 +79,7 @@ def _carried(case: Case, tree: Tree, search: Search) -> Case:
         was_sound = case.target.certain and (case.judgement.safe or not case.judgement.is_alarm)
         safe = was_sound and not found.edited
         judgement = Judgement(Verdict.MOVED, observed, found.place, ("history",), safe, reread=found.edited)
-    return Case(case.citation, replace(case.target, tree=tree), judgement)
+    return Case(case.citation, case.target._replace(tree=tree), judgement)
 
 
 def _findings(

@@ -1,7 +1,7 @@
 """What the quote and symbol signals can say about some lines."""
 
-from dataclasses import dataclass
 from enum import IntEnum
+from typing import NamedTuple
 
 from forensics.anchors.source import Place
 from forensics.documents.cues import Bond
@@ -27,8 +27,16 @@ class Strength(IntEnum):
     EXACT = 5
 
 
-@dataclass(frozen=True, slots=True)
-class Support:
+# Of a cue with each bond, for each fit in order.
+_STRENGTHS = {
+    Bond.SLIGHT: (Strength.FAINT, Strength.FAINT, Strength.FAINT),
+    Bond.SENTENCE: (Strength.FAINT, Strength.LOOSE, Strength.LOOSE),
+    Bond.ADJACENT: (Strength.INSIDE, Strength.COVERED, Strength.EXACT),
+    Bond.FIELD: (Strength.INSIDE, Strength.COVERED, Strength.EXACT),
+}
+
+
+class Support(NamedTuple):
     """A cue that fits some lines."""
 
     signal: str
@@ -41,13 +49,10 @@ class Support:
 
     @property
     def strength(self) -> Strength:
-        if self.bond >= Bond.ADJACENT:
-            return {Fit.INSIDE: Strength.INSIDE, Fit.COVERED: Strength.COVERED, Fit.EXACT: Strength.EXACT}[self.fit]
-        return Strength.LOOSE if self.bond is Bond.SENTENCE and self.fit > Fit.INSIDE else Strength.FAINT
+        return _STRENGTHS[self.bond][self.fit - 1]
 
 
-@dataclass(frozen=True, slots=True)
-class Objection:
+class Objection(NamedTuple):
     """A cue that belongs to other lines, or that differs from the source."""
 
     signal: str

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 import string
-from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple
+
+from forensics.anchors.squeezed import Squeezed
+from forensics.files import may_have_long_line, split_lines
 
 if TYPE_CHECKING:
     from forensics.symbols.definitions import Definition
@@ -18,7 +19,7 @@ _TOKEN = re.compile(r"\w+")
 _WORD = re.compile(r"\w\w")
 _ONLY_SYNTAX = re.compile(r"\W*(?:(?:end|fi|done|esac|else|endif|try|pass|break|continue|return)\b\W*)?")
 _WORD_CHARACTERS = frozenset(string.ascii_letters + string.digits + "_")
-_MOST_MATCHES = 500
+_FEW_QUESTIONS = 8
 _LONGEST_LINE = 5000
 _LONGEST_STATEMENT = 12
 
@@ -35,10 +36,6 @@ def tokens(text: str) -> list[str]:
 def likeness(one: set[str], other: set[str]) -> float:
     """From 0 for sets of words with nothing in common, to 1 for equal ones."""
     return 2 * len(one & other) / (len(one) + len(other) or 1)
-
-
-def squeeze(text: str) -> str:
-    return "".join(text.split())
 
 
 def word_offsets(word: str, text: str) -> Iterator[int]:
@@ -60,12 +57,14 @@ def indent(line: str) -> int:
 
 
 class Source:
-    def __init__(self, path: str, lines: Sequence[str]) -> None:
+    def __init__(self, path: str, text: str) -> None:
         self.path = path
+        self.lines = split_lines(text)
+        self._text = text
         # Minified code has lines of a megabyte, and nobody cites their ends.
-        self.lines = (
-            lines if max(map(len, lines), default=0) <= _LONGEST_LINE else [each[:_LONGEST_LINE] for each in lines]
-        )
+        if may_have_long_line(text, _LONGEST_LINE):
+            self.lines = [line[:_LONGEST_LINE] for line in self.lines]
+            self._text = "\n".join(self.lines)
         self._counted = 0
         self._mentions: dict[str, list[int]] = {}
 
@@ -105,14 +104,12 @@ class Source:
         return found
 
     @cached_property
-    def _text(self) -> str:
-        return "\n".join(self.lines)
+    def squeezed(self) -> Squeezed:
+        return Squeezed(self.lines)
 
-    @cached_property
-    def _squeezed(self) -> tuple[str, list[int]]:
-        """The text without whitespace, and where each line ends in it."""
-        lines = squeeze(self._text.replace("\0", "").replace("\n", "\0")).split("\0")
-        return "".join(lines), list(accumulate(map(len, lines)))
+    @property
+    def whole(self) -> Place:
+        return Place(self, 1, len(self))
 
     def mentions(self, word: str) -> list[int]:
         """The lines on which a word stands whole."""
@@ -125,10 +122,14 @@ class Source:
             self._mentions[word] = list(dict.fromkeys(found))
         return self._mentions[word]
 
-    def is_unique(self, text: str) -> bool:
-        """Most old versions are asked about a few lines, for which counting every line would be a waste."""
+    def mentions_more_than(self, word: str, lines: float) -> bool:
+        """Whether a word stands on more than so many lines. A plain count mostly rules that out."""
+        return (word in self._mentions or self._text.count(word) > lines) and len(self.mentions(word)) > lines
+
+    def count(self, text: str) -> int:
+        """How many lines are this text. Most old versions are asked about too few to repay counting them all."""
         self._counted += 1
-        return (self.counts[text] if self._counted > 8 else self.stripped.count(text)) == 1
+        return self.counts[text] if self._counted > _FEW_QUESTIONS else self.stripped.count(text)
 
     def has(self, text: str) -> bool:
         return text in self._text
@@ -140,29 +141,6 @@ class Source:
             return False
         head, *rest = (line for line in self.lines[first - 1 : last] if line.strip())
         return bool(self.lines[last - 1].strip()) and all(indent(line) > indent(head) for line in rest)
-
-    def find(self, pieces: Sequence[str], reach: int) -> list[Place]:
-        """Where texts with no whitespace stand in order, each within `reach` lines of the one before."""
-        text, ends = self._squeezed
-        found: list[Place] = []
-        start = text.find(pieces[0])
-        for _ in range(_MOST_MATCHES):
-            if start < 0:
-                break
-            end = start + len(pieces[0])
-            for piece in pieces[1:]:
-                limit = ends[min(bisect_right(ends, end - 1) + reach, len(ends) - 1)] + len(piece)
-                if (at := text.find(piece, end, limit)) < 0:
-                    break
-                end = at + len(piece)
-            else:
-                place = Place(self, bisect_right(ends, start) + 1, bisect_right(ends, end - 1) + 1)
-                if found and len(pieces) > 1 and found[-1].end == place.end:
-                    found.pop()
-                found += [place] * (place not in found[-1:])
-                start = max(start, ends[place.start - 1] - 1)
-            start = text.find(pieces[0], start + 1)
-        return found
 
 
 class Place(NamedTuple):
@@ -189,6 +167,12 @@ class Place(NamedTuple):
         text = "\n".join(self.lines)
         offset = next(word_offsets(word, text), None)
         return None if offset is None else self.start + text.count("\n", 0, offset)
+
+    def find(self, pieces: Sequence[str], reach: int) -> list[Place]:
+        """Where texts with no whitespace stand in order in these lines, each within `reach` lines of the one before."""
+        is_whole = self.start == 1 and self.end >= len(self.source)
+        found = (self.source.squeezed if is_whole else Squeezed(self.lines)).find(pieces, reach)
+        return [Place(self.source, self.start + first, self.start + last) for first, last in found]
 
     def widened(self, margin: int) -> Place:
         return Place(self.source, max(1, self.start - margin), self.end + margin)

@@ -34,12 +34,13 @@ def mentioned(names: tuple[Cue, ...], place: Place) -> Iterator[Support]:
     text = "\n".join(place.lines) if names else ""
     for name, bond in names:
         word = leaf(name)
-        if word in text and (line := place.first_mention(word)):
+        is_there = word in text
+        if is_there and (line := place.first_mention(word)):
             fit = Fit.EXACT if line == place.start else Fit.COVERED
             is_noise = word in _EVERYWHERE or (bond is Bond.SENTENCE and _is_likely_by_chance(word, place))
             observed = say("{name} is at line {line}", name=word, line=line)
             yield Support("symbol", fit, Bond.SLIGHT if is_noise else bond, observed)
-        elif bond is Bond.ADJACENT and word not in text and is_distinctive(word) and _is_respelt(word, text):
+        elif bond is Bond.ADJACENT and not is_there and is_distinctive(word) and _is_respelt(word, text):
             yield Support(
                 "symbol", Fit.COVERED, Bond.SENTENCE, say("{name} is there, spelt in another case", name=word)
             )
@@ -52,8 +53,8 @@ def is_distinctive(word: str) -> bool:
 
 def _is_likely_by_chance(word: str, place: Place) -> bool:
     """A word that is all over a file is in any lines of it."""
-    others = len(place.source.mentions(word)) - 1
-    return len(word) < 3 or (others > 2 and others * place.length > len(place.source) / 2)
+    others = max(2, len(place.source) / 2 / place.length)
+    return len(word) < 3 or place.source.mentions_more_than(word, others + 1)
 
 
 def _is_respelt(word: str, text: str) -> bool:

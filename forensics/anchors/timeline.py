@@ -30,6 +30,7 @@ class Timeline:
         self._descendants: dict[str, set[str]] = {}
         self._removed: dict[tuple[str, str | None], list[str]] = {}
         self._tree = lru_cache(maxsize=4096)(self.read)
+        self._entries = lru_cache(maxsize=256)(self._list)
         self._child = lru_cache(maxsize=1 << 16)(self._find_child)
 
     def parents(self, commit: str) -> list[str]:
@@ -113,7 +114,7 @@ class Timeline:
                 return content[found + len(entry) : found + len(entry) + len(tree) // 2].hex()
         return None
 
-    def _entries(self, tree: str) -> list[tuple[bytes, bytes, bytes]]:
+    def _list(self, tree: str) -> list[tuple[bytes, bytes, bytes]]:
         return re.findall(rb"(\d+) ([^\0]+)\0(.{%d})" % (len(tree) // 2), self._tree(tree), re.DOTALL)
 
     def _removed_from(self, old: str, new: str | None) -> list[str]:

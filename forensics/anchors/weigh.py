@@ -1,6 +1,6 @@
 """Weighs the three signals into a verdict."""
 
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from forensics.anchors import misquote, quote, reading, symbol
 from forensics.anchors.follow import Followed
@@ -17,8 +17,7 @@ _SHORT = 20
 _LONG_DEFINITION = 40
 
 
-@dataclass(frozen=True, slots=True)
-class Judgement:
+class Judgement(NamedTuple):
     verdict: Verdict
     observed: str
     # Where the cited code is, if that is known.
@@ -109,7 +108,7 @@ def _by_history(citation: Citation, cited: Place | None, trail: Trail, found: Su
     redrawn = None
     if place == cited:
         if strength(found) <= Strength.FAINT and (reading.casts_doubt(citation, place) or not _is_likely_meant(place)):
-            return replace(_by_cues(citation, place, found), reread=edited)
+            return _by_cues(citation, place, found)._replace(reread=edited)
         past = (
             say("edited since this was written ({commit})", commit=commit)
             if edited
@@ -210,11 +209,11 @@ def _of_lost_lines(citation: Citation, cited: Place | None, trail: Trail) -> Jud
     if cited:
         by_cues = weigh(citation, cited, None)
         if by_cues.verdict is Verdict.MOVED or (by_cues.verdict is Verdict.REFUTED and by_cues.notes):
-            return replace(by_cues, reread=True)
+            return by_cues._replace(reread=True)
         if not any(map(is_substantial, trail.then.lines)):
             return by_cues
         if survivor := quote.survivor(citation.cues, trail.then, cited.source):
-            return replace(_overruled(citation, cited, survivor), reread=True)
+            return _overruled(citation, cited, survivor)._replace(reread=True)
     return Judgement(Verdict.REFUTED, "", basis=("history",))
 
 
@@ -223,4 +222,4 @@ def _allow_approximation(citation: Citation, cited: Place | None, judgement: Jud
     if not (citation.approximate and judgement.verdict is Verdict.MOVED and place and cited):
         return judgement
     is_near = place.source is cited.source and abs(place.start - cited.start) <= max(_ABOUT, cited.start // 20)
-    return replace(judgement, verdict=Verdict.HOLDS, safe=False) if is_near else judgement
+    return judgement._replace(verdict=Verdict.HOLDS, safe=False) if is_near else judgement

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 from itertools import groupby
+from typing import NamedTuple
 
 from forensics.documents.columns import column_references
 from forensics.documents.cues import Bond, Cue, Cues, Extent, PassageCues, extent_of, name_cue
@@ -23,8 +24,7 @@ _STACK_FRAME = re.compile(
 _PROMPT = re.compile(r"^\s*\$ ", re.MULTILINE)
 
 
-@dataclass(frozen=True, slots=True)
-class Site:
+class Site(NamedTuple):
     """One place where a citation is written. A link has two, its text and its target."""
 
     numbers: Numbers
@@ -55,12 +55,11 @@ class Citation:
     def with_word_as_file(self) -> "Citation":
         """For word:12, once the word is known to be a file and so not a symbol."""
         own = name_cue(self.files[0].path.text, Bond.ADJACENT)
-        cues = replace(self.cues, names=tuple(cue for cue in self.cues.names if cue != own))
+        cues = self.cues._replace(names=tuple(cue for cue in self.cues.names if cue != own))
         return replace(self, form=Form.PATH, files=self.files[:1], cues=cues)
 
 
-@dataclass(frozen=True, slots=True)
-class _Written:
+class _Written(NamedTuple):
     """A reference in its passage. For a link whose text repeats its target, `echo` is the text."""
 
     reference: Reference
@@ -151,7 +150,7 @@ def _citations(document: Document, written: _Written, mentions: Mentions, cues: 
         return []
     if symbol := reference.symbol or (reference.form is Form.WORD and reference.path and reference.path.text):
         own: list[Cue] = [cue] if (cue := name_cue(symbol, Bond.ADJACENT)) else []
-        cues = replace(cues, names=(*own, *cues.names))
+        cues = cues._replace(names=(*own, *cues.names))
     citations = []
     for index, numbers in enumerate(shown.numbers):
         sites = [Site(numbers, shown.path, shown.pin, written.is_target and not echo)]
@@ -186,7 +185,7 @@ def _files(written: _Written, mentions: Mentions) -> tuple[FileName, ...]:
         return own
     inherited = mentions.inherited(reference.start, written.passage)
     if reference.pin:
-        inherited = tuple(replace(name, pin=reference.pin) for name in inherited)
+        inherited = tuple(name._replace(pin=reference.pin) for name in inherited)
     return own + inherited
 
 

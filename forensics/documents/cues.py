@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
@@ -33,8 +32,7 @@ class Cue(NamedTuple):
     bond: Bond
 
 
-@dataclass(frozen=True, slots=True)
-class Cues:
+class Cues(NamedTuple):
     # Likeliest first. A name's parts are joined by dots, whatever the document used.
     names: tuple[Cue, ...] = ()
     fragments: tuple[Cue, ...] = ()

@@ -2,8 +2,8 @@
 
 import re
 from bisect import bisect_left
-from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 from forensics.documents.document import Document
 from forensics.documents.filenames import COMMIT, Token, base_name, file_names
@@ -24,8 +24,7 @@ _ENDS_LIKE_FILE = re.compile(r"\.(?!(?:com|org|net|io|dev|local)$)[a-z]{1,5}$")
 _COMMIT_FOLDER = re.compile(rf"(?:^|/)({COMMIT})/")
 
 
-@dataclass(frozen=True, slots=True)
-class FileName:
+class FileName(NamedTuple):
     """A file as a document names it."""
 
     path: Token
@@ -108,7 +107,7 @@ class Mentions:
         if not name.pin and not (pinned and pinned.offset >= start):
             return name
         commits = [Token(found.start(), found[0]) for found in _COMMIT.finditer(text, start, offset)]
-        return replace(name, pin=commits[-1]) if commits else name
+        return name._replace(pin=commits[-1]) if commits else name
 
     def _pinned_before(self, offset: int) -> Token | None:
         index = bisect_left(self._bare_pins, (offset,))

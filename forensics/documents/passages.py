@@ -2,8 +2,8 @@
 
 import re
 from bisect import bisect_left
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from forensics.documents.document import Document
 from forensics.documents.structure import Element, Kind
@@ -15,8 +15,7 @@ _SENTENCE_END = re.compile(r"[.!?][*_)]{0,2}\s+(?![a-z]|See\b|参?见|详见)|[�
 REACH = 400
 
 
-@dataclass(frozen=True, slots=True)
-class Passage:
+class Passage(NamedTuple):
     """A paragraph, a row, a heading, an item's own text, a line of code, or the front matter."""
 
     start: int

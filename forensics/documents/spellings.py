@@ -5,7 +5,6 @@ The search starts from the number and reads a bounded way back, so its time is l
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -28,8 +27,7 @@ class Numbers(NamedTuple):
     last: Token | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Reference:
+class Reference(NamedTuple):
     """One spelling, with each number or range of its list."""
 
     form: Form
@@ -105,9 +103,9 @@ def _after_colon(text: str, mark: re.Match[str]) -> Reference | None:
     if mark[0][0] == "：" or _QUANTITY.match(text, end):
         return None
     if commit := _ENDS_IN_COMMIT.search(word.text):
-        return replace(found, start=word.offset, pin=Token(word.offset + commit.start(1), commit[1]))
+        return found._replace(start=word.offset, pin=Token(word.offset + commit.start(1), commit[1]))
     if _WORD.fullmatch(word.text):
-        return replace(found, form=Form.WORD, start=word.offset, path=word)
+        return found._replace(form=Form.WORD, start=word.offset, path=word)
     return found if _stands_alone(text, found) else None
 
 
@@ -126,14 +124,14 @@ def _with_path(text: str, found: Reference, word: Token) -> Reference | None:
     path, at, commit = word.text.rpartition("@")
     if at and is_file_name(path) and re.fullmatch(COMMIT, commit):
         pin = Token(word.end - len(commit), commit)
-        return replace(found, form=Form.PATH, start=word.offset, path=Token(word.offset, path), pin=pin)
+        return found._replace(form=Form.PATH, start=word.offset, path=Token(word.offset, path), pin=pin)
     if is_file_name(word.text):
-        return replace(found, form=Form.PATH, start=word.offset, path=word)
+        return found._replace(form=Form.PATH, start=word.offset, path=word)
     if word.text[:1].isidentifier() and (joint := _SYMBOL_BEFORE.search(text, max(0, word.offset - 80), word.offset)):
         owner = path_before(text, joint.start())
         if is_file_name(owner.text):
             symbol = text[joint.start() : word.end].lstrip(":#")
-            return replace(found, form=Form.PATH, start=owner.offset, path=owner, symbol=symbol)
+            return found._replace(form=Form.PATH, start=owner.offset, path=owner, symbol=symbol)
     return None
 
 
@@ -141,11 +139,11 @@ def _in_address(text: str, found: Reference, address: Token, mark: str) -> Refer
     """A line of a local file or of a file on a forge. Any other number in an address is a port."""
     start = path_before(text, address.offset - 1).offset
     if address.text.startswith("///") or address.text.startswith("//file/"):
-        return replace(found, form=Form.PATH, start=start, path=Token(address.offset + 2, address.text[2:]))
+        return found._replace(form=Form.PATH, start=start, path=Token(address.offset + 2, address.text[2:]))
     if mark != "#L" or not (link := _FORGE.fullmatch(address.text)):
         return None
     path, pin = (Token(address.offset + link.start(part), link[part]) for part in ("path", "ref"))
-    return replace(found, form=Form.PATH, start=start, path=path, pin=pin, project=link["project"])
+    return found._replace(form=Form.PATH, start=start, path=path, pin=pin, project=link["project"])
 
 
 def _stands_alone(text: str, found: Reference) -> bool:
@@ -187,10 +185,10 @@ def _in_prose(text: str, mark: re.Match[str]) -> Reference | None:
     approximate = "~" in lead or text.endswith(("~", "around ", "near ", "约", "约 "), 0, start)
     found = Reference(Form.PROSE, start, end, numbers, approximate=approximate or text.startswith("附近", end))
     if (joint := _PROSE_THEN_PATH.match(text, end)) and (after := path_after(text, joint.end())):
-        return replace(found, form=Form.PATH, path=after, end=after.end)
+        return found._replace(form=Form.PATH, path=after, end=after.end)
     joint = _PATH_THEN_PROSE.search(text, max(0, start - 16), start)
     if joint and is_file_name((path := path_before(text, joint.start())).text):
-        return replace(found, form=Form.PATH, path=path, start=path.offset)
+        return found._replace(form=Form.PATH, path=path, start=path.offset)
     # L1 and L2 are caches, levels and layers.
     return None if lead == "L" and len(numbers[0].first.text) == 1 and not text.startswith("](", end) else found
 
@@ -218,7 +216,7 @@ def _with_pin(text: str, found: Reference) -> Reference:
     if found.pin or not _HEX.search(text, max(0, found.start - 56), found.end + 32):
         return found
     if found.path and (folder := _COMMIT_FOLDER.search(found.path.text)):
-        return replace(found, pin=Token(found.path.offset + folder.start(1), folder[1]))
+        return found._replace(pin=Token(found.path.offset + folder.start(1), folder[1]))
     before = _COMMIT_BEFORE_PATH if found.path else _COMMIT_BEFORE
     commit = before.search(text, max(0, found.start - 56), found.start) or _COMMIT_AFTER.match(text, found.end)
-    return replace(found, pin=Token(commit.start(1), commit[1])) if commit else found
+    return found._replace(pin=Token(commit.start(1), commit[1])) if commit else found

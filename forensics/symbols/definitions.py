@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from forensics.symbols.bodies import without_bodies
 from forensics.symbols.headings import heading_definitions
 from forensics.symbols.languages import language_of
 from forensics.symbols.mending import mended
@@ -19,7 +20,7 @@ def definitions(path: str, lines: Sequence[str]) -> tuple[Definition, ...]:
     language = language_of(path, lines[0] if lines else "")
     if language == "markdown":
         found = heading_definitions(lines)
-    elif parsed := parse(language, lines):
+    elif parsed := parse(language, lines, lambda source: without_bodies(language, source, OUTLINES[language].nested)):
         found = walk(parsed, OUTLINES[language])
         if language == "cpp" and parsed.root.has_error:
             found = mended(list(found), lines)
