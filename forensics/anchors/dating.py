@@ -4,7 +4,7 @@ import codecs
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -93,7 +93,7 @@ def _decoded(content: bytes) -> str:
     return content.decode(errors="surrogateescape")
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=512)
 def _wording(line: str) -> str:
     return _DIGITS.sub("0", line)
 
@@ -111,7 +111,7 @@ class Dating:
         self._timeline, self._document, self._encoding = timeline, document, encoding
         self._tips = tips
         self._current = _Version(_encoded(document.text))
-        self._lines = document.text.split("\n")
+        self._line = cache(document.line)
         self._versions: dict[str, _Version] = {}
         self._origins: dict[tuple[str, str, str], str] = {}
         self._latest: dict[tuple[str, str], str] = {}
@@ -121,7 +121,7 @@ class Dating:
         site, text = citation.sites[0], self._document.text
         first, last = site.numbers
         at = self._document.location(first.offset)
-        spot, version, path = _Spot(self._lines[at.line - 1], at.column - 1), self._current, self._document.path
+        spot, version, path = _Spot(self._line(at.line), at.column - 1), self._current, self._document.path
         is_attached = site.path and 0 < first.offset - site.path.end <= 2
         lead = base_name(text[site.path.offset : first.offset]) if site.path and is_attached else ""
         spelling = _Spelling(text[first.offset : (last or first).end], lead)
@@ -163,11 +163,15 @@ class Dating:
         key = start, path, _wording(line)
         if key not in self._origins:
             version = self._version(start, path)
-            wanted = [f"\n{twin}\n" for twin in (version.twins(line) if version else [line])]
+            twins = version.twins(line) if version else [line]
+            # Many commits have one version.
+            answers = {version: True, None: False}
 
             def has_line(commit: str) -> bool:
                 old = self._version(commit, path)
-                return old is not None and all(map(old.has, wanted))
+                if old and old not in answers:
+                    answers[old] = all(old.has(f"\n{twin}\n") for twin in twins)
+                return answers[old]
 
             # Neighbouring lines were mostly written together, so the last answer is the best place to start.
             latest = self._latest.get((start, path))

@@ -81,7 +81,7 @@ class Locator:
                     yield other
 
     def match(self, index: PathIndex, citation: Citation, written: str) -> Match:
-        key = index, written, any(site.is_target for site in citation.sites)
+        key = index, written, citation.sites[-1].is_target
         if key not in self._matches:
             self._matches[key] = index.match(written, self._folder, key[2])
         return self._matches[key]
@@ -156,19 +156,24 @@ class Locator:
 
     def _in_tree(self, citation: Citation, name: FileName, tree: Tree, written: str) -> Target:
         match = self._widened(citation, name.path, tree) or self.match(tree.index, citation, written)
-        paths = tuple(path for path in match.paths if not self._trees.is_stored(tree, path)) or match.paths
-        target = Target(name, tree, paths, match.how, exact=match.exact)
-        fuller = self._fuller_paths(written)
-        spelt = {path for each in fuller for path in self.match(tree.index, citation, each).paths} & set(paths)
-        if not match.exact and not all(self.match(tree.index, citation, each).paths for each in fuller):
+        target = Target(name, tree, match.paths, match.how, exact=match.exact)
+        if match.exact and len(match.paths) < 2:
+            return target
+        fuller = [self.match(tree.index, citation, each).paths for each in self._fuller_paths(written)]
+        if not match.exact and not all(fuller):
             # The document spells this name out elsewhere as a file that is not ours.
             target = target._replace(certain=False)
+        if len(match.paths) < 2:
+            return target
+        paths = tuple(path for path in match.paths if not self._trees.is_stored(tree, path)) or match.paths
+        target, spelt = target._replace(paths=paths), set(chain(*fuller)).intersection(paths)
         return self._narrowed(citation, target, tree, spelt) if len(paths) > 1 else target
 
     def _widened(self, citation: Citation, path: Token, tree: Tree) -> Match | None:
         """A file's real name may hold a space, or Chinese that was taken for the prose before it."""
         text = self._document.text
-        if not path.offset or (text[path.offset - 1] != " " and text[path.offset - 1].isascii()):
+        before = text[path.offset - 1 : path.offset]
+        if not tree.index.unusual or (before != " " and before.isascii()):
             return None
         name = normal(path.text)
         for spaced in (each for each in tree.index.unusual if each.endswith(name)):

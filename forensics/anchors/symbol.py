@@ -127,7 +127,7 @@ def _is_owned(found: Definition, name: str) -> bool:
 
 def subject(names: tuple[Cue, ...]) -> Cue | None:
     """The name that the citation is about, if one stands right beside it."""
-    return next((cue for cue in names[:1] if cue.bond >= Bond.ADJACENT and leaf(cue.text) not in _EVERYWHERE), None)
+    return names[0] if names and names[0].bond >= Bond.ADJACENT and leaf(names[0].text) not in _EVERYWHERE else None
 
 
 def objection(names: tuple[Cue, ...], place: Place) -> Objection | None:

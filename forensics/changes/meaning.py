@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from itertools import chain
+from operator import countOf
 from typing import NamedTuple
 
 from forensics.changes.hollowing import hollowed
@@ -60,7 +61,7 @@ class _Version:
         if not spans:
             return 0
         code = self.code if needs_all else code_lines(self.language, self.lines[: spans[-1][1]])
-        return sum(not line or line.isspace() for start, end in spans for line in code[start:end])
+        return sum(countOf(map(str.strip, code[start:end]), "") for start, end in spans)
 
 
 class _Meaning(NamedTuple):
@@ -83,7 +84,7 @@ def _length(file: FileChange) -> int:
 
 
 def _filled(file: FileChange, meaning: _Meaning) -> FileChange:
-    hunks = tuple(replace(hunk, symbol=name) for hunk, name in zip(file.hunks, meaning.symbols, strict=True))
+    hunks = tuple(map(Hunk.in_symbol, file.hunks, meaning.symbols))
     return replace(file, added_comments=meaning.added_comments, removed_comments=meaning.removed_comments, hunks=hunks)
 
 

@@ -59,6 +59,10 @@ class Hunk:
     def new_first(self) -> int:
         return self.new_start + (self.new_count == 0)
 
+    def in_symbol(self, name: str | None) -> "Hunk":
+        ranges = self.old_start, self.old_count, self.new_start, self.new_count
+        return Hunk(*ranges, name, self.lines, self.old_ending, self.new_ending)
+
     def numbered(self) -> Iterator[tuple[int, int, str]]:
         """Each line with its old and new number. On the side that lacks it, the number is the next line's."""
         old, new = self.old_first, self.new_first

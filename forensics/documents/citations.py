@@ -195,4 +195,4 @@ def _stated(document: Document, reference: Reference, numbers: Numbers) -> str:
     lead = text[reference.start : first.first.offset]
     own = text[numbers.first.offset : (numbers.last or numbers.first).end]
     tail = text[(last.last or last.first).end : reference.end]
-    return " ".join(re.sub(r"[`*]", "", lead + own + tail).split())
+    return " ".join(f"{lead}{own}{tail}".replace("`", "").replace("*", "").split())

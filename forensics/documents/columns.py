@@ -9,7 +9,7 @@ from forensics.documents.spellings import Form, Numbers, Reference
 from forensics.documents.structure import Element, Kind
 
 _TITLE = r"\*{0,2}(?:line(?P<plural>s)?(?:\(s\)| no\.?| numbers?| #| range)?|行号|所在行)\*{0,2}"
-_ANY_TITLE = re.compile(rf"\| {{0,40}}{_TITLE} {{0,40}}\|", re.IGNORECASE)
+_ANY_TITLE = re.compile(rf"\| {{0,40}}+(?i:{_TITLE}) {{0,40}}\|")
 _ONE_TITLE = re.compile(_TITLE, re.IGNORECASE)
 _NUMBERS = re.compile(r" *`?(~?)([1-9][0-9]{0,5})(?:[-–]([1-9][0-9]{0,5}))?`? *")
 

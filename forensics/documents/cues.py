@@ -78,14 +78,17 @@ _TYPE_ARGUMENTS = re.compile(r"(?<=\w)(?:<[^<>]*>|\[[^\[\]]*\]$)")
 _PIECE = re.compile(
     r"(?P<ticks>`{1,6})(?P<code>[^`]{1,300})(?P=ticks)|[\"“「](?P<said>[^\"“”「」`\n]{8,200})[\"”」]|\]\([^)\s]{1,400}\)|"
     r"(?<=[-*] \*\*)(?P<bold>[a-z]{3,40})(?=\*\* ?[(（])|"
-    r"(?<![\w./\\-])(?P<word>(?:\w{1,60}(?:\.|::)){0,4}(?:\w{0,60}(?:[a-z0-9]_\w|[A-Z]_[A-Z]|[a-z][A-Z])\w{0,60}"
+    # Plain words are passed over in one step, which spares trying each of their letters.
+    r"(?<![\w./\\-])(?:[A-Z]?[a-z]++[ ,\n]++)++|"
+    r"(?<![\w./\\-])(?=\w)(?P<word>(?:\w{1,60}(?:\.|::)){0,4}(?:\w{0,60}(?:[a-z0-9]_\w|[A-Z]_[A-Z]|[a-z][A-Z])\w{0,60}"
     r"(?:\(\))?|\w{1,60}\(\)))(?![\w/-]|\.\w)",
     re.ASCII,
 )
 _COMMA = re.compile(r"[,，]\s*")
 _CELL_GAP = re.compile(r"[\s*]*\|[\s*]*")
 _NAME_FIELD = re.compile(r"^(?:name|symbol|function|method|class|title): *[\"']?([^\n\"']{1,100})", re.MULTILINE)
-_NOT_A_CUE = re.compile(rf"{COMMIT}|.*\w:\d.*|[:#]?L?[\d\W]*|\S*/\S*\.\w+|\S+/|\*?\.[a-z]{1, 4}|\w\w?")
+_NOT_A_CUE = re.compile(rf"{COMMIT}|.*\w:\d.*|[:#]?L?[\d\W]*|\S*/\S*\.\w+|\S+/|\*?\.[a-z]{{1,4}}|\w\w?")
+_ARGUMENTS = re.compile(r"\([^.…)]")
 _LITERAL = re.compile(r"""[\"'](\w[^\"']{9,})[\"']""")
 _CONJUNCTIONS = ("/", "、", "and", "or", "+", "&", "和", "与", "或")
 _MOST_CUES = 12
@@ -93,13 +96,17 @@ _MOST_CUES = 12
 
 def has_subject(cues: Cues) -> bool:
     """Whether some cue is plainly what the citation is about."""
-    is_quoted = cues.block is not None and cues.block.introduced
-    return is_quoted or any(cue.bond >= Bond.ADJACENT for cue in (*cues.names[:1], *cues.fragments[:1]))
+    names, fragments, block, *_ = cues
+    return bool(
+        (names and names[0].bond >= Bond.ADJACENT)
+        or (fragments and fragments[0].bond >= Bond.ADJACENT)
+        or (block and block.introduced)
+    )
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def name_cue(text: str, bond: Bond) -> Cue | None:
-    for _ in range(3):
+    for _ in range(3 if "<" in text or "[" in text else 0):
         text = _TYPE_ARGUMENTS.sub("", text)
     found = _NAME.fullmatch(text)
     return Cue(re.sub(r"::|->|#|:", ".", found[1]), bond) if found and not is_file_name(found[1]) else None
@@ -111,7 +118,8 @@ class PassageCues:
     def __init__(self, document: Document, passage: Passage, extents: Sequence[Extent]) -> None:
         self._document, self._extents = document, extents
         self._pieces = list(_pieces(document.text, passage))
-        self._owners = [_owner(document.text, piece, extents) for piece in self._pieces]
+        starts = [extent.start for extent in extents]
+        self._owners = [_owner(document.text, piece, extents, starts) for piece in self._pieces]
 
     def of(self, index: int, passage: Passage) -> Cues:
         document, extents = self._document, self._extents
@@ -197,18 +205,25 @@ def _named_by_heading(document: Document, passage: Passage, extent: Extent) -> t
 def _sort_out(cues: list[Cue]) -> tuple[tuple[Cue, ...], tuple[Cue, ...]]:
     names: dict[str, Cue] = {}
     fragments: dict[str, Cue] = {}
-    for cue in cues:
-        if _NOT_A_CUE.fullmatch(cue.text) or (is_file_name(cue.text) and " " not in cue.text):
-            continue
-        name = name_cue(*cue)
+    for name, quotes in map(_readings, cues):
         if name:
             names.setdefault(name.text, name)
-        if not name or re.search(r"\([^.…)]", cue.text):
-            fragments.setdefault(cue.text, cue)
-            # A fragment is often retold, but the strings in it are copied.
-            for literal in _LITERAL.findall(cue.text):
-                fragments.setdefault(literal, Cue(literal, min(cue.bond, Bond.SENTENCE)))
+        for quote in quotes:
+            fragments.setdefault(quote.text, quote)
     return tuple(names.values()), tuple(fragments.values())
+
+
+@lru_cache(maxsize=4096)
+def _readings(cue: Cue) -> tuple[Cue | None, tuple[Cue, ...]]:
+    """A piece of text as a name, and as fragments. A call with its arguments is both."""
+    if _NOT_A_CUE.fullmatch(cue.text) or (is_file_name(cue.text) and " " not in cue.text):
+        return None, ()
+    name = name_cue(*cue)
+    if name and not _ARGUMENTS.search(cue.text):
+        return name, ()
+    # A fragment is often retold, but the strings in it are copied.
+    literals = (Cue(literal, min(cue.bond, Bond.SENTENCE)) for literal in _LITERAL.findall(cue.text))
+    return name, (cue, *literals)
 
 
 def _within(text: str, extent: Extent) -> Iterator[str]:
@@ -230,9 +245,9 @@ def _pieces(text: str, passage: Passage) -> Iterator[_Piece]:
             yield _Piece(found.start(), found.end(), " ".join(content.replace("\\|", "|").split()))
 
 
-def _owner(text: str, piece: _Piece, extents: Sequence[Extent]) -> Extent | None:
+def _owner(text: str, piece: _Piece, extents: Sequence[Extent], starts: list[int]) -> Extent | None:
     """The reference to which a piece is adjacent."""
-    index = bisect_left(extents, piece.end, key=lambda extent: extent.start)
+    index = bisect_left(starts, piece.end)
     before, after = extents[index - 1] if index else None, extents[index] if index < len(extents) else None
     if before and piece.start < before.last:
         return before

@@ -5,11 +5,13 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
 
 from forensics.documents.structure import Element, Kind, parse_structure
 from forensics.findings import Location
 
 _SENTENCE_END = re.compile(r"[.!?](?=\s+[A-Z`*\[(])|[。！？]")
+_START = attrgetter("start")
 _SENTENCE_REACH = 300
 _ITEM_MARK = re.compile(r"^(?:[-*+]|[0-9]+[.)]) ")
 
@@ -24,12 +26,12 @@ class Document:
     is_file: bool = True
 
     @cached_property
-    def root(self) -> Element:
+    def _elements(self) -> list[Element]:
         return parse_structure(self.text)
 
     @cached_property
     def line_starts(self) -> list[int]:
-        return [0, *(match.end() for match in re.finditer("\n", self.text))]
+        return [0, *map(re.Match.end, re.finditer("\n", self.text))]
 
     def location(self, offset: int) -> Location:
         line = bisect_right(self.line_starts, offset)
@@ -45,17 +47,12 @@ class Document:
 
     def elements(self, *kinds: Kind) -> Iterator[Element]:
         """The elements of these kinds, in the order of the text."""
-        pending = [self.root]
-        while pending:
-            element = pending.pop()
-            if element.kind in kinds:
-                yield element
-            pending.extend(reversed(element.children))
+        return (element for element in self._elements if element.kind in kinds)
 
     def enclosing(self, offset: int) -> list[Element]:
         """The elements that hold an offset, outermost first."""
-        chain = [self.root]
-        while index := bisect_right(chain[-1].children, offset, key=lambda child: child.start):
+        chain = self._elements[:1]
+        while index := bisect_right(chain[-1].children, offset, key=_START):
             child = chain[-1].children[index - 1]
             if offset >= child.end:
                 break

@@ -1,6 +1,7 @@
 """File names in running text, where Chinese puts no space around them and much else has a dot in it."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 
@@ -33,12 +34,13 @@ _WHOLE_NAMES = frozenset({"Makefile", "Dockerfile", "Containerfile", "Justfile",
 _IN_FOLDER = re.compile(r"(?:\.{0,2}/)*[\w-]+/[\w./-]*\w\.[a-z]{1,6}")
 _PATH_CHARACTER = r"[\w./\\@+~%$…-]"
 # Read backwards. Brackets belong to a path only as a whole folder or stem, as in app/[id]/page.tsx.
-_BACKWARD_PATH = re.compile(rf"(?:{_PATH_CHARACTER}|(?<=[/.])\][\w.-]+\[(?=/)|(?<=/)\)[\w-]+\((?=/))*(?::[A-Z]\b)?")
+_BACKWARD_PATH = re.compile(rf"(?:{_PATH_CHARACTER}++|(?<=[/.])\][\w.-]+\[(?=/)|(?<=/)\)[\w-]+\((?=/))*(?::[A-Z]\b)?")
 _FORWARD_PATH = re.compile(rf"{_PATH_CHARACTER}{{1,{LONGEST_PATH}}}")
 _ENDING = re.compile(r"\.([A-Za-z][A-Za-z0-9]{0,9})(?![A-Za-z0-9_/\\-]|\.[A-Za-z])")
 _PROSE_BEFORE = re.compile(rf".*\.[A-Za-z]+[{CJK}]+(?=[A-Za-z0-9_])|[^/\\]*[{CJK}](?=[A-Za-z_]|\.\.?/|{COMMIT})")
 
 
+@lru_cache(maxsize=4096)
 def is_file_name(path: str) -> bool:
     """Whether a word can hardly be anything but a file."""
     name = base_name(path)

@@ -43,7 +43,8 @@ class Reference(NamedTuple):
 
 
 _NUMBER = r"[1-9][0-9]{0,5}(?![0-9])"
-_MARK = re.compile(rf"(?:[:：]~?L?|#L|L|lines?\s~?|Lines?\s~?|第 ?|行号? ?)(?={_NUMBER})")
+# Each choice begins with a literal, which lets the search skip ahead.
+_MARK = re.compile(rf"(?::~?L?|：~?L?|#L|L(?:ines?\s~?)?|lines?\s~?|第 ?|行号? ?)(?={_NUMBER})")
 _DASH = r"(?:[-–—~～‑−]|\.\.=?)"
 _RANGE = re.compile(rf"({_NUMBER})(?:(?:C\d+)?(?:{_DASH}[:L]?|` ?[-–—] ?`[:L]| [-–] [:L])({_NUMBER}))?(?:C\d+)?")
 _PROSE_RANGE = re.compile(rf"({_NUMBER})(?:(?: ?{_DASH} ?L?| to | through | ?行?[至到]第? ?)({_NUMBER}))?")

@@ -1,9 +1,10 @@
 """Markdown's structure as a tree of ranges. Callers match on the text itself, which the parser would split."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from itertools import accumulate, pairwise
 from typing import Any
 
 import pyromark
@@ -58,6 +59,7 @@ _KINDS = {
     "Image": Kind.IMAGE,
     "Strikethrough": Kind.STRUCK,
 }
+_INLINE_KINDS = {"Code": Kind.CODE, "InlineHtml": Kind.HTML}
 _NESTING = (Kind.QUOTE, Kind.LIST, Kind.ITEM, Kind.IMAGE, Kind.STRUCK)
 _DEEPEST = 40
 _OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH
@@ -65,73 +67,66 @@ _OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUG
 _FRONT_MATTER = re.compile(r"---[ \t]*+\n(?![ \t]*+\n).*?^(?:---|\.\.\.)[ \t]*+$", re.DOTALL | re.MULTILINE)
 
 
-def parse_structure(text: str) -> Element:
-    # Emphasis and the like repeat their parent here, so that they add no level to the tree.
-    stack = [Element(Kind.DOCUMENT, 0, len(text))]
+def parse_structure(text: str) -> list[Element]:
+    """Every element in the order of the text. The first is the whole document."""
+    root = Element(Kind.DOCUMENT, 0, len(text))
     if front := _FRONT_MATTER.match(text):
-        stack[0].children.append(Element(Kind.FRONT_MATTER, 0, front.end()))
+        root.children.append(Element(Kind.FRONT_MATTER, 0, front.end()))
         text = "\n" * front.end() + text[front.end() :]
-    to_offset = _character_offsets(text)
-    code: list[str] = []
-    events: Any = pyromark.events_with_range(text, options=_OPTIONS)
+    above = [root, *root.children]
+    elements = _grow(root, pyromark.events_with_range(text, options=_OPTIONS))
+    if not text.isascii():
+        _count_characters(elements, text.encode())
+    return above + elements
+
+
+def _grow(root: Element, events: Iterable[tuple[Any, Any]]) -> list[Element]:
+    """Hang the parser's events under the root. There is one for every few words, so the loop does little for each."""
+    elements: list[Element] = []
+    # Emphasis and the like repeat their parent here, so that they add no level to the tree.
+    stack = [root]
+    code: list[str] | None = None
     for event, place in events:
-        if isinstance(event, str):
+        # An event is a name, or a dictionary from its name to its details.
+        if type(event) is str:
             continue
-        ((name, value),) = event.items()
-        if name == "Text":
-            if stack[-1].kind is Kind.CODE_BLOCK:
-                code.append(value)
-        elif name == "End":
+        if "Text" in event:
+            if code is not None:
+                code.append(event["Text"])
+        elif "End" in event:
             closed = stack.pop()
-            if code:
-                closed.code, code = "".join(code), []
-        elif (element := _element(name, value, place, to_offset)) and not _is_too_deep(element, stack):
-            stack[-1].children.append(element)
-            if name == "Start":
-                stack.append(element)
-        elif name == "Start":
-            stack.append(stack[-1])
-    return stack[0]
+            if code is not None:
+                closed.code, code = "".join(code), None
+        elif "Start" in event:
+            element = _opened(event["Start"], place, is_deep=len(stack) > _DEEPEST)
+            if element:
+                elements.append(element)
+                stack[-1].children.append(element)
+                code = [] if element.kind is Kind.CODE_BLOCK else None
+            stack.append(element or stack[-1])
+        elif kind := _INLINE_KINDS.get(*event):
+            elements.append(Element(kind, place["start"], place["end"], "", event.get("Code", ""), []))
+            stack[-1].children.append(elements[-1])
+    return elements
 
 
-def _is_too_deep(element: Element, stack: list[Element]) -> bool:
+def _opened(tag: Any, place: dict[str, int], is_deep: bool) -> Element | None:
     """Every look-up walks down the tree, so what nests without end adds no more levels. Its content is still read."""
-    return len(stack) > _DEEPEST and element.kind in _NESTING
+    name, details = (tag, None) if type(tag) is str else tag.popitem()
+    kind = _KINDS.get(name)
+    if not kind or (is_deep and kind in _NESTING):
+        return None
+    return Element(kind, place["start"], place["end"], _info(details) if type(details) is dict else "", "", [])
 
 
-def _element(event: str, value: Any, place: dict[str, int], to_offset: Callable[[int], int]) -> Element | None:
-    if event == "Start":
-        tag, details = (value, None) if isinstance(value, str) else next(iter(value.items()))
-        if tag not in _KINDS:
-            return None
-        return Element(_KINDS[tag], to_offset(place["start"]), to_offset(place["end"]), _info(details))
-    if event == "Code":
-        return Element(Kind.CODE, to_offset(place["start"]), to_offset(place["end"]), code=value)
-    if event == "InlineHtml":
-        return Element(Kind.HTML, to_offset(place["start"]), to_offset(place["end"]))
-    return None
-
-
-def _info(details: Any) -> str:
-    if not isinstance(details, dict):
-        return ""
+def _info(details: dict[str, Any]) -> str:
     return str(details.get("Fenced") or details.get("dest_url") or details.get("level", "").removeprefix("H"))
 
 
-def _character_offsets(text: str) -> Callable[[int], int]:
-    """The parser counts bytes. Its offsets come nearly in order, so each is measured from the one before."""
-    if text.isascii():
-        return int
-    content = text.encode()
-    last_byte = last_character = 0
-
-    def convert(byte: int) -> int:
-        nonlocal last_byte, last_character
-        if byte >= last_byte:
-            last_character += len(content[last_byte:byte].decode())
-        else:
-            last_character -= len(content[byte:last_byte].decode())
-        last_byte = byte
-        return last_character
-
-    return convert
+def _count_characters(elements: list[Element], content: bytes) -> None:
+    """The parser counts bytes."""
+    offsets = sorted({each.start for each in elements} | {each.end for each in elements})
+    lengths = [len(content[start:end].decode()) for start, end in pairwise([0, *offsets])]
+    characters = dict(zip(offsets, accumulate(lengths), strict=True))
+    for each in elements:
+        each.start, each.end = characters[each.start], characters[each.end]

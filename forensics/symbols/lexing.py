@@ -19,6 +19,11 @@ def _between(opener: str, closer: str) -> str:
     return rf"{opener}[\s\S]*?(?:{closer}|\Z)"
 
 
+def _to_line_end(opener: str) -> str:
+    """Such comments come in runs, and one match for a run is much cheaper than one for each line."""
+    return rf"{opener}.*+(?:\n[ \t]*+{opener}.*+)*+"
+
+
 def _nesting(opener: str, closer: str) -> str:
     """A comment that may hold comments, one level deep."""
     return rf"{opener}(?:{_between(opener, closer)}|(?!{closer})[\s\S])*+(?:{closer})?"
@@ -34,17 +39,17 @@ _TEMPLATE = r"`(?:[^`\\]++|\\[\s\S])*+`?"
 _REGEX = r"/(?:(?<=[(,=:!]/)|(?<=[,=:&|] /)|(?<=return /))(?:[^/\\\n\[]++|\\.|\[(?:[^\]\\\n]|\\.)*+\]?)++/?"
 _HEREDOC = r"<<(?<!<<<)-? ?['\"]?(?P<word>[A-Z_]{2,40})\b" + _between("", r"\n\t*(?P=word)\b")
 # In a shell or in YAML, a `#` or a quote inside a word is an ordinary character.
-_WORD_HASH = r"#(?<!\S#).*"
+_WORD_HASH = _to_line_end(r"#(?<!\S#)")
 _WORD_QUOTES = (r'"(?<!\w")(?:[^"\\\n]++|\\.)*+"?', r"'(?<!\w')[^'\n]*+'?")
-_SLASHES = ("//.*", _between(r"/\*", r"\*/"))
+_SLASHES = (_to_line_end("//"), _between(r"/\*", r"\*/"))
 _SCRIPT = _Syntax(_SLASHES, (_DOUBLE, _SINGLE, _TEMPLATE, _REGEX))
 _HASHES = _Syntax((_WORD_HASH,), _WORD_QUOTES)
 
 _SYNTAXES = {
     "cpp": _Syntax(_SLASHES, (_between(r'"(?<=R")(?P<tag>\w{0,16})\(', r'\)(?P=tag)"'), _DOUBLE, _CHARACTER)),
-    "python": _Syntax(("#.*",), (*_TRIPLE, _DOUBLE, _SINGLE)),
+    "python": _Syntax((_to_line_end("#"),), (*_TRIPLE, _DOUBLE, _SINGLE)),
     "rust": _Syntax(
-        ("//.*", _nesting(r"/\*", r"\*/")),
+        (_to_line_end("//"), _nesting(r"/\*", r"\*/")),
         (_between(r'r(?<![^\Wbc]r)(?P<tag>#{0,9})"', '"(?P=tag)'), _LONG_DOUBLE, _CHARACTER),
     ),
     "go": _Syntax(_SLASHES, (_DOUBLE, _CHARACTER, "`[^`]*+`?")),
@@ -63,8 +68,8 @@ _SYNTAXES = {
         (_between(r"\[(?P<tag>={0,9})\[", r"\](?P=tag)\]"), _DOUBLE, _SINGLE),
     ),
     "sql": _Syntax(("--.*", _SLASHES[1]), (_SINGLE,)),
-    "tex": _Syntax(("%.*",), (r"\\[\\%{}]",)),
-    "erlang": _Syntax(("%.*",), (_DOUBLE, r"\$.")),
+    "tex": _Syntax((_to_line_end("%"),), (r"\\[\\%{}]",)),
+    "erlang": _Syntax((_to_line_end("%"),), (_DOUBLE, r"\$.")),
     "markup": _Syntax((_between("<!--", "-->"),)),
     "markdown": _Syntax((_between("<!--", "-->"),), (_between("```", "```"), r"`[^`\n]*+`?")),
     "shell": _Syntax((_WORD_HASH,), (_HEREDOC, *_WORD_QUOTES)),
@@ -75,6 +80,7 @@ _SYNTAXES = {
     "make": _HASHES,
     "hashes": _HASHES,
 }
+_COMMENT_MARKS = ("comment", "other_comment")
 # Stands for a line that lies inside a string. It is indented so deeply that it ends no block.
 INSIDE_STRING = " " * 200 + '""'
 
@@ -83,14 +89,13 @@ def code_lines(language: str, lines: Sequence[str]) -> list[str]:
     """The lines without their comments, and without the content of strings that span lines."""
     if language not in _SYNTAXES or not lines:
         return list(lines)
-    text = "\n".join(lines)
+    text, has_docstrings = "\n".join(lines), language == "python"
 
     def strip(match: re.Match[str]) -> str:
         token = match[0]
-        breaks = token.count("\n")
-        if (match.lastgroup or "").startswith("comment") or (language == "python" and _is_docstring(match)):
-            return "\n" * breaks
-        return '""' + f"\n{INSIDE_STRING}" * breaks if breaks else token
+        if match.lastgroup in _COMMENT_MARKS or (has_docstrings and _is_docstring(match)):
+            return "\n" * token.count("\n")
+        return '""' + f"\n{INSIDE_STRING}" * token.count("\n") if "\n" in token else token
 
     return _lexer(language).sub(strip, text).split("\n")
 
@@ -104,7 +109,7 @@ def without_strings(language: str, code: str) -> str:
 def _lexer(language: str) -> re.Pattern[str]:
     """A group around the comments would hide their first characters from the search, so an empty one marks them."""
     syntax = _SYNTAXES[language]
-    comments = [f"{pattern}(?P<comment{index}>)" for index, pattern in enumerate(syntax.comments)]
+    comments = [f"{pattern}(?P<{_COMMENT_MARKS[index]}>)" for index, pattern in enumerate(syntax.comments)]
     return re.compile("|".join([*comments, *syntax.strings]))
 
 
