@@ -10,6 +10,7 @@ from forensics.changes.hunks import as_one, read_hunks, read_whole_file
 from forensics.changes.linemap import LineMap
 from forensics.changes.model import Change, FileChange, Status
 from forensics.changes.trees import as_trees
+from forensics.changes.workers import spread
 from forensics.errors import LimitError
 from forensics.snapshots.base import SUBMODULE, Snapshot
 from forensics.snapshots.selection import require_matches, select
@@ -17,6 +18,9 @@ from forensics.snapshots.selection import require_matches, select
 _IN_PLACE = ("--no-renames", "--diff-filter=MT")
 # Git calls a file binary if this much of it holds a NUL.
 _SNIFFED_BYTES = 8000
+_USUAL_FILE = 40_000
+# Below this much work, starting other processes costs more than it saves.
+_WORTH_SPREADING = 600_000
 
 
 def compare(
@@ -34,30 +38,36 @@ def compare(
     """
     if paths:
         require_matches([*old.files, *new.files], paths, f"{old.name} or {new.name}")
-    with as_trees(old, new, paths) as trees, ThreadPoolExecutor() as pool:
-        # Finding renames is slow, so the files that stay in place are asked for apart, and read meanwhile.
-        staying = pool.submit(trees.patches, *FOR_METRICS, f"-U{context}", *_IN_PLACE)
+    with as_trees(old, new, paths) as trees, ThreadPoolExecutor(2) as pool:
+        # Finding renames is slow, so it has one core to itself, and the files that stay in place have another.
         moving = pool.submit(trees.patches, *FOR_METRICS, f"-U{context}", "--diff-filter=ADR")
+        staying = pool.submit(trees.patches, *FOR_METRICS, f"-U{context}", *_IN_PLACE)
         counting = pool.submit(trees.counts, *_IN_PLACE)
         mapping = pool.submit(trees.patches, *FOR_MAPPING, "-U0", "--diff-filter=MRT") if line_maps else None
         if parse:
             from forensics.changes.meaning import with_meaning
         common = [path for path in select(new.files, paths) if path in old.files]
-        files = _files(staying.result(), counting.result(), new)
         has_edited_rename = any(patch.text and patch.record.is_on_both_sides for patch in moving.result())
-        files += _files(moving.result(), trees.counts("--diff-filter=R") if has_edited_rename else {}, new)
-        files.sort(key=lambda file: os.fsencode(file.path))
-        if mapping:
-            maps = {patch.record.path: patch.text for patch in mapping.result()}
-            files = [_with_line_map(file, maps.get(file.path, "")) for file in files]
-    if parse:
-        files = with_meaning(files, old, new)
-    changed = {file.path for file in files}
-    return Change(old.name, new.name, tuple(files), tuple(path for path in common if path not in changed))
+        counts = counting.result() | (trees.counts("--diff-filter=R") if has_edited_rename else {})
+        maps = {patch.record.path: patch.text for patch in mapping.result()} if mapping else {}
+        patches = sorted(staying.result() + moving.result(), key=_work, reverse=True)
+
+    def measure(patch: Patch) -> FileChange:
+        file = _file(patch, counts.get(patch.record.path), new)
+        file = _with_line_map(file, maps.get(file.path, "")) if line_maps else file
+        return with_meaning(file, old, new) if parse else file
+
+    is_large = parse and sum(map(_work, patches)) > _WORTH_SPREADING
+    files = spread(measure, patches, batch=4) if is_large else map(measure, patches)
+    in_order = tuple(sorted(files, key=lambda file: os.fsencode(file.path)))
+    changed = {file.path for file in in_order}
+    return Change(old.name, new.name, in_order, tuple(path for path in common if path not in changed))
 
 
-def _files(patches: list[Patch], counts: dict[str, tuple[int, int]], new: Snapshot) -> list[FileChange]:
-    return [_file(patch, counts.get(patch.record.path), new) for patch in patches]
+def _work(patch: Patch) -> int:
+    """Roughly how many characters are read for a file. An edited one is parsed, however small its patch."""
+    is_edited = patch.text and patch.record.is_on_both_sides
+    return 4 * len(patch.text) + _USUAL_FILE if is_edited else len(patch.text)
 
 
 def _file(patch: Patch, counts: tuple[int, int] | None, new: Snapshot) -> FileChange:

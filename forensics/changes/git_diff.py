@@ -97,19 +97,21 @@ class Trees:
         return counts
 
     def patches(self, *options: str) -> list[Patch]:
-        listing, _, text = self._diff(*options, "--raw", "-z", "--patch", "--full-index").partition(b"\0\0")
-        records = _records(iter(os.fsdecode(listing.removesuffix(b"\0")).split("\0"))) if listing else ()
-        sections = _sections(text)
+        output = self._diff(*options, "--raw", "-z", "--patch", "--full-index")
+        # The list of files ends with an empty field, unless no patch follows it.
+        listed = output.find(b"\0\0") + 1 or len(output)
+        records = _records(iter(os.fsdecode(output[:listed]).split("\0")[:-1]))
+        sections = _sections(output, listed + 1)
         return [_patch(record, sections) for record in records]
 
     def _diff(self, *options: str) -> bytes:
         paths = [] if "" in self.paths else [f":(top){path}" for path in self.paths]
         arguments = ("diff-tree", "-r", "--no-abbrev", *DIFF_OPTIONS, *options, self.old, self.new, "--", *paths)
-        output = bytearray()
+        pieces: list[bytes] = []
         for piece in stream_git(self.folder, *arguments, environment={**_ENVIRONMENT, **self.environment}):
-            output += piece
-            limits.require_within(len(output), limits.PATCH_BYTES, "bytes in the diff")
-        return bytes(output)
+            pieces.append(piece)
+            limits.require_within(sum(map(len, pieces)), limits.PATCH_BYTES, "bytes in the diff")
+        return b"".join(pieces)
 
 
 def _records(fields: Iterator[str]) -> Iterator[Record]:
@@ -121,15 +123,18 @@ def _records(fields: Iterator[str]) -> Iterator[Record]:
         yield Record(old_path, path, old, new, old_id, new_id)
 
 
-def _sections(text: bytes) -> _Sections:
+def _sections(output: bytes, start: int) -> _Sections:
     """Ids say whose a section is. Order cannot, as a file whose only change is ignored gets none."""
     sections: _Sections = defaultdict(deque)
-    # No line of a hunk can begin so, as each has a sign or a space in front.
-    for section in text.removesuffix(b"\n").split(b"\ndiff --git "):
-        header, _, hunks = section.partition(b"\n@@ ")
+    while start < len(output):
+        # No line of a hunk can begin so, as each has a sign or a space in front.
+        end = output.find(b"\ndiff --git ", start) + 1 or len(output)
+        hunks = output.find(b"\n@@ ", start, end) + 1 or end
+        header = output[start:hunks]
         if ids := _INDEX_LINE.search(header):
-            body = f"@@ {hunks.decode(errors='replace')}\n" if hunks else ""
+            body = output[hunks:end].decode(errors="replace")
             sections[ids[1].decode(), ids[2].decode()].append(None if b"\nBinary files " in header else body)
+        start = end
     return sections
 
 

@@ -3,23 +3,18 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import chain
 from operator import countOf
-from typing import NamedTuple
 
 from forensics.changes.hollowing import hollowed
 from forensics.changes.hunks import without_context
 from forensics.changes.model import FileChange, Hunk
-from forensics.changes.workers import spread
 from forensics.errors import LimitError
 from forensics.snapshots.base import EXECUTABLE, REGULAR, Snapshot, source_lines
 from forensics.symbols.definitions import Definition, Kind, definitions, enclosing
 from forensics.symbols.languages import language_of
 from forensics.symbols.lexing import code_lines
-
-# Below this many lines, starting other processes costs more than it saves.
-_WORTH_SPREADING = 15_000
 
 
 class _Version:
@@ -64,39 +59,17 @@ class _Version:
         return sum(countOf(map(str.strip, code[start:end]), "") for start, end in spans)
 
 
-class _Meaning(NamedTuple):
-    added_comments: int
-    removed_comments: int
-    symbols: list[str | None]
-
-
-def with_meaning(files: Sequence[FileChange], old: Snapshot, new: Snapshot) -> list[FileChange]:
-    jobs = sorted((file for file in files if file.hunks), key=_length, reverse=True)
-    examine = partial(_meaning, old, new)
-    is_large = sum(map(_length, jobs)) > _WORTH_SPREADING
-    found = list(spread(examine, jobs, batch=4) if is_large else map(examine, jobs))
-    meanings = {file.path: meaning for file, meaning in zip(jobs, found, strict=True)}
-    return [_filled(file, meanings[file.path]) if file.hunks else file for file in files]
-
-
-def _length(file: FileChange) -> int:
-    return (file.old_lines or 0) + (file.new_lines or 0)
-
-
-def _filled(file: FileChange, meaning: _Meaning) -> FileChange:
-    hunks = tuple(map(Hunk.in_symbol, file.hunks, meaning.symbols))
-    return replace(file, added_comments=meaning.added_comments, removed_comments=meaning.removed_comments, hunks=hunks)
-
-
-def _meaning(old: Snapshot, new: Snapshot, file: FileChange) -> _Meaning:
+def with_meaning(file: FileChange, old: Snapshot, new: Snapshot) -> FileChange:
+    if not file.hunks:
+        return file
     before, after = _Version(old, file.old_path or file.path, file.old_mode), _Version(new, file.path, file.new_mode)
-    edits = [list(without_context([hunk])) for hunk in file.hunks]
-    is_whole = file.old_mode is None or file.new_mode is None
-    return _Meaning(
-        after.count_comments(((edit.new_first, edit.new_count) for edit in chain(*edits)), needs_all=True),
-        before.count_comments(((edit.old_first, edit.old_count) for edit in chain(*edits)), needs_all=False),
-        [None] if is_whole else _symbols([first for first, *_ in edits], before, after),
-    )
+    hunks, edits = file.hunks, [list(without_context([hunk])) for hunk in file.hunks]
+    if file.old_mode and file.new_mode:
+        symbols = _symbols([first for first, *_ in edits], before, after)
+        hunks = tuple(replace(hunk, symbol=name) for hunk, name in zip(hunks, symbols, strict=True))
+    added = after.count_comments(((edit.new_first, edit.new_count) for edit in chain(*edits)), needs_all=True)
+    removed = before.count_comments(((edit.old_first, edit.old_count) for edit in chain(*edits)), needs_all=False)
+    return replace(file, added_comments=added, removed_comments=removed, hunks=hunks)
 
 
 def _symbols(edits: list[Hunk], before: _Version, after: _Version) -> list[str | None]:
@@ -110,7 +83,8 @@ def _symbols(edits: list[Hunk], before: _Version, after: _Version) -> list[str |
 
 def _place(edit: Hunk) -> tuple[int | None, int]:
     """An edit is where its first added line of any text is. Failing that it has an old line too: its first such."""
-    added, removed = _first_text(edit.lines[edit.old_count :]), _first_text(edit.lines[: edit.old_count])
+    lines = edit.lines
+    added, removed = _first_text(lines[edit.old_count :]), _first_text(lines[: edit.old_count])
     if added is not None or (edit.new_count and removed is None):
         return None, edit.new_first + (added or 0)
     return edit.old_first + (removed or 0), edit.new_first

@@ -35,7 +35,7 @@ class Ending(StrEnum):
     NONE = "none"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Hunk:
     """Ranges are git's: where a count is 0, the start is the line before the gap."""
 
@@ -44,11 +44,20 @@ class Hunk:
     new_start: int
     new_count: int
     symbol: str | None = None
-    # Each begins with "-", "+" or " ", and has no line end.
-    lines: tuple[str, ...] = ()
-    # How the removed and the added lines end, since `lines` cannot show a change in that.
+    # Its lines, joined by line feeds. Most outputs never need them apart.
+    text: str = ""
+    # How the removed and the added lines end, since `text` cannot show a change in that.
     old_ending: Ending = Ending.LF
     new_ending: Ending = Ending.LF
+
+    @property
+    def lines(self) -> list[str]:
+        """Each begins with "-", "+" or " ", and has no line end."""
+        return self.text.split("\n") if self.text else []
+
+    @property
+    def length(self) -> int:
+        return self.text.count("\n") + bool(self.text)
 
     @property
     def old_first(self) -> int:
@@ -58,10 +67,6 @@ class Hunk:
     @property
     def new_first(self) -> int:
         return self.new_start + (self.new_count == 0)
-
-    def in_symbol(self, name: str | None) -> "Hunk":
-        ranges = self.old_start, self.old_count, self.new_start, self.new_count
-        return Hunk(*ranges, name, self.lines, self.old_ending, self.new_ending)
 
     def numbered(self) -> Iterator[tuple[int, int, str]]:
         """Each line with its old and new number. On the side that lacks it, the number is the next line's."""

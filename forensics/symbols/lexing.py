@@ -38,6 +38,8 @@ _CHARACTER = r"'(?:[^'\\\n]|\\[^\n][^'\n]{0,8})'"
 _TEMPLATE = r"`(?:[^`\\]++|\\[\s\S])*+`?"
 _REGEX = r"/(?:(?<=[(,=:!]/)|(?<=[,=:&|] /)|(?<=return /))(?:[^/\\\n\[]++|\\.|\[(?:[^\]\\\n]|\\.)*+\]?)++/?"
 _HEREDOC = r"<<(?<!<<<)-? ?['\"]?(?P<word>[A-Z_]{2,40})\b" + _between("", r"\n\t*(?P=word)\b")
+# Each is known by the character after its `r`, which is far too common a letter to stop at.
+_RUST_RAW = (r'"(?<=r")(?<![^\Wbc]r")[^"]*+"?', _between(r'#(?<=r#)(?<![^\Wbc]r#)(?P<tag>#{0,8})"', '"#(?P=tag)'))
 # In a shell or in YAML, a `#` or a quote inside a word is an ordinary character.
 _WORD_HASH = _to_line_end(r"#(?<!\S#)")
 _WORD_QUOTES = (r'"(?<!\w")(?:[^"\\\n]++|\\.)*+"?', r"'(?<!\w')[^'\n]*+'?")
@@ -50,7 +52,7 @@ _SYNTAXES = {
     "python": _Syntax((_to_line_end("#"),), (*_TRIPLE, _DOUBLE, _SINGLE)),
     "rust": _Syntax(
         (_to_line_end("//"), _nesting(r"/\*", r"\*/")),
-        (_between(r'r(?<![^\Wbc]r)(?P<tag>#{0,9})"', '"(?P=tag)'), _LONG_DOUBLE, _CHARACTER),
+        (*_RUST_RAW, _LONG_DOUBLE, _CHARACTER),
     ),
     "go": _Syntax(_SLASHES, (_DOUBLE, _CHARACTER, "`[^`]*+`?")),
     "javascript": _SCRIPT,

@@ -58,7 +58,7 @@ def shown(review, format_name, **options):
 
 
 def added_file(path, lines):
-    hunk = Hunk(0, 0, 1, len(lines), lines=tuple(f"+{line}" for line in lines))
+    hunk = Hunk(0, 0, 1, len(lines), text="\n".join(f"+{line}" for line in lines))
     return FileChange(path, Status.ADDED, added=len(lines), old_lines=0, new_lines=len(lines), hunks=(hunk,))
 
 
@@ -69,7 +69,7 @@ def made_of(text):
     words = {"stated": text, "observed": text, "context": text, "resolution": text, "notes": (text, f"- {text}")}
     evidence = {"related": (Related(span, text),), "excerpts": (Excerpt(text, span, 1, (text,)),), "actual": span}
     findings = [finding(1, path=path, **words, **evidence), finding(2, path=path, rule="claim", id=text, **words)]
-    hunk = Hunk(1, 1, 1, 1, text, (f"-{text}", f"+{text} more"))
+    hunk = Hunk(1, 1, 1, 1, text, "\n".join(sign + line for sign in "-+" for line in f"{text} {sign}".split("\n")))
     file = FileChange(f"{path}.py", Status.RENAMED, path, added=1, removed=1, old_lines=1, new_lines=1, hunks=(hunk,))
     return review(
         findings,

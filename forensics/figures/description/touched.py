@@ -82,7 +82,7 @@ class Touched:
             file.path: replace(
                 file, added=file.added - file.added_comments, removed=file.removed - file.removed_comments
             )
-            for file in with_meaning(self.files, self.old, self.new)
+            for file in (with_meaning(each, self.old, self.new) for each in self.files)
         }
 
     def holding(self, word: str, side: Snapshot) -> list[FileChange]:

@@ -43,4 +43,4 @@ def _as_hunk(trace: Trace, stretch: Stretch) -> Hunk:
     lines = (
         [" " + line for line in old] if stretch.is_kept else ["-" + line for line in old] + ["+" + line for line in new]
     )
-    return Hunk(stretch.old.start - (not old), len(old), stretch.new.start - (not new), len(new), lines=tuple(lines))
+    return Hunk(stretch.old.start - (not old), len(old), stretch.new.start - (not new), len(new), text="\n".join(lines))

@@ -29,7 +29,7 @@ def change_context(change: Change, forge: Forge | None, language: str) -> dict[s
 
 def _hunk(hunk: Hunk, language: str) -> dict[str, Any]:
     note = translate(wording.ending_phrase(hunk) or "", language)
-    return {"ranges": wording.hunk_ranges(hunk), "lines": list(hunk.lines), "note": note}
+    return {"ranges": wording.hunk_ranges(hunk), "lines": hunk.lines, "note": note}
 
 
 def _line_map(file: FileChange) -> list[str]:
