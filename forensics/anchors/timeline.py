@@ -5,13 +5,14 @@ Blame and log walk every commit once for each file. A question about one line ne
 
 import os
 import re
+from collections import defaultdict
 from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
 from forensics.snapshots.git import Repository
 
-_BATCH = 5000
+_FIRST_BATCH = 1000
 _FOLDER = b"40000"
 _FILES = (b"100644", b"100755")
 
@@ -25,6 +26,7 @@ class Timeline:
     def __init__(self, repository: Repository) -> None:
         self.repository = repository
         self._commits: dict[str, _Commit] = {}
+        self._children: dict[str, set[str]] = defaultdict(set)
         self._chains: dict[str, list[str]] = {}
         self._folders: dict[tuple[str, str], str | None] = {}
         self._descendants: dict[str, set[str]] = {}
@@ -67,13 +69,15 @@ class Timeline:
             start = merged
 
     def descendants(self, commit: str) -> set[str]:
-        """Those among the commits read so far."""
+        """Commits are read newest first, so these were all read before it."""
         if commit not in self._descendants:
-            found = {commit}
-            for other, details in reversed(self._commits.items()):
-                if not found.isdisjoint(details.parents):
-                    found.add(other)
-            self._descendants[commit] = found - {commit}
+            found: set[str] = set()
+            pending = [commit]
+            while pending:
+                children = self._children.get(pending.pop(), set()) - found
+                found |= children
+                pending += children
+            self._descendants[commit] = found
         return self._descendants[commit]
 
     def removed(self, old: str, new: str) -> list[str]:
@@ -81,13 +85,21 @@ class Timeline:
         return self._removed_from(self._commit(old).tree, self._commit(new).tree)
 
     def _commit(self, commit: str) -> _Commit:
-        if commit not in self._commits:
-            listing = self.repository.text("rev-list", f"--max-count={_BATCH}", "--format=%T %P", commit, "--")
-            rows = listing.split("\n")
-            for header, details in zip(rows[::2], rows[1::2], strict=True):
-                tree, *parents = details.split()
-                self._commits[header.removeprefix("commit ")] = _Commit(tree, parents)
+        while commit not in self._commits:
+            self._read_on(commit)
         return self._commits[commit]
+
+    def _read_on(self, wanted: str) -> None:
+        """As many commits again, from where the last reading stopped. Most citations need only the latest."""
+        starts = {wanted, *(self._children.keys() - self._commits.keys())}
+        count = f"--max-count={max(_FIRST_BATCH, len(self._commits))}"
+        listing = self.repository.run("rev-list", count, "--format=%T %P", "--stdin", stdin="\n".join(starts).encode())
+        rows = listing.decode().splitlines()
+        for header, details in zip(rows[::2], rows[1::2], strict=True):
+            commit, (tree, *parents) = header.removeprefix("commit "), details.split()
+            self._commits[commit] = _Commit(tree, parents)
+            for parent in parents:
+                self._children[parent].add(commit)
 
     def _ancestor(self, start: str, distance: int) -> str | None:
         """Along first parents."""
