@@ -17,12 +17,6 @@ def split_lines(text: str) -> list[str]:
     return lines
 
 
-def may_have_long_line(text: str, length: int) -> bool:
-    """True if a line is longer than `length`, and false if all are under half of it. No line is measured."""
-    step = length // 2
-    return any(text.find("\n", at, at + step) < 0 for at in range(0, len(text) - step + 1, step))
-
-
 def inside(root: Path, path: str | Path) -> Path:
     """The file or folder that a stranger's path or link stands for, which may be nothing but the project's own."""
     if "\0" in str(path):

@@ -8,6 +8,7 @@ from functools import cache, cached_property, lru_cache
 from itertools import islice
 from typing import NamedTuple
 
+from forensics.anchors.recent import Recent
 from forensics.anchors.source import likeness, tokens
 from forensics.anchors.timeline import Timeline
 from forensics.documents.citations import Citation
@@ -22,7 +23,7 @@ _MOST_COMPARED = 12
 _CONTEXT = 80
 _SAME_CONTEXT = 0.3
 _MOST_RENAMED = 50
-_KEPT_BYTES = 24 << 20
+_KEPT_BYTES = 16 << 20
 
 
 class Writing(NamedTuple):
@@ -112,7 +113,7 @@ class Dating:
         self._tips = tips
         self._current = _Version(_encoded(document.text))
         self._line = cache(document.line)
-        self._versions: dict[str, _Version] = {}
+        self._versions: Recent[str, _Version] = Recent(_KEPT_BYTES)
         self._origins: dict[tuple[str, str, str], str] = {}
         self._latest: dict[tuple[str, str], str] = {}
 
@@ -181,11 +182,11 @@ class Dating:
 
     def _version(self, commit: str, path: str) -> _Version | None:
         blob = self._timeline.blob(commit, path)
-        if blob and blob not in self._versions:
-            if len(self._versions) * len(self._current.content) > _KEPT_BYTES:
-                del self._versions[next(iter(self._versions))]
-            self._versions[blob] = self._read(blob)
-        return self._versions[blob] if blob else None
+        if not blob:
+            return None
+        if not (version := self._versions.get(blob)):
+            self._versions.keep(blob, version := self._read(blob), len(version.content))
+        return version
 
     def _read(self, blob: str) -> _Version:
         content = self._timeline.read(blob)

@@ -1,20 +1,21 @@
 """The history signal: what the cited lines were when the number was written, and where they went."""
 
 from collections.abc import Iterator
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from forensics.anchors.follow import Followed
 from forensics.anchors.paths import PathIndex
+from forensics.anchors.recent import Recent
 from forensics.anchors.relocation import Search
 from forensics.anchors.source import Place, Source
 from forensics.anchors.timeline import Timeline
 from forensics.anchors.trees import Tree
-from forensics.snapshots.base import source_text
 from forensics.snapshots.commit import Commit
 
 _EARLIER_VERSIONS = 6
-_KEPT_VERSIONS = 80
+# Of old files. Split and indexed, they take six times as much.
+_KEPT_BYTES = 4 << 20
 
 
 class Trail(NamedTuple):
@@ -34,11 +35,16 @@ class History:
         self._search = Search(tree)
         self._changes: dict[tuple[str, str], str] = {}
         self._former: dict[str, PathIndex] = {}
-        self._load = lru_cache(maxsize=_KEPT_VERSIONS)(self._read)
+        self._sources: Recent[tuple[str, str], Source] = Recent(_KEPT_BYTES)
 
     def source_at(self, commit: str, path: str) -> Source | None:
         blob = self.timeline.blob(commit, path)
-        return self._load(blob, path) if blob else None
+        if not blob:
+            return None
+        if not (source := self._sources.get((blob, path))):
+            content = self.timeline.read(blob)
+            self._sources.keep((blob, path), source := Source(path, content), len(content))
+        return source
 
     def former_files(self, commit: str) -> PathIndex:
         """The files of a commit that the tree no longer has."""
@@ -91,6 +97,3 @@ class History:
         if isinstance(self._tree, Commit):
             return []
         return [path for path in Commit(self.timeline.repository, self.head).files if path not in self._tree.files]
-
-    def _read(self, blob: str, path: str) -> Source:
-        return Source(path, source_text(self.timeline.read(blob)))

@@ -74,5 +74,5 @@ class Search:
             except ForensicsError:
                 content = b""
             lines = content.split(b"\n") if len(content) <= _LARGEST_FILE else []
-            self._hashes[path] = set(map(hash, map(bytes.strip, lines)))
+            self._hashes[path] = {hash(line) for line in map(bytes.strip, lines) if len(line) >= _SHORTEST_LINE}
         return self._hashes[path]

@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from forensics.anchors.squeezed import Squeezed
-from forensics.files import may_have_long_line, split_lines
+from forensics.snapshots.base import source_lines
 
 if TYPE_CHECKING:
     from forensics.symbols.definitions import Definition
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _TOKEN = re.compile(r"\w+")
 _WORD = re.compile(r"\w\w")
 _ONLY_SYNTAX = re.compile(r"\W*(?:(?:end|fi|done|esac|else|endif|try|pass|break|continue|return)\b\W*)?")
-_WORD_CHARACTERS = frozenset(string.ascii_letters + string.digits + "_")
+_WORD_BYTES = frozenset(map(str.encode, string.ascii_letters + string.digits + "_"))
 _FEW_QUESTIONS = 8
 _LONGEST_LINE = 5000
 _LONGEST_STATEMENT = 12
@@ -38,14 +38,25 @@ def likeness(one: set[str], other: set[str]) -> float:
     return 2 * len(one & other) / (len(one) + len(other) or 1)
 
 
-def word_offsets(word: str, text: str) -> Iterator[int]:
-    """Where a word stands whole. Compiling a pattern for each word would cost more than the search."""
-    at = text.find(word)
-    while at >= 0:
-        end = at + len(word)
-        if text[at - 1 : at] not in _WORD_CHARACTERS and text[end : end + 1] not in _WORD_CHARACTERS:
-            yield at
-        at = text.find(word, end)
+def lines_with(word: str, content: bytes) -> Iterator[int]:
+    """The line, from 0, of each place where a word stands whole. A pattern for each word would cost more to compile."""
+    sought = _encoded(word)
+    line = end = 0
+    while sought and (at := content.find(sought, end)) >= 0:
+        line += content.count(b"\n", end, at)
+        end = at + len(sought)
+        if content[at - 1 : at] not in _WORD_BYTES and content[end : end + 1] not in _WORD_BYTES:
+            yield line
+
+
+def _encoded(text: str) -> bytes:
+    return text.encode(errors="replace")
+
+
+def _may_have_long_line(content: bytes) -> bool:
+    """Such a line covers one of these stretches, so no line need be measured."""
+    step = _LONGEST_LINE // 2
+    return any(content.find(b"\n", at, at + step) < 0 for at in range(0, len(content) - step + 1, step))
 
 
 def is_comment(line: str) -> bool:
@@ -57,14 +68,15 @@ def indent(line: str) -> int:
 
 
 class Source:
-    def __init__(self, path: str, text: str) -> None:
+    def __init__(self, path: str, content: bytes) -> None:
         self.path = path
-        self.lines = split_lines(text)
-        self._text = text
+        self.lines = source_lines(content)
+        # Searched as bytes: one wide character would double the size of a string.
+        self._content = content
         # Minified code has lines of a megabyte, and nobody cites their ends.
-        if may_have_long_line(text, _LONGEST_LINE):
+        if _may_have_long_line(content):
             self.lines = [line[:_LONGEST_LINE] for line in self.lines]
-            self._text = "\n".join(self.lines)
+            self._content = _encoded("\n".join(self.lines))
         self._counted = 0
         self._mentions: dict[str, list[int]] = {}
 
@@ -114,17 +126,13 @@ class Source:
     def mentions(self, word: str) -> list[int]:
         """The lines on which a word stands whole."""
         if word not in self._mentions:
-            found, line, last = [], 1, 0
-            for offset in word_offsets(word, self._text):
-                line += self._text.count("\n", last, offset)
-                last = offset
-                found.append(line)
-            self._mentions[word] = list(dict.fromkeys(found))
+            self._mentions[word] = [line + 1 for line in dict.fromkeys(lines_with(word, self._content))]
         return self._mentions[word]
 
     def mentions_more_than(self, word: str, lines: float) -> bool:
         """Whether a word stands on more than so many lines. A plain count mostly rules that out."""
-        return (word in self._mentions or self._text.count(word) > lines) and len(self.mentions(word)) > lines
+        may_be = word in self._mentions or self._content.count(_encoded(word)) > lines
+        return may_be and len(self.mentions(word)) > lines
 
     def count(self, text: str) -> int:
         """How many lines are this text. Most old versions are asked about too few to repay counting them all."""
@@ -132,7 +140,7 @@ class Source:
         return self.counts[text] if self._counted > _FEW_QUESTIONS else self.stripped.count(text)
 
     def has(self, text: str) -> bool:
-        return text in self._text
+        return _encoded(text) in self._content
 
     def is_one_statement(self, one: int, other: int) -> bool:
         """Whether the later of two lines continues the earlier, or lies near the top of the block that it opens."""
@@ -164,9 +172,8 @@ class Place(NamedTuple):
 
     def first_mention(self, word: str) -> int | None:
         """The first of these lines on which a word stands whole."""
-        text = "\n".join(self.lines)
-        offset = next(word_offsets(word, text), None)
-        return None if offset is None else self.start + text.count("\n", 0, offset)
+        line = next(lines_with(word, _encoded("\n".join(self.lines))), None)
+        return None if line is None else self.start + line
 
     def find(self, pieces: Sequence[str], reach: int) -> list[Place]:
         """Where texts with no whitespace stand in order in these lines, each within `reach` lines of the one before."""

@@ -6,7 +6,7 @@ from functools import cached_property
 from forensics.anchors.paths import PathIndex
 from forensics.anchors.source import Source
 from forensics.documents.filenames import COMMIT
-from forensics.snapshots.base import Snapshot, source_text
+from forensics.snapshots.base import Snapshot
 from forensics.snapshots.folder import Folder
 from forensics.workspace import UnknownSnapshotError, Workspace
 
@@ -26,7 +26,7 @@ class Tree:
 
     def open(self, path: str) -> Source:
         if path not in self._sources:
-            self._sources[path] = Source(path, source_text(self.snapshot.read(path)))
+            self._sources[path] = Source(path, self.snapshot.read(path))
         return self._sources[path]
 
 

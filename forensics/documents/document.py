@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from operator import attrgetter
 
 from forensics.documents.structure import Element, Kind, parse_structure
@@ -26,10 +26,6 @@ class Document:
     is_file: bool = True
 
     @cached_property
-    def _elements(self) -> list[Element]:
-        return parse_structure(self.text)
-
-    @cached_property
     def line_starts(self) -> list[int]:
         return [0, *map(re.Match.end, re.finditer("\n", self.text))]
 
@@ -47,11 +43,11 @@ class Document:
 
     def elements(self, *kinds: Kind) -> Iterator[Element]:
         """The elements of these kinds, in the order of the text."""
-        return (element for element in self._elements if element.kind in kinds)
+        return (element for element in _elements(self) if element.kind in kinds)
 
     def enclosing(self, offset: int) -> list[Element]:
         """The elements that hold an offset, outermost first."""
-        chain = self._elements[:1]
+        chain = _elements(self)[:1]
         while index := bisect_right(chain[-1].children, offset, key=_START):
             child = chain[-1].children[index - 1]
             if offset >= child.end:
@@ -75,6 +71,12 @@ class Document:
         opening = "…" if block.start < start == reach[0] else ""
         closing = "…" if block.end > end == reach[1] else ""
         return opening + _ITEM_MARK.sub("", " ".join(self.text[start:end].split())) + closing
+
+
+# Documents are checked one by one, and a tree is ten times the size of its text.
+@lru_cache(maxsize=2)
+def _elements(document: Document) -> list[Element]:
+    return parse_structure(document.text)
 
 
 _SENTENCE_HOLDERS = (Kind.DOCUMENT, Kind.PARAGRAPH, Kind.ITEM, Kind.ROW, Kind.HEADING, Kind.CODE_BLOCK)

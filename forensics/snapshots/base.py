@@ -30,13 +30,9 @@ class MissingFileError(ForensicsError):
     """A path that a snapshot lacks, or whose content it cannot supply."""
 
 
-def source_text(content: bytes) -> str:
-    """Bytes that are not UTF-8 are replaced, so line numbers survive any encoding."""
-    return content.decode("utf-8-sig", errors="replace")
-
-
 def source_lines(content: bytes) -> list[str]:
-    return split_lines(source_text(content))
+    """Bytes that are not UTF-8 are replaced, so line numbers survive any encoding."""
+    return split_lines(content.decode("utf-8-sig", errors="replace"))
 
 
 class Snapshot(ABC):

@@ -114,7 +114,7 @@ def test_a_surviving_line_is_followed_exactly_and_a_deleted_one_is_gone(seed):
             kept.insert(rng.randrange(len(kept)), f"inserted_{number} = {number}")
         start, end = sorted(rng.sample(range(len(kept)), 2))
         new = kept[:start] + kept[end:] + kept[start:end]
-        before, after = (Source("a.c", "\n".join([*lines, ""])) for lines in (old, new))
+        before, after = (Source("a.c", "\n".join([*lines, ""]).encode()) for lines in (old, new))
         for number, line in enumerate(old, 1):
             if line.startswith("call"):
                 found = follow(Place(before, number, number), after)
