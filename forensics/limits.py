@@ -5,6 +5,7 @@ from forensics.errors import LimitError
 MIB = 1 << 20
 
 DOCUMENT_BYTES = 8 * MIB
+DOCUMENT_CITATIONS = 50_000
 SOURCE_BYTES = 64 * MIB
 PARSED_SOURCE_BYTES = 4 * MIB
 PATCH_BYTES = 256 * MIB

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from itertools import takewhile
 from typing import NamedTuple
+from unicodedata import normalize
 from urllib.parse import unquote
 
 from forensics.messages import say
@@ -47,6 +48,12 @@ class PathIndex:
     def match(self, written: str, folder: str, is_link: bool = False) -> Match:
         """`folder` is the document's. A link is relative to it, whereas prose more often starts at the root."""
         path = normal(written)
+        # An accent may be stored with its letter or apart from it, and the two look the same.
+        spellings = [path] if path.isascii() else [path, normalize("NFC", path), normalize("NFD", path)]
+        matches = (self._match(each, folder, is_link) for each in dict.fromkeys(spellings))
+        return next((match for match in matches if match.paths), Match())
+
+    def _match(self, path: str, folder: str, is_link: bool) -> Match:
         if _ABSOLUTE.match(path):
             return self._absolute(path)
         beside, rooted = posixpath.normpath(posixpath.join(folder, path)), posixpath.normpath(path)

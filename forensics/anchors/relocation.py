@@ -9,6 +9,7 @@ from forensics.anchors.paths import shared_folders
 from forensics.anchors.source import Place, Source, is_substantial
 from forensics.anchors.trees import Tree
 from forensics.errors import ForensicsError
+from forensics.snapshots.base import searchable
 
 _SHORTEST_LINE = 12
 _MOST_FILES = 2000
@@ -73,6 +74,6 @@ class Search:
                 content = self._tree.read(path)
             except ForensicsError:
                 content = b""
-            lines = content.split(b"\n") if len(content) <= _LARGEST_FILE else []
+            lines = searchable(content).split(b"\n") if len(content) <= _LARGEST_FILE else []
             self._hashes[path] = {hash(line) for line in map(bytes.strip, lines) if len(line) >= _SHORTEST_LINE}
         return self._hashes[path]

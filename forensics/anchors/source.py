@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from forensics.anchors.squeezed import Squeezed
-from forensics.snapshots.base import source_lines
+from forensics.snapshots.base import searchable, source_lines
 
 if TYPE_CHECKING:
     from forensics.symbols.definitions import Definition
@@ -72,9 +72,9 @@ class Source:
         self.path = path
         self.lines = source_lines(content)
         # Searched as bytes: one wide character would double the size of a string.
-        self._content = content
+        self._content = searchable(content)
         # Minified code has lines of a megabyte, and nobody cites their ends.
-        if _may_have_long_line(content):
+        if _may_have_long_line(self._content):
             self.lines = [line[:_LONGEST_LINE] for line in self.lines]
             self._content = _encoded("\n".join(self.lines))
         self._counted = 0

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from forensics.changes.git_diff import FOR_MAPPING, Record
-from forensics.changes.hunks import as_one, read_hunks
+from forensics.changes.hunks import read_hunks
 from forensics.changes.linemap import LineMap
 from forensics.changes.model import Fate, Stretch
 from forensics.changes.trees import as_trees
 from forensics.errors import ForensicsError, LimitError
-from forensics.snapshots.base import SUBMODULE, Snapshot
+from forensics.snapshots.base import REGULAR, SUBMODULE, Entry, Snapshot, searchable
 
 # Shorter text, such as `return 0;`, turns up elsewhere by chance.
 _DISTINCTIVE_CHARACTERS = 20
@@ -33,6 +33,23 @@ class Trace:
     stretches: tuple[Stretch, ...]
     old_text: tuple[str, ...]
     new_text: tuple[str, ...]
+
+
+class _OneFile(Snapshot):
+    """A file under a fixed name, in a form whose lines git counts as an editor does."""
+
+    def __init__(self, snapshot: Snapshot, path: str) -> None:
+        super().__init__(snapshot.name)
+        self._content = searchable(snapshot.read(path))
+
+    def _list(self) -> dict[str, Entry]:
+        return {"file": Entry(REGULAR)}
+
+    def read(self, path: str) -> bytes:
+        return self._content
+
+    def identity(self) -> str:
+        return self.sha256("file").hex()
 
 
 def trace(old: Snapshot, new: Snapshot, path: str, start: int, end: int) -> Trace:
@@ -68,9 +85,9 @@ def _follow_file(old: Snapshot, new: Snapshot, path: str) -> tuple[str | None, L
         file = next((record.path for record in _records(old, new) if record.old_path == path and record.new_mode), None)
     if file is None or new.entry(file).mode == SUBMODULE:
         return None, LineMap(())
-    with as_trees(old, new, (path, file)) as trees:
-        text = "".join(patch.text for patch in trees.patches(*FOR_MAPPING, "-U0") if patch.record.path == file)
-    return file, LineMap(as_one(read_hunks(text, with_lines=False)))
+    with as_trees(_OneFile(old, path), _OneFile(new, file)) as trees:
+        text = "".join(patch.text for patch in trees.patches(*FOR_MAPPING, "-U0"))
+    return file, LineMap(read_hunks(text, with_lines=False))
 
 
 def _records(old: Snapshot, new: Snapshot) -> list[Record]:
@@ -92,7 +109,7 @@ def _occurrences(snapshot: Snapshot, paths: Sequence[str], text: tuple[str, ...]
     longest = max(text, key=len).encode()
     for path in paths:
         try:
-            if not snapshot.entry(path).is_file or longest not in snapshot.read(path):
+            if not snapshot.entry(path).is_file or longest not in searchable(snapshot.read(path)):
                 continue
         except LimitError:
             continue

@@ -2,9 +2,10 @@
 
 import re
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import chain, groupby, islice
 from typing import NamedTuple
 
+from forensics import limits
 from forensics.documents.columns import column_references
 from forensics.documents.cues import Bond, Cue, Cues, Extent, PassageCues, extent_of, name_cue
 from forensics.documents.document import Document
@@ -14,6 +15,7 @@ from forensics.documents.passages import Passage, passage_at
 from forensics.documents.records import is_record
 from forensics.documents.spellings import Form, Numbers, Reference, references
 from forensics.documents.structure import Element, Kind
+from forensics.errors import LimitError
 
 _TRANSCRIPTS = frozenset({"claims", "console", "diff", "patch", "log", "output", "shell-session", "pytb", "traceback"})
 _DIAGRAMS = frozenset({"", "text", "txt", "plain", "plaintext", "mermaid", "markdown", "md"})
@@ -70,7 +72,7 @@ class _Written(NamedTuple):
 
 
 def find_citations(document: Document) -> tuple[list[Citation], Mentions]:
-    found = sorted([*references(document.text), *column_references(document)], key=lambda each: each.start)
+    found = _references(document)
     mentions = Mentions(document, found)
     if not any(each.path for each in found) and not (found and mentions.paths):
         return [], mentions
@@ -86,6 +88,14 @@ def find_citations(document: Document) -> tuple[list[Citation], Mentions]:
             record = is_record(document, each.passage, each.reference, neighbours)
             citations += _citations(document, each, mentions, cues, record)
     return citations, mentions
+
+
+def _references(document: Document) -> list[Reference]:
+    most = limits.DOCUMENT_CITATIONS
+    found = list(islice(chain(references(document.text), column_references(document)), most + 1))
+    if sum(len(each.numbers) for each in found) > most:
+        raise LimitError(f"{document.path} cites more than {most:,} lines, which is the limit", "split or exclude it")
+    return sorted(found, key=lambda each: each.start)
 
 
 def _is_pasted(document: Document, reference: Reference, passage: Passage) -> bool:

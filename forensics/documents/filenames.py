@@ -32,7 +32,8 @@ EXTENSIONS = frozenset(_EXTENSIONS.split())
 _WHOLE_NAMES = frozenset({"Makefile", "Dockerfile", "Containerfile", "Justfile", "Rakefile", "Gemfile", "Jenkinsfile"})
 
 _IN_FOLDER = re.compile(r"(?:\.{0,2}/)*[\w-]+/[\w./-]*\w\.[a-z]{1,6}")
-_PATH_CHARACTER = r"[\w./\\@+~%$…-]"
+# With the accents that macOS stores apart from their letters.
+_PATH_CHARACTER = r"[\w\u0300-\u036f./\\@+~%$…-]"
 # Read backwards. Brackets belong to a path only as a whole folder or stem, as in app/[id]/page.tsx.
 _BACKWARD_PATH = re.compile(rf"(?:{_PATH_CHARACTER}++|(?<=[/.])\][\w.-]+\[(?=/)|(?<=/)\)[\w-]+\((?=/))*(?::[A-Z]\b)?")
 _FORWARD_PATH = re.compile(rf"{_PATH_CHARACTER}{{1,{LONGEST_PATH}}}")

@@ -7,6 +7,7 @@ from forensics.anchors.judge import Judge
 from forensics.changes.workers import spread
 from forensics.checks import anchors, arithmetic, claims, description, pasted, totals
 from forensics.documents.document import Document
+from forensics.errors import LimitError
 from forensics.evidence import Evidence
 from forensics.findings import Finding, Outcome, Problem, Remark
 from forensics.gate.ignores import apply_ignores
@@ -70,10 +71,13 @@ def _check_each(documents: Sequence[Document], evidence: Evidence, progress: Pro
     """The checks that need one document at a time. They run together, so that its Markdown is parsed once."""
     judge = Judge(evidence)
 
-    def examine(document: Document) -> tuple[list[Finding], int]:
-        findings, undated = anchors.check(document, judge)
-        for check in (arithmetic.check, totals.check, pasted.check):
-            findings += check(document, evidence)
+    def examine(document: Document) -> tuple[Sequence[Outcome], int]:
+        try:
+            findings, undated = anchors.check(document, judge)
+            for check in (arithmetic.check, totals.check, pasted.check):
+                findings += check(document, evidence)
+        except LimitError as error:
+            return [Problem(document.path, error.message, error.hint)], 0
         return findings, undated
 
     # The longest first, so that no core is left with one at the end.

@@ -4,6 +4,7 @@ import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from json import detect_encoding
 from typing import NamedTuple
 
 from forensics.errors import ForensicsError
@@ -31,8 +32,13 @@ class MissingFileError(ForensicsError):
 
 
 def source_lines(content: bytes) -> list[str]:
-    """Bytes that are not UTF-8 are replaced, so line numbers survive any encoding."""
-    return split_lines(content.decode("utf-8-sig", errors="replace"))
+    """Of UTF-8, UTF-16 or UTF-32. Other encodings keep ASCII, and so their line numbers, when the rest is replaced."""
+    return split_lines(content.decode(detect_encoding(content), errors="replace"))
+
+
+def searchable(content: bytes) -> bytes:
+    """Content in which a line feed and every other ASCII character is one byte. Only UTF-16 and UTF-32 hold NULs."""
+    return "\n".join([*source_lines(content), ""]).encode() if b"\0" in content else content
 
 
 class Snapshot(ABC):

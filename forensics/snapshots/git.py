@@ -39,7 +39,9 @@ _ENVIRONMENT = {
 }
 # Hooks export variables that point git at one repository or index. Only these are harmless to inherit.
 _INHERITED = ("GIT_CONFIG_", "GIT_PYTHON_", "GIT_EXEC_PATH", "GIT_CEILING_DIRECTORIES")
-_MISSING_OBJECT = ("unable to read", "Could not read", "bad object", "bad tree", "not a tree object", "could not fetch")
+_MISSING_OBJECT = re.compile(
+    "unable to read|Could not read|bad object|bad tree|not a tree object|could not fetch|Failed to traverse parents"
+)
 _LONGEST_REVISION = 1024
 _SPAWNING = threading.Lock()
 
@@ -121,7 +123,7 @@ def _failure(folder: Path, complaint: bytes, code: int) -> GitError:
     fatal = [line.removeprefix("fatal: ") for line in lines if line.startswith("fatal: ")]
     ending = signal.strsignal(-code) if code < 0 else None
     reason = "; ".join(fatal or lines[-3:]) or ending or f"exit code {code}"
-    if any(sign in reason for sign in _MISSING_OBJECT):
+    if _MISSING_OBJECT.search(reason):
         return GitError(f"the repository lacks an object: {reason}", "fetch it, or run git fsck")
     return GitError(f"git failed: {reason}")
 

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.anchors.samples import POOL, assert_verdicts, padding, paragraphs, verdicts
 
 DRAIN = POOL[POOL.index("    def drain_idle") : POOL.index("\n\ndef open_pool")]
@@ -212,3 +214,34 @@ def test_rewritten_lines_are_found_by_the_words_that_the_sentence_quotes(repo):
     repo.commit({"pool.py": 'assert size < limit, "no room left"\n' + POOL, "notes.md": notes})
     repo.commit({"pool.py": POOL + 'ERRORS = {FULL: "no room left", GONE: None}\n'})
     assert verdicts(repo) == ["23 unsafe"]
+
+
+def test_the_commit_that_removed_the_code_is_named_and_not_its_merge(repo):
+    """Where a clock was wrong, git lists a commit before its child."""
+    repo.commit({"pool.py": POOL, "notes.md": "It is emptied at pool.py:15.\n"})
+    repo.git("checkout", "-q", "-b", "side")
+    removing = repo.commit({"pool.py": POOL.replace(DRAIN, "")})
+    repo.commits = 0
+    repo.commit({"side.txt": "older than its parents"})
+    repo.git("checkout", "-q", "main")
+    repo.commits = 5
+    repo.commit({"main.txt": ""})
+    repo.git("merge", "-q", "side", "-m", "merge")
+    assert [each["observed"] for each in repo.findings()] == [f"the cited code was removed in {removing[:8]}"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-be", "utf-32", "gbk", "utf-8-sig"])
+def test_source_in_any_encoding_keeps_its_line_numbers(repo, encoding):
+    """In UTF-16, one byte of 上 is that of a line feed."""
+    old = repo.commit({"pool.py": POOL.encode(encoding), "notes.md": "`drain_idle` (pool.py:15)\n"})
+    repo.commit({"pool.py": f"# 上上上\n\n{POOL}".encode(encoding)})
+    assert verdicts(repo) == ["17 safe"]
+    assert repo.run("trace", "pool.py:15", old, "HEAD", "--format", "json").json["new"]["start"] == 17
+
+
+def test_a_document_with_too_many_citations_is_refused_and_the_others_are_checked(folder):
+    folder.write({"pool.py": POOL, "many.md": "pool.py:3\n\n" * 400_000, "notes.md": "`drain_idle` (pool.py:12)\n"})
+    run = folder.run("check", "--format", "json")
+    assert run.code == 2
+    assert "many.md cites more than 50,000 lines" in run.err
+    assert [each["verdict"] for each in run.json["findings"]] == ["holds"]

@@ -1,3 +1,7 @@
+from unicodedata import normalize
+
+import pytest
+
 from tests.anchors.samples import POOL, paragraphs, verdicts
 
 
@@ -99,3 +103,11 @@ def test_a_file_of_any_language(folder):
     )
     folder.write({"ui/Scene.xyz": source, "pool.py": POOL, "a.md": notes + "\nNot db.example:5432.\n"})
     assert verdicts(folder) == ["5 unsafe", "unverified", "holds", "unverified"]
+
+
+@pytest.mark.parametrize("stored", ["NFC", "NFD"])
+@pytest.mark.parametrize("typed", ["NFC", "NFD"])
+def test_an_accent_matches_whether_or_not_it_is_composed(folder, stored, typed):
+    note = normalize(typed, "`drain_idle` (src/café.py:12)\n")
+    folder.write({normalize(stored, "src/café.py"): POOL, "notes.md": note})
+    assert [each["verdict"] for each in folder.findings()] == ["holds"]

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from forensics.anchors.source import squeeze
+from forensics.anchors.squeezed import squeeze
 from forensics.figures.pasted.places import NotOursError, Place
 from forensics.figures.pasted.recomputed import Result, Run, no_such_file
 from forensics.figures.pasted.transcripts import Line

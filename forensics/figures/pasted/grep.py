@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from forensics.anchors.source import squeeze
+from forensics.anchors.squeezed import squeeze
 from forensics.figures.pasted.grep_syntax import python_pattern
 from forensics.figures.pasted.places import NotOursError, Place
 from forensics.figures.pasted.recomputed import Result, Run, no_such_file

@@ -1,0 +1,77 @@
+"""Leaving out the bodies of functions must change no definition."""
+
+import pytest
+
+from forensics.symbols.bodies import without_bodies
+from forensics.symbols.definitions import definitions
+from forensics.symbols.outlines import OUTLINES
+
+PYTHON = """\
+class Pool:
+    def drain(
+        self,
+    ) -> None:
+        secret = 1
+
+# a comment at the margin
+        return secret
+        # still inside
+
+    def render(self):
+        return '''
+def not_a_function():
+    pass
+'''
+
+    def outer(self):
+        def inner():
+            secret = (1,
+2)
+        return inner
+LIMIT = 3
+"""
+RUST = """\
+impl Pool {
+    pub fn drain(
+        &self,
+    ) -> u8 {
+        let secret = 1;
+    }
+
+    fn render() {
+        let text = "
+    }
+        ";
+    }
+
+    fn outer() {
+        fn inner() {}
+    }
+}
+"""
+GO = "package p\n\nfunc (p *Pool) Drain() {\n\tsecret := 1\n}\n\nfunc Open() {\n\ttype row int\n}\n"
+
+
+@pytest.mark.parametrize(
+    ("path", "source", "spans"),
+    [
+        (
+            "a.py",
+            PYTHON,
+            {"Pool": (1, 21), "drain": (2, 9), "render": (11, 15), "outer": (17, 21), "inner": (18, 20)}
+            | {"LIMIT": (22, 22)},
+        ),
+        ("a.rs", RUST, {"Pool": (1, 17), "drain": (2, 6), "render": (8, 12), "outer": (14, 16), "inner": (15, 15)}),
+        ("a.go", GO, {"Drain": (3, 5), "Open": (7, 9), "row": (8, 8)}),
+    ],
+)
+def test_a_body_that_indentation_misjudges_keeps_its_span(path, source, spans):
+    assert {each.name: (each.line, each.end) for each in definitions(path, source.split("\n"))} == spans
+
+
+@pytest.mark.parametrize(("language", "source"), [("python", PYTHON), ("rust", RUST), ("go", GO)])
+def test_a_plain_body_is_emptied_and_every_line_stays(language, source):
+    left = without_bodies(language, source.encode(), OUTLINES[language].nested).decode()
+    assert left.count("\n") == source.count("\n")
+    assert "secret = 1" not in left
+    assert "secret := 1" not in left
