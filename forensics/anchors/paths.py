@@ -48,10 +48,12 @@ class PathIndex:
     def match(self, written: str, folder: str, is_link: bool = False) -> Match:
         """`folder` is the document's. A link is relative to it, whereas prose more often starts at the root."""
         path = normal(written)
+        found = self._match(path, folder, is_link)
+        if found.paths or path.isascii():
+            return found
         # An accent may be stored with its letter or apart from it, and the two look the same.
-        spellings = [path] if path.isascii() else [path, normalize("NFC", path), normalize("NFD", path)]
-        matches = (self._match(each, folder, is_link) for each in dict.fromkeys(spellings))
-        return next((match for match in matches if match.paths), Match())
+        others = (self._match(each, folder, is_link) for each in (normalize("NFC", path), normalize("NFD", path)))
+        return next((other for other in others if other.paths), found)
 
     def _match(self, path: str, folder: str, is_link: bool) -> Match:
         if _ABSOLUTE.match(path):

@@ -87,7 +87,7 @@ _GO = Outline(
     },
     containers=_words("field_declaration_list var_spec_list"),
     wrappers=_words("type_declaration const_declaration var_declaration"),
-    nested=re.compile(rb"type (?<=\ttype )\w"),
+    nested=re.compile(rb"(?<=\ttype )\w"),
 )
 
 _SCRIPT_FUNCTIONS = ("arrow_function", "function_expression", "generator_function")
