@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from benchmarks.harness import FORENSICS, Command, Row, print_table, race, side_by_side
+from benchmarks.harness import FORENSICS, Command, Row, memory_together, print_table, race, side_by_side
 
 FUNCTIONS = 40
 FUNCTION_LINES = 12
@@ -96,6 +96,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         if options.repo:
             print_table([real(clone, options.linecite, options.runs) for clone in options.repo])
+            for clone in options.repo:
+                if megabytes := memory_together(check(clone)):
+                    print(f"All the processes of check in {clone.resolve().name}: {megabytes:.0f} MB")
         else:
             print_table(list(scaling(Path(scratch), options.runs)))
 

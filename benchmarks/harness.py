@@ -5,10 +5,12 @@ Each run is a new process. The commands take turns, so that a busy moment slows 
 
 import compileall
 import os
+import re
 import shlex
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -80,6 +82,30 @@ def run_once(command: Command) -> Timing:
             errors.seek(0)
             sys.exit(f"{shlex.join(arguments)} failed:\n{os.fsdecode(errors.read()[-2000:])}")
     return Timing(command.label, float(figures[1]), float(figures[2]), float(figures[3]) / _MEMORY_UNITS_PER_MB)
+
+
+def memory_together(command: Command) -> float | None:
+    """The peak in MB of a command and all that it starts, shared pages counted once. This run is not timed."""
+    if sys.platform != "linux":
+        return None
+    peak = 0
+    silent = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+    with subprocess.Popen(command.arguments, cwd=command.cwd, **silent) as process:
+        while process.poll() is None:
+            peak = max(peak, _kilobytes(process.pid))
+            time.sleep(0.01)
+    return peak / _MEMORY_UNITS_PER_MB
+
+
+def _kilobytes(pid: int) -> int:
+    try:
+        own = re.search(r"^Pss: +(\d+)", Path(f"/proc/{pid}/smaps_rollup").read_text(), re.MULTILINE)
+        children = [
+            child for file in Path(f"/proc/{pid}/task").glob("*/children") for child in file.read_text().split()
+        ]
+    except OSError:
+        return 0  # It has just ended.
+    return (int(own[1]) if own else 0) + sum(_kilobytes(int(child)) for child in children)
 
 
 def side_by_side(*commands: Command, runs: int = 5) -> list[Timing]:

@@ -9,8 +9,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from forensics.anchors.recent import Recent
-from forensics.anchors.source import likeness, tokens
 from forensics.anchors.timeline import Timeline
+from forensics.anchors.words import encoded, likeness, tokens
 from forensics.documents.citations import Citation
 from forensics.documents.document import Document
 from forensics.documents.filenames import base_name
@@ -63,7 +63,7 @@ class _Version:
         return frozenset(self.content.split(b"\n"))
 
     def has(self, text: str) -> bool:
-        return _encoded(text) in self.content
+        return encoded(text) in self.content
 
     def twins(self, line: str) -> list[str]:
         """The lines that differ from one in their numbers alone."""
@@ -80,14 +80,10 @@ class _Version:
 
     def _holding(self, piece: str) -> Iterator[bytes]:
         """Each line that holds a text."""
-        content, sought, end = self.content, _encoded(piece), 0
+        content, sought, end = self.content, encoded(piece), 0
         while 0 <= (at := content.find(sought, end + 1)) < len(content) - 1:
             start, end = content.rfind(b"\n", 0, at) + 1, content.find(b"\n", at)
             yield content[start:end]
-
-
-def _encoded(text: str) -> bytes:
-    return text.encode(errors="surrogateescape")
 
 
 def _decoded(content: bytes) -> str:
@@ -111,7 +107,7 @@ class Dating:
     def __init__(self, timeline: Timeline, tips: list[str], document: Document, encoding: str) -> None:
         self._timeline, self._document, self._encoding = timeline, document, encoding
         self._tips = tips
-        self._current = _Version(_encoded(document.text))
+        self._current = _Version(encoded(document.text))
         self._line = cache(document.line)
         self._versions: Recent[str, _Version] = Recent(_KEPT_BYTES)
         self._origins: dict[tuple[str, str, str], str] = {}
@@ -191,7 +187,7 @@ class Dating:
     def _read(self, blob: str) -> _Version:
         content = self._timeline.read(blob)
         if codecs.lookup(self._encoding).name != "utf-8":
-            content = _encoded(content.decode(self._encoding, errors="replace"))
+            content = encoded(content.decode(self._encoding, errors="replace"))
         content = content.removeprefix(codecs.BOM_UTF8)
         version = _Version(content.replace(b"\r\n", b"\n") if b"\r" in content else content)
         return self._current if version.content == self._current.content else version

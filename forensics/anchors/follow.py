@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from forensics.anchors.source import Place, Source, is_comment, is_substantial, likeness, tokens
+from forensics.anchors.source import Place, Source
+from forensics.anchors.words import is_comment, is_substantial, likeness, tokens
 
 # A line this long is no coincidence. A shorter landmark needs a neighbour that came with it.
 _DISTINCTIVE = 40

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 from forensics.anchors.signals import Objection, lines_of
-from forensics.anchors.source import Place, Source, is_substantial, likeness, tokens
+from forensics.anchors.source import Place, Source
 from forensics.anchors.squeezed import squeeze
+from forensics.anchors.words import is_substantial, likeness, tokens
 from forensics.documents.cues import Bond, Cue, Cues
 from forensics.documents.quoted import Block
 from forensics.messages import say

@@ -14,8 +14,9 @@ from forensics.anchors.misquote import (
     resembling,
 )
 from forensics.anchors.signals import Fit, Objection, Support, lines_of
-from forensics.anchors.source import Place, Source, is_comment, tokens
+from forensics.anchors.source import Place, Source
 from forensics.anchors.squeezed import squeeze
+from forensics.anchors.words import is_comment, tokens
 from forensics.documents.cues import Bond, Cues
 from forensics.documents.quoted import Block
 from forensics.messages import say

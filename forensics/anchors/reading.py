@@ -3,13 +3,11 @@
 from functools import lru_cache
 
 from forensics.anchors import quote, symbol
-from forensics.anchors.signals import Objection, Strength, Support, strength
-from forensics.anchors.source import Place, is_substantial
+from forensics.anchors.signals import SLIP, Objection, Strength, Support, strength
+from forensics.anchors.source import Place
+from forensics.anchors.words import is_substantial
 from forensics.documents.citations import Citation
 from forensics.documents.cues import Bond, has_subject
-
-# How many lines a number may be off by a slip of the eye.
-_SLIP = 2
 
 
 def _strongest(found: list[Support]) -> Support | None:
@@ -73,13 +71,13 @@ def _subject_beside(citation: Citation, place: Place, found: Support | None) -> 
     if not subject or not found or found.bond >= Bond.ADJACENT or place.length > 1:
         return None
     source = place.source
-    near = [line for line in source.mentions(symbol.leaf(subject.text)) if place.distance(line) <= 2 * _SLIP]
+    near = [line for line in source.mentions(symbol.leaf(subject.text)) if place.distance(line) <= 2 * SLIP]
     if not near or any(source.is_one_statement(line, place.start) for line in near):
         return None
     if any(each.bond >= Bond.ADJACENT for each in symbol.enclosing((subject,), place)):
         return None
     against = symbol.objection(citation.cues.names, place)
-    return against if against and 0 < place.distance(against.place.start) <= _SLIP else None
+    return against if against and 0 < place.distance(against.place.start) <= SLIP else None
 
 
 def _slip(citation: Citation, place: Place) -> Objection | None:
@@ -89,7 +87,7 @@ def _slip(citation: Citation, place: Place) -> Objection | None:
     source, cues = place.source, citation.cues
     is_empty = not is_substantial(place.lines[0]) and "{" not in place.lines[0]
     near = []
-    for line in range(max(1, place.start - _SLIP), min(place.start + _SLIP, len(source)) + 1):
+    for line in range(max(1, place.start - SLIP), min(place.start + SLIP, len(source)) + 1):
         beside = Place(source, line, line)
         if line not in citation.listed_with and (found := literal_support(citation, beside)):
             is_quoted = quote.is_quoted_whole(cues, beside) or quote.is_quoted_value(cues, beside)

@@ -6,8 +6,9 @@ from posixpath import splitext
 
 from forensics.anchors.follow import Followed, follow
 from forensics.anchors.paths import shared_folders
-from forensics.anchors.source import Place, Source, is_substantial
+from forensics.anchors.source import Place, Source
 from forensics.anchors.trees import Tree
+from forensics.anchors.words import is_substantial
 from forensics.errors import ForensicsError
 from forensics.snapshots.base import searchable
 
@@ -75,5 +76,5 @@ class Search:
             except ForensicsError:
                 content = b""
             lines = searchable(content).split(b"\n") if len(content) <= _LARGEST_FILE else []
-            self._hashes[path] = {hash(line) for line in map(bytes.strip, lines) if len(line) >= _SHORTEST_LINE}
+            self._hashes[path] = set(map(hash, map(bytes.strip, lines)))
         return self._hashes[path]

@@ -7,6 +7,9 @@ from forensics.anchors.source import Place
 from forensics.documents.cues import Bond
 from forensics.messages import say
 
+# How many lines a number may be off by a slip of the eye.
+SLIP = 2
+
 
 class Fit(IntEnum):
     # The lines lie inside the named definition.

@@ -2,55 +2,21 @@
 
 from __future__ import annotations
 
-import re
-import string
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from forensics.anchors.squeezed import Squeezed
+from forensics.anchors.words import encoded, indent, lines_with
 from forensics.snapshots.base import searchable, source_lines
 
 if TYPE_CHECKING:
     from forensics.symbols.definitions import Definition
 
-_TOKEN = re.compile(r"\w+")
-_WORD = re.compile(r"\w\w")
-_ONLY_SYNTAX = re.compile(r"\W*(?:(?:end|fi|done|esac|else|endif|try|pass|break|continue|return)\b\W*)?")
-_WORD_BYTES = frozenset(map(str.encode, string.ascii_letters + string.digits + "_"))
 _FEW_QUESTIONS = 8
 _LONGEST_LINE = 5000
 _LONGEST_STATEMENT = 12
-
-
-def is_substantial(line: str) -> bool:
-    """Whether a line says something of its own, unlike a blank or a closing brace."""
-    return bool(_WORD.search(line)) and (len(line) > 40 or not _ONLY_SYNTAX.fullmatch(line))
-
-
-def tokens(text: str) -> list[str]:
-    return _TOKEN.findall(text)
-
-
-def likeness(one: set[str], other: set[str]) -> float:
-    """From 0 for sets of words with nothing in common, to 1 for equal ones."""
-    return 2 * len(one & other) / (len(one) + len(other) or 1)
-
-
-def lines_with(word: str, content: bytes) -> Iterator[int]:
-    """The line, from 0, of each place where a word stands whole. A pattern for each word would cost more to compile."""
-    sought = _encoded(word)
-    line = end = 0
-    while sought and (at := content.find(sought, end)) >= 0:
-        line += content.count(b"\n", end, at)
-        end = at + len(sought)
-        if content[at - 1 : at] not in _WORD_BYTES and content[end : end + 1] not in _WORD_BYTES:
-            yield line
-
-
-def _encoded(text: str) -> bytes:
-    return text.encode(errors="replace")
 
 
 def _may_have_long_line(content: bytes) -> bool:
@@ -59,24 +25,14 @@ def _may_have_long_line(content: bytes) -> bool:
     return any(content.find(b"\n", at, at + step) < 0 for at in range(0, len(content) - step + 1, step))
 
 
-def is_comment(line: str) -> bool:
-    return line.lstrip().startswith(("//", "# ", "-- ", "/*", "* ", "/-", '"""', "% ", ";;"))
-
-
-def indent(line: str) -> int:
-    return len(line) - len(line.lstrip())
-
-
 class Source:
     def __init__(self, path: str, content: bytes) -> None:
         self.path = path
-        self.lines = source_lines(content)
         # Searched as bytes: one wide character would double the size of a string.
         self._content = searchable(content)
         # Minified code has lines of a megabyte, and nobody cites their ends.
         if _may_have_long_line(self._content):
-            self.lines = [line[:_LONGEST_LINE] for line in self.lines]
-            self._content = _encoded("\n".join(self.lines))
+            self._content = encoded("".join(f"{line[:_LONGEST_LINE]}\n" for line in source_lines(content)))
         self._counted = 0
         self._mentions: dict[str, list[int]] = {}
 
@@ -86,6 +42,10 @@ class Source:
     def __bool__(self) -> bool:
         """An empty file is still a file."""
         return True
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return source_lines(self._content)
 
     @cached_property
     def stripped(self) -> list[str]:
@@ -131,7 +91,7 @@ class Source:
 
     def mentions_more_than(self, word: str, lines: float) -> bool:
         """Whether a word stands on more than so many lines. A plain count mostly rules that out."""
-        may_be = word in self._mentions or self._content.count(_encoded(word)) > lines
+        may_be = word in self._mentions or self._content.count(encoded(word)) > lines
         return may_be and len(self.mentions(word)) > lines
 
     def count(self, text: str) -> int:
@@ -140,7 +100,7 @@ class Source:
         return self.counts[text] if self._counted > _FEW_QUESTIONS else self.stripped.count(text)
 
     def has(self, text: str) -> bool:
-        return _encoded(text) in self._content
+        return encoded(text) in self._content
 
     def is_one_statement(self, one: int, other: int) -> bool:
         """Whether the later of two lines continues the earlier, or lies near the top of the block that it opens."""
@@ -172,7 +132,7 @@ class Place(NamedTuple):
 
     def first_mention(self, word: str) -> int | None:
         """The first of these lines on which a word stands whole."""
-        line = next(lines_with(word, _encoded("\n".join(self.lines))), None)
+        line = next(lines_with(word, encoded("\n".join(self.lines))), None)
         return None if line is None else self.start + line
 
     def find(self, pieces: Sequence[str], reach: int) -> list[Place]:

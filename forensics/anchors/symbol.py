@@ -6,16 +6,15 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from forensics.anchors.signals import Fit, Objection, Support
-from forensics.anchors.source import Place, Source, indent, is_comment, is_substantial, tokens
+from forensics.anchors.signals import SLIP, Fit, Objection, Support
+from forensics.anchors.source import Place, Source
+from forensics.anchors.words import indent, is_comment, is_substantial, tokens
 from forensics.documents.cues import Bond, Cue, Cues
 from forensics.messages import say
 
 if TYPE_CHECKING:
     from forensics.symbols.definitions import Definition
 
-# How many lines a number may be off by a slip of the eye.
-_SLIP = 2
 _NEARBY_USE = 15
 _LONGEST_PREAMBLE = 60
 _SEPARATORS = re.compile(r"::|[.:#]")
@@ -146,7 +145,7 @@ def objection(names: tuple[Cue, ...], place: Place) -> Objection | None:
         if _belongs_with(nearest, place):
             return None
         distance = place.distance(nearest)
-        is_near = distance <= (min(_NEARBY_USE, place.distance(definition.line) // 3) if definition else _SLIP)
+        is_near = distance <= (min(_NEARBY_USE, place.distance(definition.line) // 3) if definition else SLIP)
         if is_near or (not definition and len(uses) == 1 and is_distinctive(word)):
             return _to_use(word, nearest, place)
     if not definition:
@@ -169,7 +168,7 @@ def use_objection(name: Cue, place: Place) -> Objection | None:
     heads = {each.line for each in defined(source, name.text)}
     uses = [line for line in source.mentions(word) if line not in heads and not is_comment(source.lines[line - 1])]
     nearest = min(uses, key=place.distance, default=None)
-    if not nearest or _belongs_with(nearest, place) or (len(uses) > 1 and place.distance(nearest) > _SLIP):
+    if not nearest or _belongs_with(nearest, place) or (len(uses) > 1 and place.distance(nearest) > SLIP):
         return None
     return _to_use(word, nearest, place)
 
@@ -207,7 +206,7 @@ def _belongs_with(use: int, place: Place) -> bool:
     """Whether lines that lack a name are still about one use of it: the same statement, or its comment."""
     edge = place.start if use < place.start else place.end
     between = place.source.lines[min(use, edge) - 1 : max(use, edge) - 1]
-    is_beside_range = place.length > 1 and place.distance(use) <= _SLIP
+    is_beside_range = place.length > 1 and place.distance(use) <= SLIP
     return is_beside_range or place.source.is_one_statement(use, edge) or all(map(is_comment, between))
 
 

@@ -6,7 +6,8 @@ from forensics.anchors import misquote, quote, reading, symbol
 from forensics.anchors.follow import Followed
 from forensics.anchors.history import Trail
 from forensics.anchors.signals import Fit, Objection, Strength, Support, lines_of, strength
-from forensics.anchors.source import Place, is_comment, is_substantial
+from forensics.anchors.source import Place
+from forensics.anchors.words import is_comment, is_substantial
 from forensics.documents.citations import Citation
 from forensics.documents.cues import Bond, has_subject
 from forensics.findings import Verdict

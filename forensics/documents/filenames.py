@@ -37,6 +37,7 @@ _PATH_CHARACTER = r"[\w\u0300-\u036f./\\@+~%$…-]"
 # Read backwards. Brackets belong to a path only as a whole folder or stem, as in app/[id]/page.tsx.
 _BACKWARD_PATH = re.compile(rf"(?:{_PATH_CHARACTER}++|(?<=[/.])\][\w.-]+\[(?=/)|(?<=/)\)[\w-]+\((?=/))*(?::[A-Z]\b)?")
 _FORWARD_PATH = re.compile(rf"{_PATH_CHARACTER}{{1,{LONGEST_PATH}}}")
+_COMMIT_FOLDER = re.compile(rf"(?:^|[/\\])({COMMIT})[/\\]")
 _ENDING = re.compile(r"\.([A-Za-z][A-Za-z0-9]{0,9})(?![A-Za-z0-9_/\\-]|\.[A-Za-z])")
 _PROSE_BEFORE = re.compile(rf".*\.[A-Za-z]+[{CJK}]+(?=[A-Za-z0-9_])|[^/\\]*[{CJK}](?=[A-Za-z_]|\.\.?/|{COMMIT})")
 
@@ -76,8 +77,14 @@ def path_after(text: str, start: int) -> Token | None:
     return Token(start, path) if is_file_name(path) else None
 
 
-def file_names(text: str, start: int, end: int) -> list[Token]:
-    """The files that a stretch of text names."""
-    endings = (match for match in _ENDING.finditer(text, start, end) if match[1] in EXTENSIONS)
+def commit_folder(path: Token) -> Token | None:
+    """The commit in a path such as src/1a2b3c4d/pool.py."""
+    found = _COMMIT_FOLDER.search(path.text)
+    return Token(path.offset + found.start(1), found[1]) if found else None
+
+
+def file_names(text: str) -> list[Token]:
+    """The files that a text names."""
+    endings = (match for match in _ENDING.finditer(text) if match[1] in EXTENSIONS)
     paths = (path_before(text, ending.end()) for ending in endings if text[ending.end() : ending.end() + 1] != "(")
     return [path for path in paths if is_file_name(path.text) and not path.text.startswith("//")]

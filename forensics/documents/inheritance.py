@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from forensics.documents.document import Document
-from forensics.documents.filenames import COMMIT, Token, base_name, file_names
+from forensics.documents.filenames import COMMIT, Token, base_name, commit_folder, file_names
 from forensics.documents.passages import Passage, blocks_in, sentence_around
 from forensics.documents.spellings import Form, Reference
 from forensics.documents.structure import Kind
@@ -21,7 +21,6 @@ _OWNER_BEFORE = re.compile(
     r"(?:'s)? `?$"
 )
 _ENDS_LIKE_FILE = re.compile(r"\.(?!(?:com|org|net|io|dev|local)$)[a-z]{1,5}$")
-_COMMIT_FOLDER = re.compile(rf"(?:^|/)({COMMIT})/")
 
 
 class FileName(NamedTuple):
@@ -53,8 +52,7 @@ class Mentions:
 
     @cached_property
     def paths(self) -> list[Token]:
-        text = self._document.text
-        named = {path.end: path for path in file_names(text, 0, len(text))}
+        named = {path.end: path for path in file_names(self._document.text)}
         return sorted((named | {end: each.path for end, each in self._cited.items() if each.path}).values())
 
     @cached_property
@@ -142,7 +140,4 @@ class Mentions:
     def _name(self, path: Token, evident: bool) -> FileName:
         if reference := self._cited.get(path.end):
             return FileName(path, reference.pin, reference.project, evident)
-        folder = _COMMIT_FOLDER.search(path.text)
-        return FileName(
-            path, Token(path.offset + folder.start(1), folder[1]) if folder else None, "", evident, cited=False
-        )
+        return FileName(path, commit_folder(path), "", evident, cited=False)

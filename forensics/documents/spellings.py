@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from forensics.documents.filenames import CJK, COMMIT, Token, is_file_name, path_after, path_before
+from forensics.documents.filenames import CJK, COMMIT, Token, commit_folder, is_file_name, path_after, path_before
 
 
 class Form(Enum):
@@ -62,7 +62,6 @@ _SYMBOL_BEFORE = re.compile(r"(?:::|#|:)(?:[A-Za-z_]\w*(?:::|\.))*$")
 _WORD = re.compile(r"[A-Z]\w*[a-z]\w*|[a-z_]\w*[A-Z_]\w*|[A-Z_]{4,}|.*[./\\].*[A-Za-z].*|.*[A-Za-z].*/.*\d")
 _ENDS_IN_COMMIT = re.compile(rf"(?:^|[/@{CJK}])({COMMIT})/?$")
 _HEX = re.compile("[0-9a-f]{7}")
-_COMMIT_FOLDER = re.compile(rf"(?:^|[/\\])({COMMIT})[/\\]")
 _COMMIT_BEFORE_PATH = re.compile(rf"(?<![\w-])({COMMIT})(?::|`? ?(?:的|中的?|里的?|'s) ?`?)$", re.ASCII)
 _COMMIT_BEFORE = re.compile(
     rf"(?<![\w-])({COMMIT})/?`?[ ,，(（]*(?:快照)?(?:[的是里中为在于均起] ?){{0,3}}`?$", re.ASCII
@@ -216,8 +215,8 @@ def _with_pin(text: str, found: Reference) -> Reference:
     """Add the commit that stands in the path, just before the reference, or just after it."""
     if found.pin or not _HEX.search(text, max(0, found.start - 56), found.end + 32):
         return found
-    if found.path and (folder := _COMMIT_FOLDER.search(found.path.text)):
-        return found._replace(pin=Token(found.path.offset + folder.start(1), folder[1]))
+    if found.path and (folder := commit_folder(found.path)):
+        return found._replace(pin=folder)
     before = _COMMIT_BEFORE_PATH if found.path else _COMMIT_BEFORE
     commit = before.search(text, max(0, found.start - 56), found.start) or _COMMIT_AFTER.match(text, found.end)
     return found._replace(pin=Token(commit.start(1), commit[1])) if commit else found

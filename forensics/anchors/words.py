@@ -1,0 +1,49 @@
+"""What can be told of a line of code in any language: its words, its depth, and whether it says anything."""
+
+import re
+import string
+from collections.abc import Iterator
+from functools import lru_cache
+
+_TOKEN = re.compile(r"\w+")
+_WORD = re.compile(r"\w\w")
+_ONLY_SYNTAX = re.compile(r"\W*(?:(?:end|fi|done|esac|else|endif|try|pass|break|continue|return)\b\W*)?")
+_WORD_BYTES = frozenset(map(str.encode, string.ascii_letters + string.digits + "_"))
+
+
+@lru_cache(maxsize=4096)
+def is_substantial(line: str) -> bool:
+    """Whether a line says something of its own, unlike a blank or a closing brace."""
+    return bool(_WORD.search(line)) and (len(line) > 40 or not _ONLY_SYNTAX.fullmatch(line))
+
+
+def tokens(text: str) -> list[str]:
+    return _TOKEN.findall(text)
+
+
+def likeness(one: set[str], other: set[str]) -> float:
+    """From 0 for sets of words with nothing in common, to 1 for equal ones."""
+    return 2 * len(one & other) / (len(one) + len(other) or 1)
+
+
+def lines_with(word: str, content: bytes) -> Iterator[int]:
+    """The line, from 0, of each place where a word stands whole. A pattern for each word would cost more to compile."""
+    sought = encoded(word)
+    line = end = 0
+    while sought and (at := content.find(sought, end)) >= 0:
+        line += content.count(b"\n", end, at)
+        end = at + len(sought)
+        if content[at - 1 : at] not in _WORD_BYTES and content[end : end + 1] not in _WORD_BYTES:
+            yield line
+
+
+def encoded(text: str) -> bytes:
+    return text.encode(errors="surrogateescape")
+
+
+def is_comment(line: str) -> bool:
+    return line.lstrip().startswith(("//", "# ", "-- ", "/*", "* ", "/-", '"""', "% ", ";;"))
+
+
+def indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
