@@ -15,7 +15,7 @@ from forensics.snapshots.commit import Commit
 
 _EARLIER_VERSIONS = 6
 # Of old files. Split and indexed, they take six times as much.
-_KEPT_BYTES = 4 << 20
+_KEPT_BYTES = 3 << 20
 
 
 class Trail(NamedTuple):

@@ -1,8 +1,9 @@
 """Finds old lines in a tree: in their own file, or in another that has gained them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from posixpath import splitext
+from zlib import crc32
 
 from forensics.anchors.follow import Followed, follow
 from forensics.anchors.paths import shared_folders
@@ -25,7 +26,7 @@ class Search:
 
     def __init__(self, tree: Tree) -> None:
         self._tree, self._open = tree.snapshot, tree.open
-        self._hashes: dict[str, set[int]] = {}
+        self._hashes: dict[str, Set[int]] = {}
         self._near: dict[str, list[str]] = {}
         self._by_ending: dict[str, list[str]] = defaultdict(list)
 
@@ -47,10 +48,10 @@ class Search:
     def _homes(self, lost: Place, margin: int) -> list[str]:
         """The files that hold most of these lines and of `margin` lines around them, likeliest first."""
         around = lost.source.stripped[max(1, lost.start - margin) : lost.end + margin + 1][:60]
-        wanted = {hash(line.encode()) for line in around if len(line) >= _SHORTEST_LINE and is_substantial(line)}
+        wanted = {crc32(line.encode()) for line in around if len(line) >= _SHORTEST_LINE and is_substantial(line)}
         if not wanted:
             return []
-        held = {path: found for path in self._files_near(lost.source.path) if (found := wanted & self._lines(path))}
+        held = {path: found for path in self._files_near(lost.source.path) if (found := self._lines(path) & wanted)}
         spread = Counter(line for found in held.values() for line in found)
         votes = {path: sum(spread[line] <= _MOST_HOMES for line in found) for path, found in held.items()}
         return sorted((path for path in votes if votes[path]), key=lambda path: -votes[path])[:_MOST_HOMES]
@@ -69,12 +70,13 @@ class Search:
             self._near[path] = files[:_MOST_FILES]
         return self._near[path]
 
-    def _lines(self, path: str) -> set[int]:
+    def _lines(self, path: str) -> Set[int]:
+        """Checksums, in a dictionary for it is half the size of a set. A chance match only suggests a file to try."""
         if path not in self._hashes:
             try:
                 content = self._tree.read(path)
             except ForensicsError:
                 content = b""
             lines = searchable(content).split(b"\n") if len(content) <= _LARGEST_FILE else []
-            self._hashes[path] = set(map(hash, map(bytes.strip, lines)))
+            self._hashes[path] = dict.fromkeys(map(crc32, map(bytes.strip, lines))).keys()
         return self._hashes[path]

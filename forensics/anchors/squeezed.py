@@ -1,5 +1,6 @@
 """Finds code however it is indented, spaced or wrapped."""
 
+from array import array
 from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import accumulate
@@ -17,7 +18,7 @@ class Squeezed:
 
     def __init__(self, lines: Sequence[str]) -> None:
         bare = squeeze("\n".join(lines).replace("\0", "").replace("\n", "\0")).split("\0")
-        self._text, self._ends = "".join(bare), list(accumulate(map(len, bare)))
+        self._text, self._ends = "".join(bare), array("L", accumulate(map(len, bare)))
 
     def find(self, pieces: Sequence[str], reach: int) -> list[tuple[int, int]]:
         """The first and last line, from 0, of each place where the pieces stand in order, within `reach` lines."""
