@@ -34,6 +34,7 @@ class History:
         self._tree = tree.snapshot
         self._search = Search(tree)
         self._changes: dict[tuple[str, str], str] = {}
+        self._followed: dict[tuple[str | None, int, int, str | None], Followed | None] = {}
         self._former: dict[str, PathIndex] = {}
         self._sources: Recent[tuple[str, str], Source] = Recent(_KEPT_BYTES)
 
@@ -65,7 +66,11 @@ class History:
             commit = parents[0]
 
     def trail(self, commit: str, then: Place, path: str | None) -> Trail:
-        return Trail(commit, then, self._search.whereabouts(then, path, partial(self.source_at, commit)))
+        """Documents often cite the same lines. Only where they are in their own file is the same for every commit."""
+        key = self.timeline.blob(commit, then.source.path), then.start, then.end, path
+        if not (now := self._followed.get(key)) or now.place.source.path != path:
+            now = self._followed[key] = self._search.whereabouts(then, path, partial(self.source_at, commit))
+        return Trail(commit, then, now)
 
     def remover(self, trail: Trail) -> str | None:
         """The commit that removed the cited lines, or None if that edit is not committed."""

@@ -13,7 +13,8 @@ from urllib.parse import unquote
 from forensics.messages import say
 
 _ABSOLUTE = re.compile(r"/|[A-Za-z]:/|~/|\$")
-_ELIDED = re.compile(r".*(?:\.\.\.|…)/?")
+# What stands before the part of a path that can be matched: dots that climb, an alias, or an ellipsis.
+_LEAD = re.compile(r".*(?:\.\.\.|…)/?|(?:\.\.?/|@/?)+")
 
 
 class Match(NamedTuple):
@@ -65,7 +66,7 @@ class PathIndex:
             # A bare name may mean the root's file or one nearer to the document.
             others = self.ending_in(rooted) if "/" not in rooted else []
             return Match((rooted, *(other for other in others if other != rooted)), say("from the root"))
-        tail = _ELIDED.sub("", re.sub(r"^(?:\.\.?/|@/?)+", "", path))
+        tail = path[lead.end() :] if (lead := _LEAD.match(path)) else path
         if found := self.ending_in(tail):
             return Match(tuple(found), say("the only file whose path ends so"), exact="/" in tail)
         return self._abbreviated(tail)

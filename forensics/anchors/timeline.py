@@ -8,6 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import filterfalse
 from typing import NamedTuple
 
 from forensics.snapshots.git import Repository
@@ -126,20 +127,20 @@ class Timeline:
                 return content[found + len(entry) : found + len(entry) + len(tree) // 2].hex()
         return None
 
-    def _list(self, tree: str) -> list[tuple[bytes, bytes, bytes]]:
-        return re.findall(rb"(\d+) ([^\0]+)\0(.{%d})" % (len(tree) // 2), self._tree(tree), re.DOTALL)
+    def _list(self, tree: str) -> dict[bytes, None]:
+        """Whole entries, which are the cheapest to compare."""
+        return dict.fromkeys(re.findall(rb"[^\0]++\0.{%d}" % (len(tree) // 2), self._tree(tree), re.DOTALL))
 
     def _removed_from(self, old: str, new: str | None) -> list[str]:
         if old != new and (old, new) not in self._removed:
-            now = self._entries(new) if new else []
-            folders = {name: child.hex() for mode, name, child in now if mode == _FOLDER}
-            files = {name for mode, name, _ in now if mode in _FILES}
             paths = []
-            for mode, name, child in sorted(set(self._entries(old)).difference(now)):
+            for entry in filterfalse((self._entries(new) if new else {}).__contains__, self._entries(old)):
+                title, _, child = entry.partition(b"\0")
+                mode, name = title.partition(b" ")[0], os.fsdecode(title.partition(b" ")[2])
                 if mode == _FOLDER:
-                    inner = self._removed_from(child.hex(), folders.get(name))
-                    paths += [f"{os.fsdecode(name)}/{path}" for path in inner]
-                elif mode in _FILES and name not in files:
-                    paths.append(os.fsdecode(name))
+                    inner = self._removed_from(child.hex(), new and self._child(new, name, (_FOLDER,)))
+                    paths += [f"{name}/{path}" for path in inner]
+                elif mode in _FILES and not (new and self._child(new, name, _FILES)):
+                    paths.append(name)
             self._removed[old, new] = paths
         return self._removed.get((old, new), [])

@@ -1,13 +1,15 @@
 """The line citations of a document: which file each names, where its numbers stand, and what is said beside it."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from itertools import chain, groupby, islice
 from typing import NamedTuple
 
 from forensics import limits
 from forensics.documents.columns import column_references
-from forensics.documents.cues import Bond, Cue, Cues, Extent, PassageCues, extent_of, name_cue
+from forensics.documents.cues import Bond, Cues, Extent, PassageCues, extent_of, name_cue
 from forensics.documents.document import Document
 from forensics.documents.filenames import Token
 from forensics.documents.inheritance import FileName, Mentions
@@ -35,7 +37,7 @@ class Site(NamedTuple):
     is_target: bool = False
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Citation:
     """One number or range."""
 
@@ -47,18 +49,23 @@ class Citation:
     sites: tuple[Site, ...]
     # Its own file, or else those that it may inherit, likeliest first.
     files: tuple[FileName, ...]
-    cues: Cues
+    # A citation of a file that is not here needs no cues, so they are read on demand.
+    read_cues: Callable[[], Cues]
     approximate: bool = False
     # It reports a number, as in "was at :12", and so cannot be wrong.
     is_record: bool = False
     # The first lines of the other items of its list, with which it shares its cues.
     listed_with: tuple[int, ...] = ()
 
+    @cached_property
+    def cues(self) -> Cues:
+        return self.read_cues()
+
     def with_word_as_file(self) -> "Citation":
         """For word:12, once the word is known to be a file and so not a symbol."""
         own = name_cue(self.files[0].path.text, Bond.ADJACENT)
         cues = self.cues._replace(names=tuple(cue for cue in self.cues.names if cue != own))
-        return replace(self, form=Form.PATH, files=self.files[:1], cues=cues)
+        return replace(self, form=Form.PATH, files=self.files[:1], read_cues=lambda: cues)
 
 
 class _Written(NamedTuple):
@@ -84,7 +91,7 @@ def find_citations(document: Document) -> tuple[list[Citation], Mentions]:
         shared = PassageCues(document, written[0].passage, [each.extent for each in written])
         for index, each in enumerate(written):
             neighbours = [other.reference for other in written[max(0, index - 1) : index + 2]]
-            cues = shared.of(index, each.passage)
+            cues = partial(_cues, shared, index, each)
             record = is_record(document, each.passage, each.reference, neighbours)
             citations += _citations(document, each, mentions, cues, record)
     return citations, mentions
@@ -152,15 +159,22 @@ def _plain_number(document: Document, link: Element, target: Reference) -> Refer
     return Reference(Form.BARE, first.offset, (numbers.last or first).end, (numbers,))
 
 
-def _citations(document: Document, written: _Written, mentions: Mentions, cues: Cues, record: bool) -> list[Citation]:
+def _cues(shared: PassageCues, index: int, written: _Written) -> Cues:
+    """Those of the passage, after the symbol that the reference itself may name."""
+    reference, cues = written.reference, shared.of(index, written.passage)
+    symbol = reference.symbol or (reference.form is Form.WORD and reference.path and reference.path.text)
+    own = name_cue(symbol, Bond.ADJACENT) if symbol else None
+    return cues._replace(names=(own, *cues.names)) if own else cues
+
+
+def _citations(
+    document: Document, written: _Written, mentions: Mentions, cues: Callable[[], Cues], record: bool
+) -> list[Citation]:
     reference, echo = written.reference, written.echo
     shown = echo or reference
     files = _files(written, mentions)
     if not files:
         return []
-    if symbol := reference.symbol or (reference.form is Form.WORD and reference.path and reference.path.text):
-        own: list[Cue] = [cue] if (cue := name_cue(symbol, Bond.ADJACENT)) else []
-        cues = cues._replace(names=(*own, *cues.names))
     citations = []
     for index, numbers in enumerate(shown.numbers):
         sites = [Site(numbers, shown.path, shown.pin, written.is_target and not echo)]
@@ -178,7 +192,7 @@ def _citations(document: Document, written: _Written, mentions: Mentions, cues: 
                 form=reference.form,
                 sites=tuple(sites),
                 files=files,
-                cues=cues,
+                read_cues=cues,
                 approximate=shown.approximate,
                 # In 120-35 the end is short for something, and we would not write it back the same way.
                 is_record=record or end < start,

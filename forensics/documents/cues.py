@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from forensics.documents import wording
@@ -116,10 +116,16 @@ class PassageCues:
     """Shares out the cues of one passage among its references. What is adjacent to one belongs to that one."""
 
     def __init__(self, document: Document, passage: Passage, extents: Sequence[Extent]) -> None:
-        self._document, self._extents = document, extents
-        self._pieces = list(_pieces(document.text, passage))
-        starts = [extent.start for extent in extents]
-        self._owners = [_owner(document.text, piece, extents, starts) for piece in self._pieces]
+        self._document, self._passage, self._extents = document, passage, extents
+
+    @cached_property
+    def _pieces(self) -> list[_Piece]:
+        return list(_pieces(self._document.text, self._passage))
+
+    @cached_property
+    def _owners(self) -> list[Extent | None]:
+        starts = [extent.start for extent in self._extents]
+        return [_owner(self._document.text, piece, self._extents, starts) for piece in self._pieces]
 
     def of(self, index: int, passage: Passage) -> Cues:
         document, extents = self._document, self._extents
