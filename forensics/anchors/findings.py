@@ -87,12 +87,20 @@ def _excerpts(case: Case, actual: Span | None) -> Iterator[Excerpt]:
 
 
 def _reasoning(case: Case) -> Iterator[str]:
-    cues, trail = case.citation.cues, case.trail
+    cues = case.citation.cues
     for kind, found in (("names", cues.names), ("fragments", cues.fragments)):
         if found:
             yield f"{kind} beside it: " + ", ".join(f"{text} ({bond.name.lower()})" for text, bond in found)
     if cues.block:
         yield f"a block of code beside it, {len(cues.block.lines)} long"
+    if case.target.paths or case.target.pinned or case.trail:
+        yield from _history_steps(case)
+    if case.judgement.verdict is Verdict.MOVED:
+        yield _why_safe(case)
+
+
+def _history_steps(case: Case) -> Iterator[str]:
+    trail = case.trail
     if case.target.pinned:
         yield f"judged at {_snapshot(case)}, by quote and symbol alone"
     elif case.cut_off:
@@ -108,8 +116,6 @@ def _reasoning(case: Case) -> Iterator[str]:
         yield f"history follows those lines to {Span(place.source.path, place.start, place.end)}, {state}"
     elif trail:
         yield "history finds those lines neither in this file nor in another"
-    if case.judgement.verdict is Verdict.MOVED:
-        yield _why_safe(case)
 
 
 def _why_safe(case: Case) -> str:

@@ -12,6 +12,7 @@ from forensics.anchors.dating import Dating, Writing
 from forensics.anchors.doubts import distrust_history, tempered
 from forensics.anchors.history import History, Trail
 from forensics.anchors.locate import Locator, Target
+from forensics.anchors.paths import PathIndex
 from forensics.anchors.timeline import Timeline
 from forensics.anchors.trees import Tree, Trees
 from forensics.anchors.vintage import Vintage, vintages
@@ -29,6 +30,7 @@ from forensics.snapshots.folder import WorkTree
 from forensics.snapshots.git import GitError
 
 _EARLIER_NUMBERS = 3
+_MANY_ABSENT = 30
 # Old content that a partial clone lacks, or that is too large.
 _UNREADABLE = (MissingFileError, LimitError)
 _Located = tuple[Citation, Target]
@@ -40,6 +42,8 @@ class Judge:
     def __init__(self, evidence: Evidence) -> None:
         self.evidence = evidence
         self.trees = Trees(evidence.workspace, evidence.tree)
+        # How many citations have named a file that the tree lacks.
+        self.absent = 0
 
     @cached_property
     def tips(self) -> list[str]:
@@ -56,6 +60,12 @@ class Judge:
         if not repository or not self.tips:
             return None
         return History(Timeline(repository), self.tips[0], main)
+
+    @cached_property
+    def past_files(self) -> PathIndex | None:
+        """Every file that there ever was, if that is cheap to know."""
+        paths = self.history.timeline.every_path(self.tips) if self.history else None
+        return None if paths is None else PathIndex(paths)
 
     def prepare(self) -> None:
         """Read what every document needs, so that forked workers do not each read it again."""
@@ -127,10 +137,19 @@ class _Hearing:
             return None
         if not target.tree or target.pinned or not self._dating or not (history := self._judge.history):
             return without_history(citation, target)
+        if not target.paths and self._was_never_here(citation, target):
+            return without_history(citation, target)
         try:
             return self._date(citation, target, history, self._dating)
         except _UNREADABLE:
-            return without_history(citation, target)._replace(cut_off=True)
+            return without_history(citation, target)._replace(cut_off=bool(target.paths))
+
+    def _was_never_here(self, citation: Citation, target: Target) -> bool:
+        """Notes on another project cite its files by the hundred. Ruling them out together spares dating each."""
+        self._judge.absent += 1
+        if self._settings.dated or self._judge.absent < _MANY_ABSENT or not (past := self._judge.past_files):
+            return False
+        return not self._locator(self._judge.trees.main).match(past, citation, target.name.path.text).paths
 
     def _where_pinned(self, citation: Citation, target: Target) -> Case:
         case = without_history(citation, target)

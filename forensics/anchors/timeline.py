@@ -11,9 +11,10 @@ from functools import lru_cache
 from itertools import filterfalse
 from typing import NamedTuple
 
-from forensics.snapshots.git import Repository
+from forensics.snapshots.git import GitError, Repository
 
 _FIRST_BATCH = 1000
+_SHORT_HISTORY = 2000
 _FOLDER = b"40000"
 _FILES = (b"100644", b"100755")
 
@@ -80,6 +81,17 @@ class Timeline:
                 pending += children
             self._descendants[commit] = found
         return self._descendants[commit]
+
+    def every_path(self, tips: list[str]) -> list[str] | None:
+        """Each path that a commit ever had, or None if the history is too long to list them cheaply."""
+        commits = self.repository.run("rev-list", f"--max-count={_SHORT_HISTORY + 1}", *tips, "--")
+        if commits.count(b"\n") > _SHORT_HISTORY:
+            return None
+        options = ("-r", "-c", "--root", "--no-renames", "--name-only", "--no-commit-id", "-z")
+        try:
+            return os.fsdecode(self.repository.run("diff-tree", "--stdin", *options, stdin=commits)).split("\0")[:-1]
+        except GitError:
+            return None  # A partial clone.
 
     def removed(self, old: str, new: str) -> list[str]:
         """The files of one commit that another lacks."""

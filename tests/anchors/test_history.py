@@ -245,3 +245,12 @@ def test_a_document_with_too_many_citations_is_refused_and_the_others_are_checke
     assert run.code == 2
     assert "many.md cites more than 50,000 lines" in run.err
     assert [each["verdict"] for each in run.json["findings"]] == ["holds"]
+
+
+def test_a_file_that_is_gone_is_followed_among_many_that_were_never_here(repo):
+    foreign = [f"See theirs_{number}.ts:3." for number in range(40)]
+    repo.commit({"pool.py": POOL, "notes.md": paragraphs(*foreign, "`drain_idle` (pool.py:12)")})
+    repo.commit({"pool.py": None, "src/pools.py": padding(5) + POOL})
+    *others, last = repo.findings()
+    assert [each["verdict"] for each in others] == ["unverified"] * 40
+    assert (last["verdict"], last["actual"]["path"], last["actual"]["start"]) == ("moved", "src/pools.py", 17)
