@@ -11,6 +11,7 @@ from typing import NamedTuple
 from forensics.anchors.recent import Recent
 from forensics.anchors.timeline import Timeline
 from forensics.anchors.words import encoded, likeness, tokens
+from forensics.documents.base import stated_base
 from forensics.documents.citations import Citation
 from forensics.documents.document import Document
 from forensics.documents.filenames import base_name
@@ -139,6 +140,21 @@ class Dating:
             start, end = int(numbers[0][0]), int(numbers[-1][0])
             spelling = _Spelling(twin.line[twin.column : numbers[-1].end()], lead)
             spot, version, parents = twin, old, parents[:1]
+
+    @cached_property
+    def bases(self) -> dict[str, str]:
+        """The base that the document states, under the commit that stated it. Numbers written later have their own."""
+        base, path = stated_base(self._document.text), self._document.path
+
+        def states_it(commit: str) -> bool:
+            version = self._version(commit, path)
+            return bool(base and version and version.has(base))
+
+        if not base or not (tip := next(filter(states_it, self._tips), None)):
+            return {}
+        stated = self._timeline.earliest(tip, states_it)
+        ancestor = self._timeline.near_ancestor(stated, base)
+        return {stated: ancestor} if ancestor else {}
 
     def _carry_back(
         self, spot: _Spot, spelling: _Spelling, version: _Version, path: str, commit: str | None, parents: list[str]

@@ -65,6 +65,12 @@ class History:
                 return
             commit = parents[0]
 
+    def version_at_base(self, base: str | None, written: str, path: str) -> tuple[str, Source] | None:
+        """None where the file is the same as in the commit that wrote the numbers."""
+        differs = base and self.timeline.blob(base, path) != self.timeline.blob(written, path)
+        source = self.source_at(base, path) if base and differs else None
+        return (base, source) if base and source else None
+
     def trail(self, commit: str, then: Place, path: str | None) -> Trail:
         """Documents often cite the same lines. Only where they are in their own file is the same for every commit."""
         key = self.timeline.blob(commit, then.source.path), then.start, then.end, path

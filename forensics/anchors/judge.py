@@ -90,10 +90,10 @@ class _Hearing:
 
     def cases(self, citations: list[Citation]) -> list[Case]:
         cases = [case for case in map(self._decide_or_batch, citations) if case]
-        if self._batches and (history := self._judge.history):
+        if self._batches and self._dating and (history := self._judge.history):
             witnesses = self._replaced_numbers()
             for key, batch in self._batches.items():
-                cases += _with_history(history, *key, batch + witnesses[key])[: len(batch)]
+                cases += _with_history(history, self._dating, *key, batch + witnesses[key])[: len(batch)]
         kept = filter(None, (tempered(self._allow_old_side(case)) for case in cases))
         return sorted(kept, key=lambda case: case.citation.offset)
 
@@ -219,9 +219,10 @@ def _doubted(target: Target) -> Target:
     return target._replace(certain=target.certain and target.exact)
 
 
-def _with_history(history: History, written: str, path: str, batch: list[_Located]) -> list[Case]:
+def _with_history(history: History, dating: Dating, written: str, path: str, batch: list[_Located]) -> list[Case]:
     try:
-        found = vintages([citation for citation, _ in batch], history.versions(written, path))
+        stated = history.version_at_base(dating.bases.get(written), written, path)
+        found = vintages([citation for citation, _ in batch], history.versions(written, path), stated)
         cases = [_followed(history, *located, vintage) for located, vintage in zip(batch, found, strict=True)]
     except _UNREADABLE:
         return [without_history(*located)._replace(cut_off=True) for located in batch]

@@ -8,13 +8,14 @@ import re
 from collections import defaultdict
 from collections.abc import Callable
 from functools import lru_cache
-from itertools import filterfalse
+from itertools import filterfalse, islice
 from typing import NamedTuple
 
 from forensics.snapshots.git import GitError, Repository
 
 _FIRST_BATCH = 1000
 _SHORT_HISTORY = 2000
+_NEAR = 300
 _FOLDER = b"40000"
 _FILES = (b"100644", b"100755")
 
@@ -69,6 +70,15 @@ class Timeline:
             if merged is None:
                 return found
             start = merged
+
+    def near_ancestor(self, commit: str, prefix: str) -> str | None:
+        """The commit with this short id, among those not long before another."""
+        seen = [commit]
+        for each in islice(seen, _NEAR):
+            if each.startswith(prefix):
+                return each
+            seen += [parent for parent in self.parents(each) if parent not in seen]
+        return None
 
     def descendants(self, commit: str) -> set[str]:
         """Commits are read newest first, so these were all read before it."""

@@ -28,12 +28,17 @@ class _Version(NamedTuple):
     points: list[int]
 
 
-def vintages(citations: Sequence[Citation], versions: Iterable[tuple[str, Source]]) -> list[Vintage | None]:
-    """For citations of one file that one commit wrote, given that file's versions, latest first."""
-    seen: list[_Version] = []
-    for commit, source in versions:
-        seen.append(_Version(commit, source, [_points(citation, source) for citation in citations]))
-        if _is_settled(citations, seen[-1]):
+def vintages(
+    citations: Sequence[Citation], versions: Iterable[tuple[str, Source]], stated: tuple[str, Source] | None
+) -> list[Vintage | None]:
+    """For citations of one file that one commit wrote, given that file's versions, latest first.
+
+    The version at a base that the document `stated` is presumed, unless the cues fit another.
+    """
+    seen = [_scored(citations, *stated)] if stated else []
+    for version in versions:
+        seen.append(_scored(citations, *version))
+        if _is_settled(citations, seen[0]) or _is_settled(citations, seen[-1]):
             break
     best = max(seen, key=lambda version: sum(version.points))
     if sum(best.points) - sum(seen[0].points) < _CONVINCING:
@@ -45,6 +50,10 @@ def vintages(citations: Sequence[Citation], versions: Iterable[tuple[str, Source
         then = Place(source, citation.start, min(citation.end, len(source)))
         chosen.append(Vintage(own.commit, then) if citation.start <= len(source) else None)
     return chosen
+
+
+def _scored(citations: Sequence[Citation], commit: str, source: Source) -> _Version:
+    return _Version(commit, source, [_points(citation, source) for citation in citations])
 
 
 def _points(citation: Citation, source: Source) -> int:

@@ -15,10 +15,10 @@ _MOST_CANDIDATES = 4
 _MOST_PINS = 8
 _LOOKED_BACK = 40
 _COMMIT = re.compile(rf"(?<![\w-])(?=\d*[a-f]){COMMIT}(?!\w)", re.ASCII)
-# In "as Redis :120 does" the number is in a file of Redis.
+# In "as Redis :120 does" the number is in a file of Redis, and in "ADR-12 :3" in that record.
 _OWNER_BEFORE = re.compile(
-    r"\b(?:(?!(?:See|At|In|On|And|But|The|From|Also|Both|Only|Then|Per|Note|Near|Around)\b)[A-Z][a-z]+|upstream)"
-    r"(?:'s)? `?$"
+    r"\b(?:(?!(?:See|At|In|On|And|But|The|From|Also|Both|Only|Then|Per|Note|Near|Around)\b)[A-Z][a-z]+|upstream|"
+    r"(?:ADR|RFC|PEP)[- ]?\d+)(?:'s)? `?$"
 )
 _ENDS_LIKE_FILE = re.compile(r"\.(?!(?:com|org|net|io|dev|local)$)[a-z]{1,5}$")
 

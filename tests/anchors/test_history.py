@@ -254,3 +254,26 @@ def test_a_file_that_is_gone_is_followed_among_many_that_were_never_here(repo):
     *others, last = repo.findings()
     assert [each["verdict"] for each in others] == ["unverified"] * 40
     assert (last["verdict"], last["actual"]["path"], last["actual"]["start"]) == ("moved", "src/pools.py", 17)
+
+
+@pytest.mark.parametrize(
+    ("top", "expected"),
+    [
+        ("Written against `main` = `{}`.", "20 unsafe"),
+        ("**Base:** {}", "20 unsafe"),
+        ("本文基于提交 {} 编写。", "20 unsafe"),
+        ("The fault was introduced in {}.", "18 unsafe"),
+    ],
+)
+def test_numbers_are_read_in_the_base_that_the_document_states(repo, top, expected):
+    base = repo.commit({"pool.py": POOL})
+    repo.commit({"pool.py": padding(2) + POOL})
+    repo.commit({"notes.md": paragraphs(top.format(base[:7]), "It is emptied at pool.py:15.")})
+    repo.commit({"notes.md": repo.read("notes.md") + "\nThat is in a function, pool.py:14.\n"})
+    repo.commit({"pool.py": padding(5) + POOL})
+    assert verdicts(repo) == [expected, "17 unsafe"]
+
+
+def test_a_number_after_the_name_of_a_record_does_not_take_the_file_before_it(repo):
+    repo.commit({"pool.py": POOL, "notes.md": "It is emptied at pool.py:15, as ADR-0058 `:16` asks.\n"})
+    assert verdicts(repo) == ["holds", "unverified"]
