@@ -7,6 +7,7 @@ from functools import wraps
 from itertools import product
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 import click
 
@@ -38,11 +39,11 @@ def positive(typed: str | int) -> int:
 
 def several(each: Callable[[str], Any]) -> Callable[[str], tuple[Any, ...]]:
     """One value, or several with commas between them."""
-    return lambda typed: tuple(dict.fromkeys(each(part.strip()) for part in re.split("[,，]", typed)))
+    return lambda typed: tuple(dict.fromkeys(each(part.strip()) for part in normalize("NFKC", typed).split(",")))
 
 
 def rows_by_columns(typed: str) -> tuple[int, int]:
-    parts = re.split("[xX×*,，]", typed)
+    parts = re.split("[xX×*,]", normalize("NFKC", typed))
     if len(parts) != 2:
         raise click.BadParameter(f"{typed!r} is not ROWSxCOLUMNS, such as 64x8")
     return positive(parts[0]), positive(parts[1])

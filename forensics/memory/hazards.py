@@ -7,7 +7,7 @@ from typing import NamedTuple
 from forensics.memory.buffers import Buffer
 from forensics.memory.instructions import Compute, Copy, Instruction, Slot, Use, Writer, operands
 from forensics.memory.runs import Work
-from forensics.memory.spans import Span, merged
+from forensics.memory.spans import Span, merged, rounded_up
 
 
 class Kind(StrEnum):
@@ -79,7 +79,7 @@ def is_short(op: Instruction, line: int) -> bool:
 
 
 def on_chip_bytes(buffers: Iterable[Buffer], block: int) -> int:
-    return sum(-(-buffer.bytes // block) * block for buffer in buffers if buffer.space == "ub")
+    return sum(rounded_up(buffer.bytes, block) for buffer in buffers if buffer.space == "ub")
 
 
 def fetches(op: Writer | Use) -> dict[Buffer, list[Span]]:

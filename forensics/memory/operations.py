@@ -7,6 +7,7 @@ from forensics.errors import ForensicsError
 from forensics.memory.arguments import Number, choice, each, items, number, shown, text, whole
 from forensics.memory.buffers import View, as_view
 from forensics.memory.instructions import Compute, Copy, Instruction, Slot, Use
+from forensics.memory.spans import rounded_up
 
 _MOST_SOURCES = 8
 
@@ -59,13 +60,13 @@ def copy(
 ) -> Copy:
     """Moves `bytes` rounded to `unit`; the excess is padding. A stride runs from one burst's start to the next's."""
     asked, unit, bursts = whole(bytes, "bytes"), whole(unit, "unit", 1), whole(bursts, "bursts")
-    units = -(-asked // unit) if choice(round, "rounding", ("up", "down")) == "up" else asked // unit
+    moved = rounded_up(asked, unit) if choice(round, "rounding", ("up", "down")) == "up" else asked - asked % unit
     limits.require_within(bursts, limits.MODEL_STEPS, "bursts in a copy")
     return Copy(
         as_view(dst, "dst"),
         as_view(src, "src"),
         asked,
-        units * unit,
+        moved,
         bursts,
         asked if dst_stride is None else whole(dst_stride, "dst_stride"),
         asked if src_stride is None else whole(src_stride, "src_stride"),

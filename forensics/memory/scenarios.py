@@ -10,6 +10,7 @@ from forensics.memory.instructions import Instruction
 from forensics.memory.operations import cast, copy, fill, store
 from forensics.memory.outputs import REPLAYED_BYTES
 from forensics.memory.replay import cost
+from forensics.memory.spans import rounded_up
 
 
 @dataclass(frozen=True)
@@ -61,9 +62,8 @@ class CopyScenario:
         width = dtype_named(self.dtype).size
         stride, src_stride = self.stride or self._pitch(self.dst_space, block), self._pitch(self.src_space, block)
         # The source has room for what a rounded-up length fetches, since the question is about the destination.
-        source = buffer(
-            (self.rows - 1) * src_stride + max(src_stride, _up(self.row_bytes, self.unit)), self.src_space, name="src"
-        )
+        last_row = max(src_stride, rounded_up(self.row_bytes, self.unit))
+        source = buffer((self.rows - 1) * src_stride + last_row, self.src_space, name="src")
         size = self.size or self.dst_at + (self.rows - 1) * stride + max(stride, self.row_bytes)
         target = buffer(size, self.dst_space, initialised=False, name="dst")
         columns = stride // width if self.rows > 1 and stride % width == 0 else None
@@ -76,7 +76,7 @@ class CopyScenario:
 
     def _pitch(self, space: str, block: int) -> int:
         """Rows are packed in global memory, and begin on a block on chip."""
-        return _up(self.row_bytes, block) if space == "ub" else self.row_bytes
+        return rounded_up(self.row_bytes, block) if space == "ub" else self.row_bytes
 
 
 def _numbered(source: View, count: int, ops: Sequence[Instruction]) -> list[Instruction]:
@@ -84,7 +84,3 @@ def _numbered(source: View, count: int, ops: Sequence[Instruction]) -> list[Inst
     handled = count * source.dtype.size + cost(ops)
     limits.require_within(handled, REPLAYED_BYTES, "bytes to follow as real values")
     return [store(source, range(1, count + 1)), *ops]
-
-
-def _up(amount: int, unit: int) -> int:
-    return -(-amount // unit) * unit

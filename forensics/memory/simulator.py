@@ -83,6 +83,7 @@ class Result:
         return [hazard for hazard in self.found if hazard.kind is kind]
 
     def finish(self) -> None:
+        """Find every hazard now, and count the work that it took."""
         self.work = len(self.found) + self._provenance.work.steps
 
     @cached_property

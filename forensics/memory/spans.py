@@ -45,6 +45,10 @@ def total(spans: Iterable[Span]) -> int:
     return sum(end - start for start, end in spans)
 
 
+def rounded_up(amount: int, unit: int) -> int:
+    return -(-amount // unit) * unit
+
+
 def listed(spans: Sequence[Span], what: str) -> list[int]:
     limits.require_within(total(spans), limits.VALUE_ITEMS, what)
     numbers: list[int] = []

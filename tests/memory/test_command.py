@@ -64,7 +64,7 @@ def test_each_combination_of_assumptions_is_a_run(folder):
 
 
 def test_a_range_that_starts_inside_a_row(folder):
-    (model,) = models(folder, *WIDEN, "--shape", "10x5", "--count", 48, "--step", 32)
+    (model,) = models(folder, *WIDEN, "--shape", "１０ｘ５", "--count", 48, "--step", 32)
     assert model["outputs"][0]["fates"]["damaged"]["blocks"] == [
         {"rows": [1, 2], "columns": [3, 5]},
         {"rows": [2, 9], "columns": [0, 5]},
