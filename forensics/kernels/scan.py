@@ -1,8 +1,10 @@
 """Finds the buffer hazards in a snapshot's kernels, one operator at a time."""
 
+import gc
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 from forensics.changes.workers import spread
 from forensics.errors import ForensicsError
@@ -17,6 +19,10 @@ Progress = Callable[[int, int], None]
 _Found = list[tuple[Rank, Finding]]
 # Bytes of source, apart from the largest operator, that pay for starting workers.
 _WORTH_SPREADING = 50_000
+# The collector cannot see how large a parse tree is, and would keep dead ones. So each worker runs it whenever all
+# together have got through this much more source, which bounds what they keep however many they are.
+# A scan that would soon be over is spared it.
+_WORTH_COLLECTING = 8_000_000
 
 
 @dataclass(frozen=True)
@@ -38,15 +44,19 @@ def scan(
     for path in kernels:
         sizes[operator_folder(path)] += len(snapshot.read(path))
 
+    ordered = _in_working_order(sizes)
+    reached = dict(zip(ordered, accumulate(sizes[folder] for folder in ordered), strict=True))
+    collected_at = 0
+
     def examine_folder(folder: str) -> _Found:
+        nonlocal collected_at
+        if reached[folder] - collected_at > _WORTH_COLLECTING and sizes.total() > 2 * _WORTH_COLLECTING:
+            gc.collect()
+            collected_at = reached[folder]
         operator = operators.load(folder)
         return _on_roomy_stack(lambda: examine(operator, wanted.intersection(operator.contents), detailed))
 
-    # The very large first and the small last, so that no core is left with a long one at the end.
-    # Otherwise neighbours stay together, since they share headers.
-    total = sizes.total()
-    ordered = sorted(sizes, key=lambda folder: (-(32 * sizes[folder] // total), sizes[folder] * len(sizes) < total))
-    is_large = total - max(sizes.values(), default=0) > _WORTH_SPREADING
+    is_large = sizes.total() - max(sizes.values(), default=0) > _WORTH_SPREADING
     results: dict[str, _Found] = {}
     found = spread(examine_folder, ordered, batch=1) if is_large else map(examine_folder, ordered)
     for folder, findings in zip(ordered, found, strict=True):
@@ -61,9 +71,21 @@ def scan(
     return ScanResult(tuple(kernels), tuple(gravest[at][1] for at in sorted(gravest)))
 
 
+def _in_working_order(sizes: Counter[str]) -> list[str]:
+    """The very large first and the small last, so that no core is left with a long one at the end.
+
+    Otherwise neighbours stay together, since they share headers.
+    """
+    total = sizes.total()
+    return sorted(sizes, key=lambda folder: (-(32 * sizes[folder] // total), sizes[folder] * len(sizes) < total))
+
+
 def _on_roomy_stack(work: Callable[[], _Found]) -> _Found:
     """CPython keeps frames in chunks of 16 KB, and maps or unmaps one whenever the stack crosses an edge, which an
-    interpreter's recursion does all the time. A frame of just over 512 KB gets a chunk with as much to spare."""
+    interpreter's recursion does all the time. A frame of just over 512 KB gets a chunk with as much to spare.
+
+    Python has no setting for this. The frame is only larger than it need be, so no result can change.
+    """
     return work()
 
 
