@@ -47,6 +47,19 @@ def test_whether_a_buffer_is_free(folder, body, state):
     assert ask(folder, body).borrow.state == state
 
 
+@pytest.mark.parametrize(
+    ("then", "state"),
+    [
+        ("Duplicate(y, 0.0f, n); Abs(z, x, n);", "live"),
+        ("q.EnQue(x); Duplicate(y, 0.0f, n); q.EnQue(y); Abs(z, q.DeQue<float>(), n);", "unknown"),
+        ("Duplicate(y, 0.0f, n); q.EnQue(y); Abs(z, q.DeQue<float>(), n);", "free"),
+    ],
+)
+def test_filling_one_block_of_a_queue_does_not_free_another(folder, then, state):
+    body = f"x = q.AllocTensor<float>(); {WRITE} {HERE} y = q.AllocTensor<float>(); {then}"
+    assert ask(folder, body, "q").borrow.state == state
+
+
 def test_tensors_cut_out_by_index_end_where_the_next_begins(folder):
     init = "auto all = a.Get<float>(); x = all[0]; y = all[n]; z = all[2 * n];"
     result = ask(folder, f"{WRITE} {HERE} Abs(z, y, m);", init=init)

@@ -102,13 +102,15 @@ class Timeline:
     def liveness(self, moment: Moment) -> Liveness:
         here = _conditions(moment.facts, moment.loops)
         doubt, is_assumed = None, False
+        held = {touch.block for touch in self.touches[: moment.index]}
+        of_held_blocks = {touch for touch in self.touches[moment.index :] if touch.block in held}
         for future in self._futures(moment):
             writes: list[tuple[Touch, Conditions]] = []
             for touch, conditions in future:
                 if not _agree(here, conditions):
                     continue
                 if touch.effect is not Effect.WRITE:
-                    found = self._exposure(touch, here | conditions, writes)
+                    found = self._exposure(touch, here | conditions, writes, touch in of_held_blocks)
                     if found.state is State.LIVE:
                         return found
                     doubt, is_assumed = doubt or found.reader, is_assumed or found.is_assumed
@@ -116,11 +118,17 @@ class Timeline:
                     writes.append((touch, conditions))
         return Liveness(State.UNKNOWN, doubt) if doubt else Liveness(State.FREE, None, is_assumed)
 
-    def _exposure(self, read: Touch, known: Conditions, writes: list[tuple[Touch, Conditions]]) -> Liveness:
+    def _exposure(
+        self, read: Touch, known: Conditions, writes: list[tuple[Touch, Conditions]], is_held: bool
+    ) -> Liveness:
         by_cover: dict[Cover, list[Conditions]] = {cover: [] for cover in Cover}
         unknown = []
         for write, conditions in writes:
-            if write.effect is Effect.UNKNOWN:
+            # Filling one block of a queue leaves another as it was. Which one a negative number means is not known.
+            is_other_block = write.block != read.block and (is_held or read.block < 0)
+            if is_other_block and min(write.block, read.block) > 0:
+                continue
+            if write.effect is Effect.UNKNOWN or is_other_block:
                 unknown.append(conditions)
             elif (cover := self._cover(write, read)) is Cover.WHOLE and conditions.items() <= known.items():
                 return Liveness(State.FREE)

@@ -40,6 +40,10 @@ class Touch:
     access: Access
     effect: Effect
 
+    @property
+    def block(self) -> int:
+        return self.access.tensor.block
+
 
 def subjects(run: Run, name: str, path: str) -> list[Subject]:
     tensors = [*run.named, *(access.tensor for step in run.steps for access in step.accesses)]
