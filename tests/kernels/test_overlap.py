@@ -57,6 +57,36 @@ CASES = {
             Cast(wide, narrow, RoundMode::CAST_NONE, count); // refuted
             count += 64;
         }""",
+    "a count that no turn of a loop raises": """
+        uint32_t count = 64;
+        for (uint32_t i = 0; i < m; i++) {
+            if (i == m - 1) { count = n % 64; }
+            Cast(wide, narrow, RoundMode::CAST_NONE, count); // holds
+        }
+        for (uint32_t part = 64; part > 0; part /= 2) {
+            Cast(wide, narrow, RoundMode::CAST_NONE, part); // holds
+        }
+        for (uint32_t left = n; left > 0; left -= 128) {
+            Cast(wide, narrow, RoundMode::CAST_NONE, min(left, 128)); // refuted
+        }""",
+    "what a loop leaves over": """
+        uint32_t left = n;
+        while (left >= 65) { left -= 64; }
+        Cast(wide, narrow, RoundMode::CAST_NONE, left); // holds
+        for (left = n; left > 65;) { left -= 64; }
+        Cast(wide, narrow, RoundMode::CAST_NONE, left); // refuted
+        for (left = n; left > 64; left -= 64) { if (m) break; }
+        Cast(wide, narrow, RoundMode::CAST_NONE, left); // refuted""",
+    "leaving through a switch or a do-while of one turn": """
+        do { if (n > 64) break; } while (0);
+        switch (m) { case 1: if (n > 64) break; n++; default: break; }
+        Cast(wide, narrow, RoundMode::CAST_NONE, n); // refuted
+        for (uint32_t i = 0; i < m; i++) {
+            switch (n > 64) { case true: continue; default: { break; } }
+            Cast(wide, narrow, RoundMode::CAST_NONE, n); // holds
+        }
+        do { if (n > 64) { return; } } while (0);
+        Cast(wide, narrow, RoundMode::CAST_NONE, n); // holds""",
     "queues": """
         auto first = q.AllocTensor<T>(); auto second = q.AllocTensor<float>();
         Cast(second, first, RoundMode::CAST_NONE, n); // holds
@@ -76,7 +106,8 @@ CASES = {
         Cast(wide, narrow, RoundMode::CAST_NONE, 64, 2, {1, 1, 8, 4}); // refuted
         Cast(narrow, wide, RoundMode::CAST_RINT, 64, n, {1, 1, 4, 8}); // holds
         Add(wide, wide, wide[8], 8, n, {1, 1, 1, 2, 2, 2}); // holds
-        Add(wide[8], wide, wide, 8, n, {1, 1, 1, 3, 2, 2}); // unverified""",
+        Add(wide[8], wide, wide, 8, n, {1, 1, 1, 3, 2, 2}); // unverified
+        Adds(wide, wide, 1.0f, 64, n, Elsewhere()); // unverified""",
     "Gather and Brcb": """
         auto offsets = b.Get<uint32_t>();
         Gather(wide, wide, offsets, 0, n); // refuted overlap

@@ -38,6 +38,29 @@ def test_the_preprocessor_picks_by_type(folder):
     assert_as_commented(folder, operator(f"{IN_PLACE} // holds", types="DT_FLOAT16, DT_FLOAT", entry=entry))
 
 
+def test_code_under_if_0_is_a_comment(folder):
+    members = f"""
+#if 0 // before the fix
+#define COUNT 128
+#ifdef OLD
+#else
+#endif
+        void Widen() {{ {IN_PLACE} }}
+#else
+#define COUNT 64
+        void Widen() {{
+#if (0)
+            if (n) {{
+#elif 1
+            if (m) {{
+#endif
+                Cast(a.Get<float>(), a.Get<T>(), RoundMode::CAST_NONE, COUNT); // holds
+            }}
+        }}
+#endif"""
+    assert len(assert_as_commented(folder, operator("Widen();", members))) == 1
+
+
 def test_aliases_traits_and_constants(folder):
     above = """
         constexpr uint32_t ROW = 2 * 32;
@@ -148,6 +171,25 @@ def test_register_code_and_namesakes_are_not_instructions(folder):
         __VEC_SCOPE__ { RegTensor<float> r; Cast<float, half>(r, r, mask); Reg::Add(r, r, r, mask); }
         Gather(a.Get<float>(), a.Get<float>());"""
     assert scanned(folder, operator(body, "void Gather(LocalTensor<float> x, LocalTensor<float> y) {}")) == ()
+
+
+@pytest.mark.parametrize(
+    ("change", "verdict"),
+    [
+        ("wide = a.Get<float>();", "refuted overlap"),
+        ("skip = 4;", "refuted misaligned"),
+        ("wide = b.Get<float>();", "holds"),
+    ],
+)
+def test_a_repeated_call_is_still_judged_when_a_member_differs(folder, change, verdict):
+    members = f"""
+        void Outer() {{ Inner(); }}
+        void Inner() {{
+            Cast(wide[skip], a.Get<T>(), RoundMode::CAST_NONE, n); // {verdict}
+        }}
+        LocalTensor<float> wide;
+        uint32_t skip = 0;"""
+    assert_as_commented(folder, operator(f"wide = b.Get<float>(); Outer(); {change} Outer();", members))
 
 
 def test_a_repeated_call_is_still_judged_when_its_arguments_differ(folder):

@@ -84,6 +84,8 @@ def _judge_stream(step: Step, written: Access, read: Access) -> Judgement:
     widths = (width(one.element), width(other.element))
     narrows = step.kind is not Kind.CONVERT or (not other.is_packed and _is_no_wider(*widths))
     is_dense = written.strides is None
+    if is_dense and count is None:
+        return _APART if lie_apart(written, read, facts) else _UNTRACED_SHAPE
     if narrows and written.strides == read.strides and one.offset == other.offset:
         return _NEVER_AHEAD
     if step.repeats == 1:

@@ -3,8 +3,9 @@
 from forensics.kernels import vocabulary
 from forensics.kernels.interpreter.instructions import note_untraced_use
 from forensics.kernels.interpreter.machine import Handlers, Machine
-from forensics.kernels.interpreter.names import outer_name, same_type
+from forensics.kernels.interpreter.names import ELEMENT_TYPES, outer_name, same_type
 from forensics.kernels.interpreter.objects import copied, field, find_variable, forget
+from forensics.kernels.interpreter.repeats import note_assignment
 from forensics.kernels.interpreter.sdk import tensor_method
 from forensics.kernels.interpreter.values import (
     GLOBAL_MEMORY,
@@ -98,6 +99,8 @@ def _name(machine: Machine, name: ir.Name) -> Value:
     frame, cell = machine.frame, None
     if name.scope is None:
         cell = frame.variables.get(name.name) or (frame.this.fields.get(name.name) if frame.this else None)
+    if cell is None and name.name in ELEMENT_TYPES:
+        return ELEMENT_TYPES[name.name]
     if cell := cell or (find_variable(machine, name) if frame.this else None):
         value = cell.value
         is_plain = value.operator != "?" if type(value) is Term else value is not None and type(value) is not Choice
@@ -212,7 +215,10 @@ def _store(machine: Machine, cell: Cell, assign: ir.Assign, value: Value) -> Val
     if not cell.name and type(before) is Tensor:
         # An element, through a raw pointer.
         note_untraced_use(machine, "=", assign.line, [before])
-    machine.write(cell, machine.christen(value, cell.short_name, assign.line))
+    name, this = cell.short_name, machine.frame.this
+    if this and this.fields.get(name) is cell:
+        note_assignment(machine, this, name, before, value)
+    machine.write(cell, machine.christen(value, name, assign.line))
     return before if assign.postfix else value
 
 

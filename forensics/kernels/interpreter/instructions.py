@@ -61,7 +61,8 @@ def _note_sharing(machine: Machine, step: Step, tensors: Sequence[Tensor]) -> No
     for source in tensors[1:]:
         if source.buffer is tensors[0].buffer and step.kind is not Kind.OTHER:
             machine.shared.casts_in_one_buffer |= step.kind is Kind.CONVERT
-            machine.delicate_steps += step.kind is Kind.CONVERT or source.offset is not tensors[0].offset
+            if step.kind is Kind.CONVERT or source.offset is not tensors[0].offset:
+                machine.delicate_steps.append(step)
 
 
 def _measured(

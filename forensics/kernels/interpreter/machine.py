@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -63,6 +64,7 @@ class Shared:
     # What `repeats` remembers.
     instantiated: set[tuple[object, ...]] = field(default_factory=set)
     harmless: set[tuple[object, ...]] = field(default_factory=set)
+    callees: defaultdict[Definition, set[Function]] = field(default_factory=lambda: defaultdict(set))
     casts_in_one_buffer: bool = False
 
 
@@ -97,8 +99,10 @@ class Machine:
         self.types_named_within: list[Type] = []
         # For calls of one shape on one object: how often they were run, and the variables that they changed.
         self.effects: dict[object, tuple[int, dict[Cell, None]]] = {}
-        # How many steps had a verdict that rests on how two numbers compare.
-        self.delicate_steps = 0
+        # The fields that were given one value and then another, which a method may read in place of an argument.
+        self.reassigned: dict[Instance, set[str]] = {}
+        # The steps whose verdict rests on how two numbers compare.
+        self.delicate_steps: list[Step] = []
         self.counts_by_mask = Cell("mask mode", 0)
 
     def evaluate(self, expression: ir.Expression) -> Value:

@@ -12,7 +12,7 @@ from forensics.kernels.syntax import ir
 from forensics.kernels.syntax.program import nearest
 from forensics.kernels.syntax.source import Class, Definition, Function, Parameters, Variable
 
-_ELEMENT_TYPES = {spelling: Type(name) for spelling, name in vocabulary.TYPE_NAMES.items()}
+ELEMENT_TYPES = {spelling: Type(name) for spelling, name in vocabulary.TYPE_NAMES.items()}
 _TRAITS = vocabulary.SAME_TYPE | vocabulary.CONDITIONAL_TYPE
 _SDK_TYPES = {*vocabulary.TENSOR_TYPES, *vocabulary.BUFFER_TYPES, *vocabulary.STRUCTURES, *_TRAITS}
 
@@ -127,10 +127,8 @@ def deduce(machine: Machine, parameters: Parameters, pattern: ir.Expression, val
 
 
 def outer_name(machine: Machine, name: ir.Name) -> Value:
-    """A name that is neither a local variable nor a field."""
+    """A name that is not a local variable, a field or an element type."""
     word = name.name
-    if word in _ELEMENT_TYPES:
-        return _ELEMENT_TYPES[word]
     if name.scope is not None:
         if (value := _qualified(machine, name, name.scope)) is not None:
             return value

@@ -19,6 +19,7 @@ from forensics.kernels.interpreter.values import (
     Tensor,
     Type,
     Value,
+    is_lost,
 )
 from forensics.kernels.symbolic.terms import Term
 from forensics.kernels.syntax.source import Function
@@ -41,6 +42,8 @@ def unless_repeat(machine: Machine, call: Invocation, run: Callable[[Machine, In
     this, function = call.this, call.function
     if machine.watch or machine.frame.depth == 0:
         return run(machine, call)
+    if this:
+        machine.shared.callees[machine.frame.definition].add(function)
     if this and machine.frame.this is None:
         is_known = _is_known_instantiation(machine, call)
         if this.postponed is not None and is_known and function.returns_nothing:
@@ -60,6 +63,27 @@ def unless_repeat(machine: Machine, call: Invocation, run: Callable[[Machine, In
     ):
         return 0 if _is_known_instantiation(machine, call) else run(machine, call)
     return _once_for_each_shape(machine, call, run)
+
+
+def note_assignment(machine: Machine, this: Instance, name: str, before: Value, after: Value) -> None:
+    """A field that changes shape may change the verdicts in any method, as an argument would."""
+    if _was_in_use(before, after) and _shape(before, {}, True, 0) != _shape(after, {}, True, 0):
+        machine.reassigned.setdefault(this, set()).add(name)
+
+
+def _was_in_use(before: Value, after: Value) -> bool:
+    if type(before) is int:
+        # A 0 that the host's value replaces is only a default.
+        return before != 0 or type(after) is int
+    return before.buffer.is_traced if type(before) is Tensor else type(before) is Term and not is_lost(before)
+
+
+def _fields_named(machine: Machine, method: Function, this: Instance) -> list[str]:
+    """The reassigned fields that stand in its text, or in that of a method which it has been seen to call."""
+    reached = [method]
+    for each in reached:
+        reached += machine.shared.callees[each].difference(reached)
+    return sorted({name for each in reached for name in each.words & machine.reassigned[this]})
 
 
 def is_kernel_class(scope: Scope) -> bool:
@@ -129,6 +153,9 @@ def _once_for_each_shape(machine: Machine, call: Invocation, run: Callable[[Mach
     scope = call.this.scope if call.this else call.scope
     buffers: dict[Buffer, object] = {}
     shapes = [_shape(value, buffers, call.this is not None, 2) for value in call.given.values]
+    if call.this in machine.reassigned:
+        fields = _fields_named(machine, call.function, call.this)
+        shapes += [(name, _shape(call.this.fields[name].value, buffers, True, 0)) for name in fields]
     if scope and scope.traits is None:
         scope.traits = _traits([cell.value for cell in scope.bindings.values()])
     types = (scope and scope.traits, _traits((*call.given.types, *machine.types_named_within)))
@@ -138,10 +165,10 @@ def _once_for_each_shape(machine: Machine, call: Invocation, run: Callable[[Mach
     earlier = machine.effects.get((key, call.this))
     if earlier and earlier[0] >= _RUNS_BEFORE_SUMMARY and not machine.shared.casts_in_one_buffer:
         return _as_before(machine, call, earlier[1])
-    start, born, delicate = len(machine.journal), machine.tick(), machine.delicate_steps
+    start, born, delicate = len(machine.journal), machine.tick(), len(machine.delicate_steps)
     steps_left = machine.shared.steps_left
     result = run(machine, call)
-    if delicate == machine.delicate_steps:
+    if delicate == len(machine.delicate_steps):
         written = {cell: None for cell, _ in machine.journal[start:] if cell.born < born}
         if not written and call.function.returns_nothing:
             machine.shared.harmless.add(key)

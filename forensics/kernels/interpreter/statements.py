@@ -1,12 +1,15 @@
 """Running statements. Each gives the condition under which the one after it is reached."""
 
+from collections.abc import Mapping
+
 from forensics.kernels.interpreter.calls import initial_value
 from forensics.kernels.interpreter.expressions import fill, locate
 from forensics.kernels.interpreter.machine import Handlers, Machine
 from forensics.kernels.interpreter.objects import blank_array, converted, copied, find_variable, forget
 from forensics.kernels.interpreter.trace import Turn
 from forensics.kernels.interpreter.values import Cell, Instance, Tensor, Value, is_lost, is_unset, same_place
-from forensics.kernels.symbolic.terms import COUNTER, Number, Term, add, both, multiply
+from forensics.kernels.symbolic.algebra import Fact, at_most, split_fact
+from forensics.kernels.symbolic.terms import COUNTER, Number, Term, add, both, combine, multiply
 from forensics.kernels.syntax import ir
 
 # The name of the step that marks the passing of a watched line.
@@ -115,7 +118,19 @@ def _loop(machine: Machine, loop: ir.Loop) -> Number:
     if not loop.tests_last and _first_test(machine, loop) == 0:
         return 1
     _run_any_turn(machine, loop)
+    _bound_what_is_left(machine, loop)
     return 1
+
+
+def _bound_what_is_left(machine: Machine, loop: ir.Loop) -> None:
+    """After `while (left > tile)`, no more than a tile is left."""
+    test = loop.condition
+    if type(test) is not ir.Binary or test.operator not in (">", ">=") or type(test.left) is not ir.Name:
+        return
+    cell = find_variable(machine, test.left)
+    if cell and type(left := cell.value) is Term and is_lost(left) and not ir.leaves_by(loop.body, ("break",)):
+        most = add(machine.number(test.right), -(test.operator == ">="))
+        machine.write(cell, machine.christen(combine("min", left, most), cell.short_name, loop.line))
 
 
 def _first_test(machine: Machine, loop: ir.Loop) -> Number:
@@ -164,6 +179,7 @@ def _run_any_turn(machine: Machine, loop: ir.Loop) -> None:
     results = len(machine.frame.results)
     for attempts_left in reversed(range(_MOST_ATTEMPTS)):
         start, steps, born = len(machine.journal), len(machine.steps), machine.tick()
+        firsts, delicate = {cell: cell.value for cell in changing}, len(machine.delicate_steps)
         for cell in changing:
             if not is_unset(cell.value):
                 forget(machine, cell)
@@ -182,9 +198,30 @@ def _run_any_turn(machine: Machine, loop: ir.Loop) -> None:
             del machine.steps[steps:]
         changing |= dict.fromkeys(missed)
         learnt.update(cell.name for cell in missed)
+    if len(machine.delicate_steps) > delicate and not machine.watch:
+        bounds = _never_growing(firsts, became)
+        for step in machine.delicate_steps[delicate:]:
+            step.facts += bounds
     for cell, value in became.items():
         is_number = type(value) is int or type(value) is Term
         machine.write(cell, machine.lost(cell.name) if is_number and value != cell.value else value)
+
+
+def _never_growing(firsts: Mapping[Cell, Value], became: Mapping[Cell, Value]) -> tuple[Fact, ...]:
+    """For each number that no turn takes above its first value, the fact that it is no larger."""
+    bounds: tuple[Fact, ...] = ()
+    for cell, first in firsts.items():
+        during, after = cell.value, became.get(cell)
+        if first and isinstance(first, int | Term) and isinstance(during, Term) and isinstance(after, int | Term):
+            bound = split_fact(combine("<=", during, first), True)
+            if not _plainly_grows(after) and at_most(after, first, bound):
+                bounds += bound
+    return bounds
+
+
+def _plainly_grows(after: Number) -> bool:
+    """Most that a loop changes are running sums, and a proof that fails is slow."""
+    return type(after) is Term and after.operator == "+" and not (type(last := after.operands[1]) is int and last < 0)
 
 
 def _matters(before: Value, after: Value) -> bool:

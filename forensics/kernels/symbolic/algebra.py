@@ -56,6 +56,8 @@ def _plus(left: Polynomial, right: Polynomial, scale: int = 1) -> Polynomial:
 
 
 def _product(left: Polynomial, right: Polynomial) -> Polynomial:
+    if scale := constant(right):
+        return {monomial: factor * scale for monomial, factor in left.items()}
     total: Polynomial = {}
     for monomial, factor in right.items():
         for other, scale in left.items():

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Literal
 
 Arguments = tuple["Expression", ...]
 
@@ -144,10 +145,17 @@ class Loop:
 
 @dataclass(slots=True, eq=False)
 class Leave:
-    """`return`, or else `break` or `continue`."""
-
-    returns: bool
+    keyword: Literal["return", "break", "continue"]
     value: Expression | None = None
 
 
 Statement = Expression | Declare | Block | If | Loop | Leave
+
+
+def leaves_by(statement: Statement | None, keywords: tuple[str, ...]) -> bool:
+    """Whether one of these keywords stands in it, outside any loop of its own."""
+    if isinstance(statement, Block):
+        return any(leaves_by(each, keywords) for each in statement.statements)
+    if isinstance(statement, If):
+        return leaves_by(statement.then, keywords) or leaves_by(statement.otherwise, keywords)
+    return isinstance(statement, Leave) and statement.keyword in keywords

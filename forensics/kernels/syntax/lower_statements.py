@@ -1,6 +1,7 @@
 """Statements and declarations: from tree-sitter's nodes to the IR."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 
 from tree_sitter import Node
 
@@ -114,20 +115,24 @@ class Lowering(ExpressionLowering):
         body = self.statement(node.child_by_field_name("body"))
         assigned = frozenset(self.assigned)
         step = self.expression(update) if update else None
-        if node.type == "do_statement":
-            # The test comes last, so it says nothing of the first turn. `do ... while (0)` has only that one.
-            loop = ir.Loop(0 if condition == 0 else ir.UNKNOWN, None, body, line_of(node), assigned, False, True)
+        line = line_of(node)
+        loop: ir.Statement
+        if node.type != "do_statement":
+            loop = ir.Loop(condition, step, body, line, assigned, self.fills_array, False)
+        elif condition == 0:
+            loop = _once(body, line, "break", "continue")
         else:
-            loop = ir.Loop(condition, step, body, line_of(node), assigned, self.fills_array, False)
+            # The test comes last, so it says nothing of the first turn.
+            loop = ir.Loop(ir.UNKNOWN, None, body, line, assigned, False, True)
         self.assigned, self.fills_array = outer | self.assigned, outer_fills
         statements = (*setup, loop)
-        return [ir.Block(statements, ((loop.line, node.end_point[0] + 1),) * len(statements), bool(setup))]
+        return [ir.Block(statements, ((line, node.end_point[0] + 1),) * len(statements), bool(setup))]
 
     def _switch(self, node: Node) -> list[ir.Statement]:
-        """A chain of ifs, inside a loop of one turn that `break` leaves."""
+        """A chain of ifs."""
         subject = self.part(node, "condition")
         cases = [case for case in node.children[-1].named_children if case.type == "case_statement"]
-        arms: list[tuple[ir.Expression, ir.Block]] = []
+        arms: list[tuple[ir.Expression, ir.Statement]] = []
         default: ir.Statement | None = None
         following = ir.Block((), (), False)
         for case in reversed(cases):
@@ -137,13 +142,13 @@ class Lowering(ExpressionLowering):
                 own = ir.Block(own.statements + following.statements, own.lines + following.lines, True)
             following = own
             if label:
-                arms.append((ir.Binary("==", subject, self.expression(label)), own))
+                arms.append((ir.Binary("==", subject, self.expression(label)), _without_last_break(own)))
             else:
-                default = own
+                default = _without_last_break(own)
         chain = default
         for test, arm in arms:
             chain = ir.If(test, arm, chain)
-        return [ir.Loop(0, None, chain, line_of(node), frozenset(), False, True)] if chain else []
+        return [_once(chain, line_of(node), "break")] if chain else []
 
     def _preprocessor_if(self, node: Node) -> list[ir.Statement]:
         hoisted: list[ir.Statement] = []
@@ -168,6 +173,18 @@ class Lowering(ExpressionLowering):
         return ir.If(condition, body, self._preprocessor_branch(alternative, hoisted) if alternative else None)
 
 
+def _once(body: ir.Statement, line: int, *exits: str) -> ir.Statement:
+    """A loop of one turn, if one of these keywords needs it. A loop would take a `return` for its own end."""
+    return ir.Loop(0, None, body, line, frozenset(), False, True) if ir.leaves_by(body, exits) else body
+
+
+def _without_last_break(statement: ir.Statement) -> ir.Statement:
+    if isinstance(statement, ir.Block) and statement.statements:
+        *others, last = statement.statements
+        return replace(statement, statements=(*others, _without_last_break(last)))
+    return ir.Block((), (), False) if isinstance(statement, ir.Leave) and statement.keyword == "break" else statement
+
+
 def _leaves(statement: ir.Statement) -> bool:
     if isinstance(statement, ir.Block):
         return any(map(_leaves, statement.statements[-1:]))
@@ -183,8 +200,9 @@ _LOWER: dict[str, Callable[[Lowering, Node], Iterable[ir.Statement]]] = {
     "if_statement": Lowering._if,
     **dict.fromkeys(("for_statement", "for_range_loop", "while_statement", "do_statement"), Lowering._loop),
     "switch_statement": Lowering._switch,
-    "return_statement": lambda self, node: [ir.Leave(True, self._inner(node) if node.named_child_count else None)],
-    **dict.fromkeys(("break_statement", "continue_statement"), lambda self, node: [ir.Leave(False)]),
+    "return_statement": lambda self, node: [ir.Leave("return", self._inner(node) if node.named_child_count else None)],
+    "break_statement": lambda self, node: [ir.Leave("break")],
+    "continue_statement": lambda self, node: [ir.Leave("continue")],
     **dict.fromkeys(("preproc_if", "preproc_ifdef"), Lowering._preprocessor_if),
     **dict.fromkeys(("using_declaration", "static_assert_declaration", "preproc_call"), lambda self, node: []),
 }

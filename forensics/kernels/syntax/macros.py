@@ -20,6 +20,8 @@ _USE = re.compile(
     r"[#d_A-Z](?:(?<=#)[ \t]*(?:ifn?def|undef|include|pragma)[^\n]*|(?<=d)efined[ (]{1,9}\w+"
     r"|(?<!\w.)(?:(?<=[A-Z])|(?<=_)_*+[A-Z])\w*)"
 )
+_IF_ZERO = re.compile(r"#[ \t]*if[ \t(]++0[ \t)]*+(?=\n)")
+_CONDITIONAL = re.compile(r"#[ \t]*(if|elif|else|endif)")
 _PUNCTUATION = re.compile(r"[(),]")
 _OPENING = re.compile(r"\s{0,200}\(")
 _WORD = re.compile(r"\w+")
@@ -36,7 +38,7 @@ class Macro(NamedTuple):
 
 @dataclass(frozen=True)
 class Unexpanded:
-    """A file without its comments and its #define lines. Each character stands for one byte."""
+    """A file without its comments, `#if 0` branches and #define lines. Each character stands for one byte."""
 
     text: str
     macros: Mapping[str, list[Macro]]
@@ -64,7 +66,24 @@ def take_macros(content: bytes) -> Unexpanded:
         removed += len(match[0]) - len(left)
         return left
 
-    return Unexpanded(_DEFINE.sub(take, text), macros)
+    return Unexpanded(_DEFINE.sub(take, _without_dead_code(text)), macros)
+
+
+def _without_dead_code(text: str) -> str:
+    """`#if 0` makes a comment of its branch. Any branch that follows becomes the first."""
+    pieces, done = [], 0
+    while dead := _IF_ZERO.search(text, done):
+        depth = 0
+        for mark in _CONDITIONAL.finditer(text, dead.end()):
+            if depth == 0 and mark[1] != "if":
+                break
+            depth += (mark[1] == "if") - (mark[1] == "endif")
+        else:
+            break
+        opening = {"elif": "#if", "else": "#if 1", "endif": ""}[mark[1]]
+        pieces += [text[done : dead.start()], _line_ends(text[dead.start() : mark.start()]), opening]
+        done = mark.end()
+    return "".join([*pieces, text[done:]])
 
 
 def expand(file: Unexpanded, inherited: Mapping[str, list[Macro]]) -> str:
