@@ -10,10 +10,10 @@ from forensics.changes.hunks import as_one, read_hunks, read_whole_file
 from forensics.changes.linemap import LineMap
 from forensics.changes.model import Change, FileChange, Status
 from forensics.changes.trees import as_trees
-from forensics.changes.workers import spread
 from forensics.errors import LimitError
 from forensics.snapshots.base import SUBMODULE, Snapshot
 from forensics.snapshots.selection import require_matches, select
+from forensics.workers import spread
 
 _IN_PLACE = ("--no-renames", "--diff-filter=MT")
 # Git calls a file binary if this much of it holds a NUL.

@@ -6,13 +6,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
-from forensics.changes.workers import spread
 from forensics.errors import ForensicsError
 from forensics.findings import Finding, Location
 from forensics.kernels.hazards.examine import examine
 from forensics.kernels.hazards.tally import Rank
 from forensics.kernels.operators import Operators, is_kernel, operator_folder
 from forensics.snapshots.base import Snapshot
+from forensics.workers import spread
 
 # Called with how many operators are done, and how many there are.
 Progress = Callable[[int, int], None]

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from forensics.changes.workers import spread
 from forensics.claims.declarations import document_of
 from forensics.documents.document import Document
 from forensics.errors import ForensicsError
@@ -18,6 +17,7 @@ from forensics.review.provenance import lasting_name, provenance
 from forensics.snapshots.base import Snapshot
 from forensics.snapshots.commit import Commit
 from forensics.snapshots.folder import WORKTREE
+from forensics.workers import spread
 from forensics.workspace import Workspace
 
 

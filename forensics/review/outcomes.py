@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from forensics.anchors.judge import Judge
-from forensics.changes.workers import spread
 from forensics.checks import anchors, arithmetic, claims, description, pasted, totals
 from forensics.documents.document import Document
 from forensics.errors import LimitError
 from forensics.evidence import Evidence
 from forensics.findings import Finding, Outcome, Problem, Remark
 from forensics.gate.ignores import apply_ignores
+from forensics.workers import spread
 
 Progress = Callable[[str], None]
 

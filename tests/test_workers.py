@@ -9,7 +9,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux" or len(os.sched_getaffin
 
 def spreading(job):
     """Returns only when every process has let go of the output."""
-    prelude = "import os\nfrom forensics.changes.workers import spread\ntop = os.getpid()\n"
+    prelude = "import os\nfrom forensics.workers import spread\ntop = os.getpid()\n"
     script = f"{prelude}list(spread(lambda n: {job}, [0, 1]))"
     return subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=60)
 
