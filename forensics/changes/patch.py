@@ -3,16 +3,15 @@
 import posixpath
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
 from pathlib import Path
 
 from forensics import limits
 from forensics.changes.hunks import as_one, without_context
 from forensics.changes.linemap import LineMap
 from forensics.changes.model import Change, FileChange, Status
-from forensics.changes.patch_files import CUT_SHORT, PatchLines
+from forensics.changes.patch_commits import read_commits
 from forensics.errors import ForensicsError
 from forensics.files import read_bytes
 from forensics.snapshots.selection import require_matches, select
@@ -20,11 +19,6 @@ from forensics.symbols.comments import comment_lines
 
 _COLOR = re.compile(r"\x1b\[[0-9;]{0,40}[mK]")
 _COLORED_HEADER = re.compile(rf"^{_COLOR.pattern}(?:diff |--- |@@ )", re.MULTILINE)
-_COMMIT = re.compile(r"From [0-9a-f]{40,64} Mon Sep 17 |commit [0-9a-f]{40,64}(?: \(|\r?$)")
-_DIFFSTAT = re.compile(
-    r" (\d{1,9}) files? changed(?:, (\d{1,9}) insertions?\(\+\))?(?:, (\d{1,9}) deletions?\(-\))?\s*"
-)
-_AFTER_DIFFSTAT = (" create ", " delete ", " rename ", " copy ", " mode change ", " rewrite ")
 
 
 def load_patch(name: str, paths: Sequence[str] = (), context: int = 0, line_maps: bool = False) -> Change:
@@ -45,7 +39,7 @@ def read_patch(
         text = _COLOR.sub("", text)
     if "\r" in text and "\n" not in text.rstrip():
         raise ForensicsError(f"{name} has no line feeds, only carriage returns", "save it with LF or CRLF line ends")
-    commits = [files for files in _commits(name, text.removesuffix("\n").split("\n")) if files]
+    commits = read_commits(name, text.removesuffix("\n").split("\n"))
     if not commits:
         what = "is empty" if not text.strip() else "holds no unified diff"
         raise ForensicsError(f"{name} {what}", "a patch comes from git diff or diff -ruN, and is saved as UTF-8")
@@ -59,55 +53,6 @@ def read_patch(
 
 def _paths(file: FileChange) -> list[str]:
     return [file.path, file.old_path or file.path]
-
-
-def _commits(name: str, lines: list[str]) -> Iterator[list[FileChange]]:
-    """The files of each commit, oldest first."""
-    starts = [index for index, line in enumerate(lines) if _COMMIT.match(line)]
-    is_mail = any(lines[index].startswith("From ") for index in starts)
-    if is_mail:
-        # A message may well name a commit on a line of its own.
-        starts = [index for index in starts if lines[index].startswith("From ")]
-    spans = list(pairwise([0, *starts, len(lines)]))
-    for start, stop in spans if is_mail else reversed(spans):
-        if start < stop and is_mail and _COMMIT.match(lines[start]):
-            yield _mail_files(name, lines, start, stop)
-        else:
-            yield [file for file, _ in PatchLines(name, lines, start, stop).files()]
-
-
-def _mail_files(name: str, lines: list[str], start: int, stop: int) -> list[FileChange]:
-    """A mail's message can quote a diff. Its own is the one after its diffstat or, if it has none, the last."""
-    diffstat = next((at for at in reversed(range(start, stop)) if _is_diffstat(lines, at, stop)), None)
-    files: list[FileChange] = []
-    for file, after_text in PatchLines(name, lines, start if diffstat is None else diffstat, stop).files():
-        if after_text and diffstat is None:
-            files.clear()
-        files.append(file)
-    is_cover_letter = any(re.match(r"Subject: \[[^\]]* 0+/\d", line) for line in lines[start : start + 10])
-    is_signed = any(line.rstrip() == "--" for line in lines[max(start, stop - 5) : stop])
-    if not (is_cover_letter or is_signed):
-        _require_whole(files, lines, diffstat, f"{name}:{start + 1}")
-    return files
-
-
-def _is_diffstat(lines: list[str], at: int, stop: int) -> bool:
-    """The same words as context in a hunk have no empty line after them."""
-    if not _DIFFSTAT.fullmatch(lines[at]):
-        return False
-    following = (lines[index] for index in range(at + 1, stop) if not lines[index].startswith(_AFTER_DIFFSTAT))
-    return next(following, "") in ("", "\r") and next(following, "diff -").startswith("diff -")
-
-
-def _require_whole(files: list[FileChange], lines: list[str], diffstat: int | None, place: str) -> None:
-    """A mail that was cut between two hunks looks whole, except to its diffstat."""
-    if not files:
-        raise ForensicsError(f"{place}: this commit has no diff", CUT_SHORT)
-    if diffstat is not None and (match := _DIFFSTAT.fullmatch(lines[diffstat])):
-        stated = [int(number or 0) for number in match.groups()]
-        found = [len(files), sum(file.added for file in files), sum(file.removed for file in files)]
-        if any(count < promised for count, promised in zip(found, stated, strict=True)):
-            raise ForensicsError(f"{place}: this commit has less than its diffstat says: {match[0].strip()}", CUT_SHORT)
 
 
 def _measured(file: FileChange, context: int, line_maps: bool) -> FileChange:

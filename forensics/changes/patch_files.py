@@ -20,6 +20,8 @@ _BINARY_DATA = re.compile(r"(?:literal|delta) \d+|[A-Za-z][!-~]{5,65}|")
 _EMPTY_IDS = re.compile(r"(?:0+|e69d\w*|473a\w*)\.\.(?:0+|e69d\w*|473a\w*)")
 # How diff -N and Subversion date a file that is not there.
 _ABSENT = ("1970-01-01", "1969-12-31", "Thu Jan  1 00:00:00 1970", "(nonexistent)", "(revision 0)")
+# GNU diff translates this line, and unidiff knows it only in English.
+_NO_NEWLINE = "\\ No newline at end of file"
 _UNIFIED = "make it with git diff or diff -ruN"
 _UNCOUNTABLE = (
     (r"diff --(?:cc|combined) |@@@ ", "a merge's combined diff has no one set of figures", "use git diff MERGE~ MERGE"),
@@ -136,7 +138,7 @@ class PatchLines:
         if self.at == start:
             raise self._error("expected a hunk, which begins with @@")
         self._require_end_of_hunk()
-        lines = self.lines[start : self.at]
+        lines = (_NO_NEWLINE if line.startswith("\\") else line for line in self.lines[start : self.at])
         text = "".join((line.removesuffix("\r") if was_converted else line) + "\n" for line in lines)
         return read_hunks(text.encode(errors="surrogateescape").decode(errors="replace"))
 

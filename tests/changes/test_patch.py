@@ -79,7 +79,8 @@ def test_the_command(fix):
 
 def test_several_commits_are_summed_and_said_to_be(fix):
     fix.commit({NAME: None, "moved.c": NEW + "end\n", "new.c": "++ x\nno newline\n"})
-    for command in ("git format-patch -2 --stdout", "git log -p -2"):
+    logs = [f"git log -p -2 {option}" for option in ("", "--reverse", "--oneline", "--abbrev-commit", "--parents")]
+    for command in ("git format-patch -2 --stdout", *logs):
         content = saved(fix, *command.split())
         assert figures(content) == {
             "moved.c": ("renamed", 4, 3, 4),
@@ -95,6 +96,11 @@ def test_names_that_differ_are_no_rename():
 
 
 HUNK = b"--- a/x\n+++ b/x\n@@ -1,2 +1,2 @@\n a\n-b\n+c\n"
+
+
+def test_the_note_of_a_missing_newline_may_be_in_any_language():
+    content = HUNK + "\\ 文件尾没有换行符\n".encode() * 2
+    assert read_patch(content, "p").files[0].hunks[0].new_ending == "none"
 
 
 @pytest.mark.parametrize(
