@@ -1,5 +1,6 @@
 """Follows lines from one snapshot to another, through renames."""
 
+import codecs
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -9,6 +10,7 @@ from forensics.changes.linemap import LineMap
 from forensics.changes.model import Fate, Stretch
 from forensics.changes.trees import as_trees
 from forensics.errors import ForensicsError, LimitError
+from forensics.files import split_lines
 from forensics.snapshots.base import REGULAR, SUBMODULE, Entry, Snapshot, searchable
 
 # Shorter text, such as `return 0;`, turns up elsewhere by chance.
@@ -40,7 +42,7 @@ class _OneFile(Snapshot):
 
     def __init__(self, snapshot: Snapshot, path: str) -> None:
         super().__init__(snapshot.name)
-        self._content = searchable(snapshot.read(path))
+        self._content = _content(snapshot, path)
 
     def _list(self) -> dict[str, Entry]:
         return {"file": Entry(REGULAR)}
@@ -65,13 +67,26 @@ def trace(old: Snapshot, new: Snapshot, path: str, start: int, end: int) -> Trac
         fate = Fate.UNCHANGED if moved.start == start else Fate.SHIFTED
         found, new_text = moved, text
         stretches = (Stretch(fate, range(start, end + 1), range(moved.start, moved.end + 1)),)
-    return Trace(place, found, new_text != text, file, stretches, text, new_text)
+    return Trace(place, found, new_text != text, file, stretches, _legible(text), _legible(new_text))
+
+
+def _content(snapshot: Snapshot, path: str) -> bytes:
+    return searchable(snapshot.read(path)).removeprefix(codecs.BOM_UTF8)
+
+
+def _lines(content: bytes) -> list[str]:
+    """Bytes that are not UTF-8 are kept apart, or two comments in GBK could pass for the same."""
+    return split_lines(content.decode(errors="surrogateescape"))
+
+
+def _legible(text: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(line.encode(errors="surrogateescape").decode(errors="replace") for line in text)
 
 
 def _text_at(snapshot: Snapshot, place: Place) -> tuple[str, ...]:
     if snapshot.entry(place.path).mode == SUBMODULE:
         raise ForensicsError(f"{place.path} in {snapshot.name} is a submodule, which has no lines")
-    lines = snapshot.lines(place.path)
+    lines = _lines(_content(snapshot, place.path))
     if not 1 <= place.start <= place.end:
         raise ForensicsError(f"{place.start}-{place.end} is not a range of lines", "count from 1, lower number first")
     if place.end > len(lines):
@@ -106,14 +121,13 @@ def _moved_whole(old: Snapshot, new: Snapshot, text: tuple[str, ...]) -> Place |
 
 
 def _occurrences(snapshot: Snapshot, paths: Sequence[str], text: tuple[str, ...]) -> Iterator[Place]:
-    longest = max(text, key=len).encode()
+    longest = max(text, key=len).encode(errors="surrogateescape")
     for path in paths:
         try:
-            if not snapshot.entry(path).is_file or longest not in searchable(snapshot.read(path)):
-                continue
+            content = _content(snapshot, path) if snapshot.entry(path).is_file else b""
         except LimitError:
             continue
-        lines = snapshot.lines(path)
+        lines = _lines(content) if longest in content else []
         for index, line in enumerate(lines):
             if line == text[0] and tuple(lines[index : index + len(text)]) == text:
                 yield Place(path, index + 1, index + len(text))

@@ -45,6 +45,17 @@ def test_a_removed_line_is_not_confused_with_a_twin(repo):
     assert trace(*open_sides(Workspace(repo.root), "HEAD"), "a.c", 1, 1).new is None
 
 
+def test_source_in_other_encodings(repo):
+    moving = "int total = sum(values); // 求和\n".encode("gbk")
+    repo.commit({"a.c": b"// gr\xf6\xdfe\n", "b.c": text(LINES).encode() + moving, "c.c": "int c;\n"})
+    repo.commit({"a.c": b"// gr\xfc\xdfe\n", "b.c": "\ufeff" + text(LINES), "c.c": b"int c;\n" + moving})
+    sides = open_sides(Workspace(repo.root), "HEAD")
+    edited = trace(*sides, "a.c", 1, 1)
+    assert (edited.changed, edited.new_text) == (True, ("// gr\ufffd\ufffde",))
+    assert trace(*sides, "b.c", 41, 41).new == Place("c.c", 2, 2)
+    assert [stretch.fate for stretch in trace(*sides, "b.c", 1, 1).stretches] == ["unchanged"]
+
+
 def test_the_command(history):
     assert history.run("trace", "src\\pool.c：９–10", "HEAD~", "HEAD").out == (
         "src/pool.c:9-10 in HEAD~ → src/池.c:11-12 in HEAD\n"
