@@ -1,12 +1,11 @@
 """Sorts the files of any two snapshots into the byte-identical and the rest."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from forensics import limits
 from forensics.errors import LimitError
-from forensics.snapshots.base import SUBMODULE, Entry, Snapshot
+from forensics.snapshots.base import SUBMODULE, Entry, Snapshot, git_id
 from forensics.snapshots.checkin import Checkin
 from forensics.snapshots.folder import Folder, WorkTree
 from forensics.snapshots.selection import select
@@ -61,14 +60,14 @@ def differing(old: Snapshot, new: Snapshot, paths: Sequence[str]) -> tuple[Side,
     return before, after
 
 
-def is_plain_folder(snapshot: Snapshot) -> bool:
+def _is_plain_folder(snapshot: Snapshot) -> bool:
     return isinstance(snapshot, Folder) and not isinstance(snapshot, WorkTree)
 
 
 def _side(snapshot: Snapshot, other: Snapshot, paths: Sequence[str]) -> Side:
     checkin = Checkin(snapshot) if isinstance(snapshot, WorkTree) else None
     entries = {path: (checkin or snapshot).entry(path) for path in select(snapshot.files, paths)}
-    if is_plain_folder(other):
+    if _is_plain_folder(other):
         # A folder cannot hold a submodule, so its lack of one says nothing. Nor does it know git's ids.
         entries = {path: entry for path, entry in entries.items() if entry.mode != SUBMODULE}
         if checkin:
@@ -83,22 +82,16 @@ def _is_identical(before: Side, after: Side, path: str) -> bool:
     if old.object_id and old.object_id == new.object_id:
         return True
     for known, side in ((old.object_id, after), (new.object_id, before)):
-        if known and not side.entries[path].object_id and _blob_id(side.load(path), like=known) == known:
+        if known and not side.entries[path].object_id and git_id(b"blob", side.load(path), like=known) == known:
             return True
     return before.load(path) == after.load(path)
-
-
-def _blob_id(content: bytes, like: str) -> str:
-    digest = hashlib.new("sha1" if len(like) == 40 else "sha256", b"blob %d\0" % len(content), usedforsecurity=False)
-    digest.update(content)
-    return digest.hexdigest()
 
 
 def _undo_checkout_endings(side: Side, other: Side) -> None:
     """CRLF that git put into the work tree is no change, unless the other side is a copy that has it too."""
     if side.checkin is None:
         return
-    copied = other.contents if is_plain_folder(other.snapshot) else {}
+    copied = other.contents if _is_plain_folder(other.snapshot) else {}
     on_disk = {
         path: content
         for path, content in side.contents.items()

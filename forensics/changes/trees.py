@@ -1,6 +1,5 @@
 """Puts any two snapshots before git as two trees, so that renames, modes and hunks have one code path."""
 
-import hashlib
 import os
 import re
 import tempfile
@@ -10,7 +9,7 @@ from pathlib import Path
 
 from forensics.changes.differing import Side, differing
 from forensics.changes.git_diff import Trees
-from forensics.snapshots.base import SUBMODULE, Nothing, Snapshot
+from forensics.snapshots.base import SUBMODULE, Nothing, Snapshot, git_id, hash_name
 from forensics.snapshots.commit import Commit
 from forensics.snapshots.folder import WorkTree
 from forensics.snapshots.git import run_git
@@ -28,8 +27,7 @@ _IMPORT = (
 def as_trees(old: Snapshot, new: Snapshot, paths: Sequence[str] = ()) -> Iterator[Trees]:
     """Commits of one repository stay in it. Of any other pair, the files that differ go to a throw-away one."""
     if isinstance(new, Commit) and isinstance(old, Nothing):
-        empty_tree = hashlib.new(_hash_name(new.id), b"tree 0\0", usedforsecurity=False).hexdigest()
-        yield Trees(new.repository.folder, empty_tree, new.id, paths)
+        yield Trees(new.repository.folder, git_id(b"tree", b"", like=new.id), new.id, paths)
     elif isinstance(old, Commit) and isinstance(new, Commit) and old.repository.folder == new.repository.folder:
         yield Trees(new.repository.folder, old.id, new.id, paths)
     else:
@@ -39,11 +37,9 @@ def as_trees(old: Snapshot, new: Snapshot, paths: Sequence[str] = ()) -> Iterato
 
 def _import(scratch: Path, before: Side, after: Side) -> Trees:
     entries = (*before.entries.values(), *after.entries.values())
-    hash_name = next((_hash_name(str(entry.object_id)) for entry in entries if entry.mode == SUBMODULE), "sha1")
+    hashing = next((hash_name(str(entry.object_id)) for entry in entries if entry.mode == SUBMODULE), "sha1")
     environment = {**_NO_USER_CONFIG, "GIT_DIR": str(scratch)}
-    run_git(
-        scratch, "init", "--quiet", "--bare", "--template=", f"--object-format={hash_name}", environment=environment
-    )
+    run_git(scratch, "init", "--quiet", "--bare", "--template=", f"--object-format={hashing}", environment=environment)
     stream = b"".join((*_commit("old", before), *_commit("new", after)))
     run_git(scratch, *_IMPORT, stdin=stream, environment=environment)
     folder = scratch
@@ -66,7 +62,3 @@ def _commit(branch: str, side: Side) -> Iterator[bytes]:
             yield b'M %s inline "%s"\ndata %d\n' % (entry.mode.encode(), name, len(content))
             yield content
             yield b"\n"
-
-
-def _hash_name(object_id: str) -> str:
-    return "sha1" if len(object_id) == 40 else "sha256"

@@ -41,6 +41,17 @@ def searchable(content: bytes) -> bytes:
     return "\n".join([*source_lines(content), ""]).encode() if b"\0" in content else content
 
 
+def hash_name(object_id: str) -> str:
+    return "sha1" if len(object_id) == 40 else "sha256"
+
+
+def git_id(kind: bytes, content: bytes, like: str) -> str:
+    """The id that an object would have in the repository from which the id `like` comes."""
+    digest = hashlib.new(hash_name(like), b"%s %d\0" % (kind, len(content)), usedforsecurity=False)
+    digest.update(content)
+    return digest.hexdigest()
+
+
 class Snapshot(ABC):
     """The files at some point. Paths are relative and use `/`. Safe to share between threads."""
 
