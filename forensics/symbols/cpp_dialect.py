@@ -25,21 +25,24 @@ _BARE_CONDITION = re.compile(rb"if (ASCEND_IS_\w{1,20})")
 _TEMPLATE_KEYWORD = re.compile(rb"template(?:(?<=\.template)|(?<=->template))(?= {1,8}\w{1,80} {0,8}\()")
 _DIRECTIVE = re.compile(rb"\n[ \t]*#[ \t]*(\w*)(?:[^\n\\]+|\\\r?\n|\\)*+")
 _NOT_LINE_END = bytes(byte if byte in b"\r\n" else 32 for byte in range(256))
+# Each level of #if is read once more, so the depth is bounded to keep the work linear.
+_DEEPEST = 16
+_COMMENT = re.compile(rb"//[^\n]*|/\*.*?(?:\*/|\Z)|\n[ \t]*#(?:[^\n\\]+|\\\r?\n|\\)*+", re.DOTALL)
 
 
 def plain_cpp(source: bytes) -> bytes:
     """`source` without what is not C++, and without the #if lines that cut a statement in two."""
-    text = _DECORATION.sub(lambda match: blank(match[0]), source)
+    text = _DECORATION.sub(lambda match: _blank(match[0]), source)
     text = _TEMPLATE_KEYWORD.sub(b"        ", text)
     # There is no room for parentheses, so the name gives up its first letter: `if(SCEND_IS_AIV)`.
     text = _BARE_CONDITION.sub(lambda match: b"if(" + match[1][1:] + b")", text)
     edited = bytearray(text)
     for start, end in (*_decorator_macros(text), *_conditionals(text)):
-        edited[start:end] = blank(text[start:end])
+        edited[start:end] = _blank(text[start:end])
     return bytes(edited)
 
 
-def blank(text: bytes) -> bytes:
+def _blank(text: bytes) -> bytes:
     return text.translate(_NOT_LINE_END)
 
 
@@ -70,11 +73,6 @@ def _conditionals(text: bytes) -> list[tuple[int, int]]:
             if len(open_groups) < _DEEPEST and not _holds_whole_statements(text, lines):
                 spans += [lines[0], (lines[1][0], line[1])]
     return spans
-
-
-# Each level of #if is read once more, so the depth is bounded to keep the work linear.
-_DEEPEST = 16
-_COMMENT = re.compile(rb"//[^\n]*|/\*.*?(?:\*/|\Z)|\n[ \t]*#(?:[^\n\\]+|\\\r?\n|\\)*+", re.DOTALL)
 
 
 def _holds_whole_statements(text: bytes, lines: list[tuple[int, int]]) -> bool:

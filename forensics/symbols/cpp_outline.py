@@ -57,12 +57,8 @@ def _function(node: Node) -> Iterator[Named]:
     elif not result and (arguments := _macro_arguments(name, declarator)):
         yield Named(arguments[-1], Kind.FUNCTION, body, tuple(map(text_of, arguments[:-1])))
     else:
-        yield Named(
-            name,
-            Kind.FUNCTION if body or node.named_children[-1].type == "try_statement" else Kind.PROTOTYPE,
-            body,
-            owners,
-        )
+        has_body = body or node.named_children[-1].type == "try_statement"
+        yield Named(name, Kind.FUNCTION if has_body else Kind.PROTOTYPE, body, owners)
 
 
 def _macro_arguments(name: Node, declarator: Node) -> list[Node]:

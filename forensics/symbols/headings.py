@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from forensics.symbols.model import Definition, Kind
 
-_FENCE = re.compile(r"\s*+(`{3,}+(?!.*`)|~{3,})")
+_FENCE = re.compile(r"\s*+(?:(?:[-*+]|\d{1,9}[.)]) ++)?(`{3,}+(?!.*`)|~{3,})")
 _HASHES = re.compile(r" {0,3}(#{1,6})[ \t]+(?=\S)")
 _UNDERLINE = re.compile(r"(?:={3,}|-{3,}) *$")
 
@@ -23,13 +23,15 @@ def heading_definitions(lines: Sequence[str]) -> Iterator[Definition]:
 
 
 def _headings(lines: Sequence[str]) -> Iterator[tuple[int, int, str]]:
-    """The index, level and title of each heading outside front matter and code."""
-    fence = ""
+    """The index, level and title of each heading outside front matter, code and comments."""
+    fence, in_comment = "", False
     first = lines.index("---", 1) + 1 if lines and lines[0] == "---" and "---" in lines[1:] else 0
     for index in range(first, len(lines)):
         line = lines[index]
-        if marker := _FENCE.match(line):
-            closes = marker[1].startswith(fence) and not line[marker.end() :].strip()
+        if in_comment or (not fence and line.startswith("<!--")):
+            in_comment = "-->" not in line
+        elif marker := _FENCE.match(line):
+            closes = marker[1].startswith(fence) and line.strip() == marker[1]
             fence = marker[1] if not fence else "" if closes else fence
         elif fence:
             continue

@@ -25,7 +25,7 @@ def neutral_definitions(language: str, lines: Sequence[str]) -> Iterator[Definit
     ends = _ends(language, code)
     separator = "::" if language in ("cpp", "rust") else "."
     around: list[Definition] = []
-    text_end = -1
+    text_end, last_header = -1, 0
     for index, line in enumerate(code):
         head = line.strip()[:_HEADER_WIDTH].replace("\t", " ")
         if not head or index <= text_end:
@@ -38,7 +38,7 @@ def neutral_definitions(language: str, lines: Sequence[str]) -> Iterator[Definit
                 written = match[1].strip()
                 name = written if header.kind in _FLAT_KINDS else re.split(r"[.:]", written)[-1] or written
                 qualified = (f"{parent.qualified}{separator}{written}" if parent else written)[-_QUALIFIED_WIDTH:]
-                start = _start(lines, code, index)
+                start, last_header = _start(lines, code, index, last_header), index + 1
                 around.append(Definition(name, qualified, header.kind, start, index + 1, ends[index] + 1))
                 yield around[-1]
                 break
@@ -46,9 +46,12 @@ def neutral_definitions(language: str, lines: Sequence[str]) -> Iterator[Definit
             text_end = ends[index]
 
 
-def _start(lines: Sequence[str], code: Sequence[str], index: int) -> int:
-    """The first of the comments and attributes directly above. In a .dtx file the whole manual is a comment."""
-    while index and lines[index - 1].strip() and "{macrocode}" not in lines[index - 1]:
+def _start(lines: Sequence[str], code: Sequence[str], index: int, last_header: int) -> int:
+    """The first of the comments and attributes directly above. In a .dtx file the whole manual is a comment.
+
+    The header before can look like an attribute, as `@[simp] theorem a : f [] = []` does.
+    """
+    while index > last_header and lines[index - 1].strip() and "{macrocode}" not in lines[index - 1]:
         if code[index - 1].strip() and not _ATTRIBUTE.match(code[index - 1][:_HEADER_WIDTH]):
             break
         index -= 1

@@ -340,6 +340,16 @@ def test_a_very_long_line_hides_nothing_above_it(path):
         assert first.name in [found.name for found in definitions(path, [*source_of(path), filler * 100_000])]
 
 
+def test_a_definition_on_one_line_is_no_attribute_of_the_next():
+    lines = ["@[simp] theorem a : f [] = []", "@[simp]", "theorem b : g [] = []"]
+    assert outline("a.lean", lines) == ["function a 1 1 1", "function b 2 3 3"]
+
+
+@pytest.mark.parametrize("aside", ["<!--\n# no\n-->", "1. ```sh\n   # no\n   ```", "```\n- ```\n```", "```\n<!--\n```"])
+def test_a_comment_or_a_fence_neither_adds_nor_hides_a_heading(aside):
+    assert outline("a.md", f"# A\n{aside}\n# B".split("\n")) == ["heading A 1 1 4", "heading B 5 5 5"]
+
+
 def test_only_line_feeds_count():
     assert outline("a.c", ["// a\fb\rc\u2028d", "", "int f() {}"]) == ["function f 3 3 3"]
 
