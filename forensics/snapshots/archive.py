@@ -19,8 +19,9 @@ from forensics.errors import ForensicsError
 from forensics.snapshots.base import EXECUTABLE, REGULAR, SYMLINK, Entry, Snapshot
 
 _DAMAGE = (tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError, KeyError)
-# What the Finder adds to a zip file.
+# Where macOS keeps a file's attributes: in a folder of a zip file, and in a tar as `._NAME` beside the file.
 _FINDER_FOLDER = "__MACOSX"
+_FINDER_PREFIX = "._"
 
 
 class _Member(NamedTuple):
@@ -68,7 +69,7 @@ class Archive(Snapshot):
             raise ForensicsError(f"{self.name} holds {member.name}, which would land outside its folder")
         if str(path) in self._members:
             raise ForensicsError(f"{self.name} holds {path} twice", "unpack it yourself, and store the folder")
-        if path.parts and path.parts[0] != _FINDER_FOLDER:
+        if path.parts and path.parts[0] != _FINDER_FOLDER and not path.name.startswith(_FINDER_PREFIX):
             self._members[str(path)] = member
 
     def _list(self) -> dict[str, Entry]:

@@ -79,6 +79,10 @@ def test_zip_files_from_windows_and_macos(folder):
         stored(folder, chinese)
 
 
+def test_a_tar_from_macos_loses_its_top_folder_too(folder):
+    assert stored(folder, tar(("._ops-1.0", b"x"), ("ops-1.0/._a", b"x"), ("ops-1.0/a", b"1"))) == {"a": b"1"}
+
+
 REFUSED = {
     "parent": (tar(("../out", b"x")), "would land outside"),
     "zip parent": (zipped(("a\\..\\..\\out", b"x")), "would land outside"),
