@@ -34,7 +34,7 @@ class Timeline:
         self._folders: dict[tuple[str, str], str | None] = {}
         self._descendants: dict[str, set[str]] = {}
         self._removed: dict[tuple[str, str | None], list[str]] = {}
-        self._tree = lru_cache(maxsize=1024)(self.read)
+        self._tree = lru_cache(maxsize=8192)(self.read)
         self._entries = lru_cache(maxsize=64)(self._list)
         self._child = lru_cache(maxsize=1 << 16)(self._find_child)
 
