@@ -36,11 +36,11 @@ def read_text(path: Path, limit: int, name: str, encoding: str = "utf-8") -> str
     return decode(read_bytes(path, limit, name), name, encoding)
 
 
-def read_bytes(path: Path, limit: int, name: str | None = None) -> bytes:
+def read_bytes(path: Path | str, limit: int, name: str | None = None) -> bytes:
     """A file's content, refused unread if it is larger than `limit`."""
     name = name or str(path)
     try:
-        with path.open("rb") as file:
+        with open(path, "rb") as file:  # noqa: PTH123 (making a Path takes as long as the reading)
             size = os.fstat(file.fileno()).st_size
             require_within(size, limit, f"bytes in {name}")
             # Reading reserves as much as it is asked for. Only a pipe or a device has no size to go by.

@@ -6,6 +6,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 from typing import Any, TypeVar
 
 from forensics.errors import ForensicsError
@@ -14,15 +15,18 @@ Job = TypeVar("Job")
 Result = TypeVar("Result")
 
 _MOST_WORKERS = 8
-_BATCHES_PER_WORKER = 16
+# Each batch costs a millisecond to hand over, and the last one may be left to one core.
+_BATCHES_PER_WORKER = 40
 # A forked worker finds its work here, so that only numbers and results are pickled.
 _work: tuple[Callable[[Any], Any], Sequence[Any]]
 
 
-def spread(function: Callable[[Job], Result], jobs: Sequence[Job], batch: int | None = None) -> Iterator[Result]:
+def spread(
+    function: Callable[[Job], Result], jobs: Sequence[Job], size: Callable[[Job], int] = lambda _: 1
+) -> Iterator[Result]:
     """`function` of each job, in order. It stays in this process where forking is unsafe or gains nothing.
 
-    `batch` is how many jobs a worker takes at a time.
+    Jobs of little `size` are handed to a worker together.
     """
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1
     workers = min(cores, len(jobs), _MOST_WORKERS)
@@ -35,13 +39,23 @@ def spread(function: Callable[[Job], Result], jobs: Sequence[Job], batch: int | 
     if multiprocessing.parent_process():
         yield from map(function, jobs)
         return
-    batch = batch or 1 + len(jobs) // (workers * _BATCHES_PER_WORKER)
+    batches = _batches(list(map(size, jobs)), workers * _BATCHES_PER_WORKER)
     fork = multiprocessing.get_context("fork")
     with ProcessPoolExecutor(workers, fork, initializer=_receive, initargs=(function, jobs)) as pool:
         try:
-            yield from pool.map(_run, range(len(jobs)), chunksize=batch)
+            yield from chain.from_iterable(pool.map(_run, batches))
         except BrokenExecutor as error:
             raise ForensicsError("a worker process was killed", "the usual cause is too little memory") from error
+
+
+def _batches(sizes: list[int], count: int) -> Iterator[slice]:
+    """About `count` runs of jobs. A large job stands alone."""
+    share, start, held = sum(sizes) / count, 0, 0
+    for end, size in enumerate(sizes, 1):
+        held += size
+        if held >= share or end == len(sizes):
+            yield slice(start, end)
+            start, held = end, 0
 
 
 def _receive(function: Callable[[Any], Any], jobs: Sequence[Any]) -> None:
@@ -64,6 +78,6 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _run(index: int) -> Any:
+def _run(batch: slice) -> list[Any]:
     function, jobs = _work
-    return function(jobs[index])
+    return list(map(function, jobs[batch]))

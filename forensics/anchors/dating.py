@@ -3,6 +3,7 @@
 import codecs
 import re
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, cached_property, lru_cache
 from itertools import islice
@@ -20,6 +21,7 @@ _DIGITS = re.compile(r"[0-9]+")
 _MORE_DIGITS = re.compile(r"[-–]?[0-9]")
 # Each citation of a line is sought in all of it, so a line far longer than any paragraph is not dated.
 _LONGEST_LINE = 20_000
+_FEW_QUESTIONS = 16
 _MOST_COMPARED = 12
 _CONTEXT = 80
 _SAME_CONTEXT = 0.3
@@ -63,6 +65,14 @@ class _Version:
     def lines(self) -> frozenset[bytes]:
         return frozenset(self.content.split(b"\n"))
 
+    @cached_property
+    def _by_letters(self) -> dict[bytes, list[bytes]]:
+        """A search for each citation would take quadratic time in a long table."""
+        found = defaultdict(list)
+        for letters, line in zip(_letters(self.content).split(b"\n"), self.content.split(b"\n"), strict=True):
+            found[letters].append(line)
+        return found
+
     def has(self, text: str) -> bool:
         return encoded(text) in self.content
 
@@ -70,7 +80,11 @@ class _Version:
         """The lines that differ from one in their numbers alone."""
         wording = _wording(line)
         if wording not in self._twins:
-            others = map(_decoded, self._holding(max(wording.split("0"), key=len)))
+            is_few = len(self._twins) < _FEW_QUESTIONS
+            alike = (
+                self._holding(max(wording.split("0"), key=len)) if is_few else self._by_letters[_letters(encoded(line))]
+            )
+            others = map(_decoded, alike)
             self._twins[wording] = [other for other in others if other == line or _wording(other) == wording]
         return self._twins[wording]
 
@@ -85,6 +99,10 @@ class _Version:
         while 0 <= (at := content.find(sought, end + 1)) < len(content) - 1:
             start, end = content.rfind(b"\n", 0, at) + 1, content.find(b"\n", at)
             yield content[start:end]
+
+
+def _letters(content: bytes) -> bytes:
+    return content.translate(None, b"0123456789")
 
 
 def _decoded(content: bytes) -> str:

@@ -1,7 +1,8 @@
 """Finds old lines in a tree: in their own file, or in another that has gained them."""
 
+from codecs import BOM_UTF8
 from collections import Counter, defaultdict
-from collections.abc import Callable, Set
+from collections.abc import Callable, Iterator, Set
 from posixpath import splitext
 from zlib import crc32
 
@@ -47,11 +48,13 @@ class Search:
 
     def _homes(self, lost: Place, margin: int) -> list[str]:
         """The files that hold most of these lines and of `margin` lines around them, likeliest first."""
-        around = lost.source.stripped[max(1, lost.start - margin) : lost.end + margin + 1][:60]
-        wanted = {crc32(line.encode()) for line in around if len(line) >= _SHORTEST_LINE and is_substantial(line)}
+        around = slice(max(0, lost.start - margin - 1), lost.end + margin)
+        pairs = zip(lost.source.stripped[1:][around][:60], _checksums(lost.source.content, around), strict=False)
+        wanted = {checksum for line, checksum in pairs if len(line) >= _SHORTEST_LINE and is_substantial(line)}
         if not wanted:
             return []
-        held = {path: found for path in self._files_near(lost.source.path) if (found := self._lines(path) & wanted)}
+        holding = (path for path in self._files_near(lost.source.path) if not self._lines(path).isdisjoint(wanted))
+        held = {path: self._lines(path) & wanted for path in holding}
         spread = Counter(line for found in held.values() for line in found)
         votes = {path: sum(spread[line] <= _MOST_HOMES for line in found) for path, found in held.items()}
         return sorted((path for path in votes if votes[path]), key=lambda path: -votes[path])[:_MOST_HOMES]
@@ -77,6 +80,11 @@ class Search:
                 content = self._tree.read(path)
             except ForensicsError:
                 content = b""
-            lines = searchable(content).split(b"\n") if len(content) <= _LARGEST_FILE else []
-            self._hashes[path] = dict.fromkeys(map(crc32, map(bytes.strip, lines))).keys()
+            checksums = _checksums(searchable(content)) if len(content) <= _LARGEST_FILE else ()
+            self._hashes[path] = dict.fromkeys(checksums).keys()
         return self._hashes[path]
+
+
+def _checksums(content: bytes, lines: slice = slice(None)) -> Iterator[int]:
+    """Of bytes, so that any encoding matches itself."""
+    return map(crc32, map(bytes.strip, content.removeprefix(BOM_UTF8).split(b"\n")[lines]))

@@ -29,10 +29,10 @@ class Source:
     def __init__(self, path: str, content: bytes) -> None:
         self.path = path
         # Searched as bytes: one wide character would double the size of a string.
-        self._content = searchable(content)
+        self.content = searchable(content)
         # Minified code has lines of a megabyte, and nobody cites their ends.
-        if _may_have_long_line(self._content):
-            self._content = encoded("".join(f"{line[:_LONGEST_LINE]}\n" for line in source_lines(content)))
+        if _may_have_long_line(self.content):
+            self.content = encoded("".join(f"{line[:_LONGEST_LINE]}\n" for line in source_lines(content)))
         self._counted = 0
         self._mentions: dict[str, list[int]] = {}
 
@@ -45,7 +45,7 @@ class Source:
 
     @cached_property
     def lines(self) -> list[str]:
-        return source_lines(self._content)
+        return source_lines(self.content)
 
     @cached_property
     def stripped(self) -> list[str]:
@@ -86,12 +86,12 @@ class Source:
     def mentions(self, word: str) -> list[int]:
         """The lines on which a word stands whole."""
         if word not in self._mentions:
-            self._mentions[word] = [line + 1 for line in dict.fromkeys(lines_with(word, self._content))]
+            self._mentions[word] = [line + 1 for line in dict.fromkeys(lines_with(word, self.content))]
         return self._mentions[word]
 
     def mentions_more_than(self, word: str, lines: float) -> bool:
         """Whether a word stands on more than so many lines. A plain count mostly rules that out."""
-        may_be = word in self._mentions or self._content.count(encoded(word)) > lines
+        may_be = word in self._mentions or self.content.count(encoded(word)) > lines
         return may_be and len(self.mentions(word)) > lines
 
     def count(self, text: str) -> int:
@@ -100,7 +100,7 @@ class Source:
         return self.counts[text] if self._counted > _FEW_QUESTIONS else self.stripped.count(text)
 
     def has(self, text: str) -> bool:
-        return encoded(text) in self._content
+        return encoded(text) in self.content
 
     def is_one_statement(self, one: int, other: int) -> bool:
         """Whether the later of two lines continues the earlier, or lies near the top of the block that it opens."""

@@ -58,7 +58,7 @@ def compare(
         return with_meaning(file, old, new) if parse else file
 
     is_large = parse and sum(map(_work, patches)) > _WORTH_SPREADING
-    files = spread(measure, patches, batch=4) if is_large else map(measure, patches)
+    files = spread(measure, patches, _work) if is_large else map(measure, patches)
     in_order = tuple(sorted(files, key=lambda file: os.fsencode(file.path)))
     changed = {file.path for file in in_order}
     return Change(old.name, new.name, in_order, tuple(path for path in common if path not in changed))

@@ -92,7 +92,7 @@ def _from_disk(file: str, path: str) -> bytes | None:
         return None
     if Path(file).is_symlink():
         raise _is_a_link(path)
-    return read_bytes(Path(file), limits.YAML_BYTES, path) if Path(file).is_file() else None
+    return read_bytes(file, limits.YAML_BYTES, path) if Path(file).is_file() else None
 
 
 def orphans(documents: Sequence[Document], evidence: Evidence) -> list[str]:

@@ -58,7 +58,7 @@ def scan(
 
     is_large = sizes.total() - max(sizes.values(), default=0) > _WORTH_SPREADING
     results: dict[str, _Found] = {}
-    found = spread(examine_folder, ordered, batch=1) if is_large else map(examine_folder, ordered)
+    found = spread(examine_folder, ordered, sizes.__getitem__) if is_large else map(examine_folder, ordered)
     for folder, findings in zip(ordered, found, strict=True):
         results[folder] = findings
         if progress:

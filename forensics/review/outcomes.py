@@ -81,16 +81,20 @@ def _check_each(documents: Sequence[Document], evidence: Evidence, progress: Pro
         return findings, undated
 
     # The longest first, so that no core is left with one at the end.
-    ordered = sorted(documents, key=lambda document: -len(document.text))
-    is_large = sum(len(document.text) for document in ordered[1:]) > _WORTH_SPREADING
+    ordered = sorted(documents, key=_size, reverse=True)
+    is_large = sum(map(_size, ordered[1:])) > _WORTH_SPREADING
     outcomes: list[Outcome] = []
     undated: dict[str, int] = {}
     progress("checking documents")
     if is_large:
         judge.prepare()
-    for index, (findings, count) in enumerate(spread(examine, ordered, batch=1) if is_large else map(examine, ordered)):
+    for index, (findings, count) in enumerate(spread(examine, ordered, _size) if is_large else map(examine, ordered)):
         progress(f"checked {index + 1:,} of {len(ordered):,} documents")
         outcomes += findings
         if count:
             undated[ordered[index].path] = count
     return [*outcomes, anchors.missing_history(undated, evidence)] if undated else outcomes
+
+
+def _size(document: Document) -> int:
+    return len(document.text)

@@ -31,7 +31,7 @@ class Folder(Snapshot):
         # Only listed paths are read, and listing follows no link, so nothing leads out of the root.
         if self.entry(path).mode == SYMLINK:
             return os.fsencode(os.readlink(self.root / path))  # noqa: PTH115 (Path would normalise the target)
-        return read_bytes(self.root / path, limits.SOURCE_BYTES, f"{path} in {self.name}")
+        return read_bytes(f"{self.root}/{path}", limits.SOURCE_BYTES, f"{path} in {self.name}")
 
     def chunks(self, path: str) -> Iterator[bytes]:
         try:

@@ -8,25 +8,29 @@ from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
+_FIRST_CODE = re.compile(rb"\n[ \t]*+(?=[^\s#])")
+
 
 class _Layout(NamedTuple):
     # From the line feed before a function to the end of its `body`.
     function: bytes
     # What stands for a body, with as many lines, or None if it must stay.
     emptied: Callable[[bytes], bytes | None]
+    # The marks of strings that span lines. After an odd number of one, a function is only text.
+    quotes: tuple[bytes, ...] = ()
 
 
 def _emptied_braces(body: bytes) -> bytes | None:
     is_whole = body.count(b"{") == body.count(b"}") and body.count(b"/*") == body.count(b"*/")
-    return b"\n" * body.count(b"\n") if is_whole else None
+    ends_a_raw_string = b'"#' in body.partition(b'#"')[0]
+    return b"\n" * body.count(b"\n") if is_whole and not ends_a_raw_string else None
 
 
 def _emptied_suite(body: bytes) -> bytes | None:
     """Brackets carry the function down to the line on which it ended."""
-    if body.count(b'"""') % 2 or body.count(b"'''") % 2:
+    if not (code := _FIRST_CODE.search(body)):
         return None
-    margin = body[: len(body) - len(body.lstrip())]
-    return b"%s(%s)" % (margin, b"\n" * (body.count(b"\n") - margin.count(b"\n")))
+    return b"%s(%s)" % (body[: code.end()], b"\n" * body.count(b"\n", code.end()))
 
 
 # Each level is searched again, so generated code that nests without end is left whole.
@@ -37,9 +41,9 @@ _SIGNATURE = rb"(?:.*+(?:%s)++\n(?P=indent)\))?[^\n#/]*+" % _DEEPER
 _BRACED = rb"%s(?<=\{)(?P<body>(?:%s)++)(?=\n(?P=indent)\}\n)" % (_SIGNATURE, _DEEPER)
 _SUITE = rb"%s(?<=:)(?P<body>(?:(?:\n[ \t]*+(?:#.*+)?(?=\n))*+\n(?P=indent)[ \t]++.++)++)" % _SIGNATURE
 _LAYOUTS = {
-    "python": _Layout(rb"%s(?:async )?def %s" % (_INDENT, _SUITE), _emptied_suite),
+    "python": _Layout(rb"%s(?:async )?def %s" % (_INDENT, _SUITE), _emptied_suite, (b'"""', b"'''")),
     "rust": _Layout(rb"%s(?:pub(?:\(\w+\))? )?(?:async )?fn %s" % (_INDENT, _BRACED), _emptied_braces),
-    "go": _Layout(rb"%sfunc %s" % (_INDENT, _BRACED), _emptied_braces),
+    "go": _Layout(rb"%sfunc %s" % (_INDENT, _BRACED), _emptied_braces, (b"`",)),
 }
 
 
@@ -47,14 +51,21 @@ def without_bodies(language: str, source: bytes, nested: re.Pattern[bytes] | Non
     """The source with every line number kept. `nested` suggests a definition inside a body."""
     if language not in _LAYOUTS:
         return source
-    pieces = []
+    layout, pieces = _LAYOUTS[language], []
     done = at = 0
+    open_quotes: set[bytes] = set()
     while function := _function(language).search(source, at):
+        open_quotes ^= _unpaired(layout.quotes, source[at : function.start("body")])
         body, at = function["body"], function.start("body")
-        if not (nested and nested.search(body)) and (emptied := _LAYOUTS[language].emptied(body)):
+        is_plain = not (open_quotes or _unpaired(layout.quotes, body) or (nested and nested.search(body)))
+        if is_plain and (emptied := layout.emptied(body)):
             pieces += [source[done:at], emptied]
             done = at = function.end()
     return b"".join([*pieces, source[done:]])
+
+
+def _unpaired(quotes: tuple[bytes, ...], text: bytes) -> set[bytes]:
+    return {quote for quote in quotes if text.count(quote) % 2}
 
 
 @cache

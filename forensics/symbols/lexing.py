@@ -84,7 +84,7 @@ _SYNTAXES = {
 }
 _COMMENT_MARKS = ("comment", "other_comment")
 # Stands for a line that lies inside a string. It is indented so deeply that it ends no block.
-INSIDE_STRING = " " * 200 + '""'
+INSIDE_STRING = " " * 200 + '"" '
 
 
 def code_lines(language: str, lines: Sequence[str]) -> list[str]:
@@ -104,7 +104,9 @@ def code_lines(language: str, lines: Sequence[str]) -> list[str]:
 
 def without_strings(language: str, code: str) -> str:
     """Code from `code_lines`, with its remaining strings emptied too."""
-    return _lexer(language).sub('""', code) if language in _SYNTAXES else code
+    if language not in _SYNTAXES:
+        return code
+    return _lexer(language).sub(lambda string: '""' + "\n" * string[0].count("\n"), code)
 
 
 @cache

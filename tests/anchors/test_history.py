@@ -277,3 +277,13 @@ def test_numbers_are_read_in_the_base_that_the_document_states(repo, top, expect
 def test_a_number_after_the_name_of_a_record_does_not_take_the_file_before_it(repo):
     repo.commit({"pool.py": POOL, "notes.md": "It is emptied at pool.py:15, as ADR-0058 `:16` asks.\n"})
     assert verdicts(repo) == ["holds", "unverified"]
+
+
+@pytest.mark.parametrize(("encoding", "margin"), [("gbk", ""), ("utf-8-sig", ""), ("utf-16", ""), ("utf-8", "\u3000")])
+def test_a_line_is_followed_to_another_file_in_any_encoding(repo, encoding, margin):
+    line = f"{margin}queue_limit = 12  # 队列的上限，超过就丢弃最早的请求 and the oldest goes\n"
+    repo.commit(
+        {"pool.py": (POOL + line).encode(encoding), "notes.md": f"It is at pool.py:{POOL.count(chr(10)) + 1}.\n"}
+    )
+    repo.commit({"pool.py": POOL.encode(encoding), "limits.py": line.encode(encoding)})
+    assert [(each["verdict"], each["actual"]["path"]) for each in repo.findings()] == [("moved", "limits.py")]

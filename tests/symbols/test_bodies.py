@@ -75,3 +75,24 @@ def test_a_plain_body_is_emptied_and_every_line_stays(language, source):
     assert left.count("\n") == source.count("\n")
     assert "secret = 1" not in left
     assert "secret := 1" not in left
+
+
+@pytest.mark.parametrize(
+    ("path", "source", "spans"),
+    [
+        ("a.py", "class A:\n    def f(self):\n#       old = 1\n        new = 1\n    K = 1", {"A": 5, "f": 4, "K": 5}),
+        (
+            "a.py",
+            'class A:\n    T = """\ndef f():\n    pass\n    """\n    K = 1\n    U = """\ndef g():\n    pass\n"""',
+            {"A": 10, "T": 5, "K": 6, "U": 10},
+        ),
+        (
+            "a.rs",
+            'mod a {\n  const T: &str = r#"\nfn f() {\n  "#;\n  const K: u8 = 1;\n  const U: &str = r#"\n}\n"#;\n}',
+            {"a": 9, "T": 4, "K": 5, "U": 8},
+        ),
+        ("a.kt", 'val q = """\n  say "hi""""\n\nfun drain() {\n  run()\n}', {"q": 2, "drain": 6}),
+    ],
+)
+def test_comments_and_strings_that_look_like_code_move_no_end(path, source, spans):
+    assert {each.name: each.end for each in definitions(path, source.split("\n"))} == spans
