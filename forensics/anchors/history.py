@@ -14,6 +14,8 @@ from forensics.anchors.trees import Tree
 from forensics.snapshots.commit import Commit
 
 _EARLIER_VERSIONS = 6
+# Nearly every number that fits an earlier version was committed within a day of its change.
+_RECENT_SECONDS = 30 * 24 * 3600
 # Of old files. Split and indexed, they take six times as much.
 _KEPT_BYTES = 3 << 20
 
@@ -33,7 +35,6 @@ class History:
         self.timeline, self.head = timeline, head
         self._tree = tree.snapshot
         self._search = Search(tree)
-        self._changes: dict[tuple[str, str], str] = {}
         self._followed: dict[tuple[str | None, int, int, str | None], Followed | None] = {}
         self._former: dict[str, PathIndex] = {}
         self._sources: Recent[tuple[str, str], Source] = Recent(_KEPT_BYTES)
@@ -56,14 +57,14 @@ class History:
         return self._former[commit]
 
     def versions(self, commit: str, path: str) -> Iterator[tuple[str, Source]]:
-        """A file as a commit has it, and then as it was before its last few changes."""
+        """A file as a commit has it, and then as it was before each of a few recent changes."""
+        since = self.timeline.time(commit) - _RECENT_SECONDS
+        version: str | None = commit
         for _ in range(_EARLIER_VERSIONS + 1):
-            if not (source := self.source_at(commit, path)):
+            if not version or not (source := self.source_at(version, path)):
                 return
-            yield commit, source
-            if not (parents := self.timeline.parents(self._last_change(commit, path))):
-                return
-            commit = parents[0]
+            yield version, source
+            version = self._before_change(version, path, since)
 
     def version_at_base(self, base: str | None, written: str, path: str) -> tuple[str, Source] | None:
         """None where the file is the same as in the commit that wrote the numbers."""
@@ -96,12 +97,16 @@ class History:
         source = self.source_at(commit, then.source.path)
         return source is not None and source.count(line) >= then.source.count(line)
 
-    def _last_change(self, commit: str, path: str) -> str:
-        if (commit, path) not in self._changes:
-            blob = self.timeline.blob(commit, path)
-            found = self.timeline.earliest(commit, lambda other: self.timeline.blob(other, path) == blob)
-            self._changes[commit, path] = found
-        return self._changes[commit, path]
+    def _before_change(self, commit: str, path: str, since: int) -> str | None:
+        """The commit before a file's last change, if that was made since some time."""
+        timeline = self.timeline
+        blob = timeline.blob(commit, path)
+        found = timeline.earliest(
+            commit, lambda each: timeline.time(each) >= since and timeline.blob(each, path) == blob
+        )
+        parents = timeline.parents(found)
+        is_change = timeline.time(found) >= since and all(timeline.blob(each, path) != blob for each in parents)
+        return parents[0] if parents and is_change else None
 
     @cached_property
     def _uncommitted_removals(self) -> list[str]:

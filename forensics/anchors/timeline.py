@@ -22,6 +22,7 @@ _FILES = (b"100644", b"100755")
 
 class _Commit(NamedTuple):
     tree: str
+    time: int
     parents: list[str]
 
 
@@ -40,6 +41,9 @@ class Timeline:
 
     def parents(self, commit: str) -> list[str]:
         return self._commit(commit).parents
+
+    def time(self, commit: str) -> int:
+        return self._commit(commit).time
 
     def is_cut_off(self, commit: str) -> bool:
         """Whether a shallow clone lacks the commit's parents."""
@@ -116,11 +120,13 @@ class Timeline:
         """As many commits again, from where the last reading stopped. Most citations need only the latest."""
         starts = {wanted, *(self._children.keys() - self._commits.keys())}
         count = f"--max-count={max(_FIRST_BATCH, len(self._commits))}"
-        listing = self.repository.run("rev-list", count, "--format=%T %P", "--stdin", stdin="\n".join(starts).encode())
+        listing = self.repository.run(
+            "rev-list", count, "--format=%T %ct %P", "--stdin", stdin="\n".join(starts).encode()
+        )
         rows = listing.decode().splitlines()
         for header, details in zip(rows[::2], rows[1::2], strict=True):
-            commit, (tree, *parents) = header.removeprefix("commit "), details.split()
-            self._commits[commit] = _Commit(tree, parents)
+            commit, (tree, time, *parents) = header.removeprefix("commit "), details.split()
+            self._commits[commit] = _Commit(tree, int(time), parents)
             for parent in parents:
                 self._children[parent].add(commit)
 
