@@ -231,4 +231,4 @@ def _fit(citation: Citation, source: Source | None) -> Strength:
 
 
 def _defines(source: Source | None, name: str) -> bool:
-    return source is not None and bool(source.mentions(leaf(name)) and defined(source, name))
+    return source is not None and bool(defined(source, name))

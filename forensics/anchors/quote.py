@@ -114,7 +114,7 @@ def survivor(cues: Cues, lost: Place, source: Source) -> Objection | None:
 def _declares_part(place: Place, fragment: str) -> bool:
     """Whether the lines define a name that the fragment uses, which is reason enough to cite them."""
     words = set(tokens(fragment)).intersection(tokens("".join(place.lines[:1])))
-    return any(each.line == place.start for word in words for each in place.source.definitions_by_name.get(word, ()))
+    return any(each.line == place.start for word in words for each in place.source.definitions_of(word))
 
 
 def is_quoted_whole(cues: Cues, place: Place) -> bool:

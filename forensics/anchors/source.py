@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from forensics.anchors.squeezed import Squeezed
 from forensics.anchors.words import encoded, indent, lines_with
 from forensics.snapshots.base import searchable, source_lines
+from forensics.symbols.suggesting import may_define
 
 if TYPE_CHECKING:
     from forensics.symbols.definitions import Definition
@@ -68,12 +69,17 @@ class Source:
         return definitions(self.path, self.lines)
 
     @cached_property
-    def definitions_by_name(self) -> dict[str, list[Definition]]:
+    def _by_name(self) -> dict[str, list[Definition]]:
         """By the last part of the name, which in Lean or Lua may have several."""
         found = defaultdict(list)
         for definition in self.definitions:
             found[definition.name.replace(":", ".").rpartition(".")[2]].append(definition)
         return found
+
+    def definitions_of(self, name: str) -> list[Definition]:
+        """Most names that are asked for are only used in the file, which takes no parse to tell."""
+        may_be = any(may_define(self.path, self.lines[line - 1], name) for line in self.mentions(name))
+        return self._by_name.get(name, []) if may_be else []
 
     @cached_property
     def squeezed(self) -> Squeezed:

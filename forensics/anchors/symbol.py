@@ -114,7 +114,7 @@ def _may_enclose(word: str, place: Place) -> bool:
 
 def defined(source: Source, name: str) -> list[Definition]:
     """The definitions of a name: those of the stated owner, if it has any."""
-    found = source.definitions_by_name.get(leaf(name), []) if source.mentions(leaf(name)) else []
+    found = source.definitions_of(leaf(name))
     return [each for each in found if _is_owned(each, name)] or found
 
 

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from forensics.changes.git_diff import FOR_MAPPING, FOR_METRICS, Patch, Record
-from forensics.changes.hunks import as_one, read_hunks, read_whole_file
+from forensics.changes.hunks import as_one, read_hunks
 from forensics.changes.linemap import LineMap
 from forensics.changes.model import Change, FileChange, Status
 from forensics.changes.trees import as_trees
@@ -73,7 +73,7 @@ def _work(patch: Patch) -> int:
 def _file(patch: Patch, counts: tuple[int, int] | None, new: Snapshot) -> FileChange:
     """`counts` are from --numstat. With no context git trims the files' common tail first, and its hunks can differ."""
     record = patch.record
-    hunks = as_one(read_hunks(patch.text)) if record.is_on_both_sides else read_whole_file(patch.text)
+    hunks = as_one(read_hunks(patch.text))
     added, removed = counts or (sum(hunk.new_count for hunk in hunks), sum(hunk.old_count for hunk in hunks))
     new_lines = None
     is_binary = patch.binary

@@ -2,40 +2,41 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from itertools import groupby, pairwise
-
-from unidiff.patch import PatchSet
 
 from forensics.changes.model import Ending, Hunk
 
 # unidiff misreads many real file names, so it sees none.
 _HEADER = ["--- old", "+++ new"]
+_RANGES = re.compile(r"-(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))?")
 _UNSIGNED_LINE = re.compile(r"\n(?![-+ ])")
 
 
 def read_hunks(text: str, with_lines: bool = True) -> tuple[Hunk, ...]:
-    """`text` is whole hunks, each from its `@@` line to a final line feed."""
-    if not text:
-        return ()
-    text = text.removesuffix("\n")
+    """`text` is whole hunks as git has just printed them, so that their headers can be trusted."""
+    bodies = _bodies(text)
+    spans = (_span(header) for header in map(_RANGES.match, bodies) if header)
+    return tuple(_hunk(span, body) if with_lines else Hunk(*span) for span, body in zip(spans, bodies, strict=True))
+
+
+def read_saved_hunks(text: str) -> tuple[Hunk, ...]:
+    """The same for a saved patch, which any program may have written. unidiff holds each hunk to its header."""
+    from unidiff.patch import PatchSet
+
     # Its line objects cost four times as much as the ranges, and are only the text again.
-    (ranges,) = PatchSet([*_HEADER, *text.split("\n")], metadata_only=True)
-    hunks = []
-    for found, body in zip(ranges, text.split("\n@@ "), strict=True):
-        span = (found.source_start, found.source_length, found.target_start, found.target_length)
-        hunks.append(_hunk(span, body) if with_lines else Hunk(*span))
-    return tuple(hunks)
+    (ranges,) = PatchSet([*_HEADER, *text.removesuffix("\n").split("\n")], metadata_only=True)
+    spans = ((each.source_start, each.source_length, each.target_start, each.target_length) for each in ranges)
+    return tuple(_hunk(span, body) for span, body in zip(spans, _bodies(text), strict=True))
 
 
-def read_whole_file(text: str) -> tuple[Hunk, ...]:
-    """The one hunk of an added or deleted file. Such files are most of a large diff, and leave nothing to parse."""
-    if not text:
-        return ()
-    hunk = _hunk((0, 0, 0, 0), text.removesuffix("\n"))
-    if hunk.text[0] == "+":
-        return (replace(hunk, new_start=1, new_count=hunk.length),)
-    return (replace(hunk, old_start=1, old_count=hunk.length),)
+def _bodies(text: str) -> list[str]:
+    """Each hunk from its ranges on, without its final line feed."""
+    return text[len("@@ ") : -1].split("\n@@ ") if text else []
+
+
+def _span(header: re.Match[str]) -> tuple[int, int, int, int]:
+    old_start, old_count, new_start, new_count = map(int, header.groups("1"))
+    return old_start, old_count, new_start, new_count
 
 
 def _hunk(span: tuple[int, int, int, int], body: str) -> Hunk:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from forensics.changes.hunks import read_hunks
+from forensics.changes.hunks import read_saved_hunks
 from forensics.changes.model import FileChange, Hunk, Status
 from forensics.changes.patch_names import NO_FILE, path_in_pair, path_of, unquote
 from forensics.errors import ForensicsError
@@ -140,7 +140,7 @@ class PatchLines:
         self._require_end_of_hunk()
         lines = (_NO_NEWLINE if line.startswith("\\") else line for line in self.lines[start : self.at])
         text = "".join((line.removesuffix("\r") if was_converted else line) + "\n" for line in lines)
-        return read_hunks(text.encode(errors="surrogateescape").decode(errors="replace"))
+        return read_saved_hunks(text.encode(errors="surrogateescape").decode(errors="replace"))
 
     def _skip_hunk(self) -> None:
         """Only its counts tell where a hunk ends, since a removed line can look like the next file's `---`."""
