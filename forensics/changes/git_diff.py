@@ -42,7 +42,7 @@ _NO_MODE = "000000"
 _INDEX_LINE = re.compile(rb"\nindex (\w+)\.\.(\w+)")
 
 # The hunks between two blobs, once for each file that has them, or None where that file is binary.
-_Sections = dict[tuple[str, str], deque[str | None]]
+_Sections = dict[tuple[str, str], deque[bytes | None]]
 
 
 class Record(NamedTuple):
@@ -67,8 +67,12 @@ class Record(NamedTuple):
 class Patch(NamedTuple):
     record: Record
     # The file's hunks, as git prints them.
-    text: str
+    hunks: bytes
     binary: bool
+
+    @property
+    def text(self) -> str:
+        return self.hunks.decode(errors="replace")
 
 
 @dataclass(frozen=True)
@@ -132,7 +136,7 @@ def _sections(output: bytes, start: int) -> _Sections:
         hunks = output.find(b"\n@@ ", start, end) + 1 or end
         header = output[start:hunks]
         if ids := _INDEX_LINE.search(header):
-            body = output[hunks:end].decode(errors="replace")
+            body = output[hunks:end]
             sections[ids[1].decode(), ids[2].decode()].append(None if b"\nBinary files " in header else body)
         start = end
     return sections
@@ -145,4 +149,4 @@ def _patch(record: Record, sections: _Sections) -> Patch:
         no_id = "0" * len(record.old_id)
         keys = [(record.old_id, no_id), (no_id, record.new_id)]
     parts = [sections[key].popleft() for key in keys if sections[key]]
-    return Patch(record, "", True) if None in parts else Patch(record, "".join(filter(None, parts)), False)
+    return Patch(record, b"", True) if None in parts else Patch(record, b"".join(filter(None, parts)), False)

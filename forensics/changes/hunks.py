@@ -57,7 +57,7 @@ def _ending(lines: list[str], sign: str) -> Ending:
 def without_context(hunks: Iterable[Hunk]) -> Iterator[Hunk]:
     """Each run of changed lines as a hunk of its own."""
     for hunk in hunks:
-        if hunk.length == hunk.old_count + hunk.new_count:
+        if hunk.length in (0, hunk.old_count + hunk.new_count):
             yield hunk
             continue
         runs = [list(run) for kept, run in groupby(hunk.numbered(), key=lambda item: item[2][0] == " ") if not kept]

@@ -4,10 +4,11 @@ from pathlib import Path
 
 import click
 
-from forensics.changes.model import Change
+from forensics.changes.sides import open_sides, paths_in
 from forensics.cli.options import output_options, store_option
 from forensics.cli.output import emit, terminal
 from forensics.cli.paths import CommandWithPaths
+from forensics.workspace import Workspace
 
 
 @click.command("diff", cls=CommandWithPaths)
@@ -65,7 +66,12 @@ def command(
     elif a is None:
         raise click.UsageError("name two snapshots, one revision, A...B, or --patch FILE")
     else:
-        change = _compare(a, b, paths, context, store, line_maps)
+        from forensics.changes.compare import compare
+
+        workspace = Workspace(store=store)
+        old, new = open_sides(workspace, a, b)
+        paths = paths_in(workspace, paths, old, new)
+        change = compare(old, new, paths, context, line_maps=line_maps, with_lines=format_name != "json")
     if format_name == "json":
         from forensics.render.change.json import change_data
         from forensics.render.json_text import dump_versioned
@@ -80,13 +86,3 @@ def command(
             text += "\n" + unchanged_list(change, shown)
     emit(text, output)
     return int(exit_code and bool(change.files))
-
-
-def _compare(a: str, b: str | None, paths: tuple[str, ...], context: int, store: Path | None, maps: bool) -> Change:
-    from forensics.changes.compare import compare
-    from forensics.changes.sides import open_sides, paths_in
-    from forensics.workspace import Workspace
-
-    workspace = Workspace(store=store)
-    old, new = open_sides(workspace, a, b)
-    return compare(old, new, paths_in(workspace, paths, old, new), context, line_maps=maps)

@@ -10,7 +10,7 @@ from operator import attrgetter
 from forensics.documents.structure import Element, Kind, parse_structure
 from forensics.findings import Location
 
-_SENTENCE_END = re.compile(r"[.!?](?=\s+[A-Z`*\[(])|[。！？]")
+_SENTENCE_END = re.compile(r"[.!?。！？](?:(?<![.!?])|(?=\s+[A-Z`*\[(]))")
 _START = attrgetter("start")
 _SENTENCE_REACH = 300
 _ITEM_MARK = re.compile(r"^(?:[-*+]|[0-9]+[.)]) ")

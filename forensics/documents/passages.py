@@ -10,7 +10,10 @@ from forensics.documents.structure import Element, Kind
 
 _BLOCKS = (Kind.PARAGRAPH, Kind.LIST, Kind.CODE_BLOCK, Kind.QUOTE, Kind.TABLE, Kind.HEADING)
 _HOLDERS = (Kind.PARAGRAPH, Kind.ITEM, Kind.ROW, Kind.HEADING, Kind.CODE_BLOCK, Kind.FRONT_MATTER, Kind.DOCUMENT)
-_SENTENCE_END = re.compile(r"[.!?][*_)]{0,2}\s+(?![a-z]|See\b|参?见|详见)|[。！？](?!\s*(?:参?见|详见))|\n\n")
+# It opens with one set of marks, and not with a choice, so that the search skips ahead.
+_SENTENCE_END = re.compile(
+    r"[.!?。！？\n](?:(?<=[.!?])[*_)]{0,2}\s+(?![a-z]|See\b|参?见|详见)|(?<![.!?\n])(?!\s*(?:参?见|详见))|(?<=\n)\n)"
+)
 # No cue is looked for further away than this, which keeps a document of one long line linear.
 REACH = 400
 

@@ -1,5 +1,6 @@
 """Runs every check over some documents, and sorts what comes back."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
@@ -14,8 +15,9 @@ from forensics.workers import spread
 
 Progress = Callable[[str], None]
 
-# Below this many characters, starting other processes costs more than it saves.
-_WORTH_SPREADING = 200_000
+# Below this much work, starting other processes costs more than it saves.
+_WORTH_SPREADING = 500_000
+_LIKELY_CITATION = re.compile(r":[1-9]")
 
 
 def silent(_: str) -> None:
@@ -80,15 +82,17 @@ def _check_each(documents: Sequence[Document], evidence: Evidence, progress: Pro
             return [Problem(document.path, error.message, error.hint)], 0
         return findings, undated
 
-    # The longest first, so that no core is left with one at the end.
-    ordered = sorted(documents, key=_size, reverse=True)
-    is_large = sum(map(_size, ordered[1:])) > _WORTH_SPREADING
+    # The hardest first, so that no core is left with one at the end.
+    work = {document: _work(document) for document in documents}
+    ordered = sorted(documents, key=work.__getitem__, reverse=True)
+    is_large = sum(work.values()) - work[ordered[0]] > _WORTH_SPREADING
+    results = spread(examine, ordered, work.__getitem__) if is_large else map(examine, ordered)
     outcomes: list[Outcome] = []
     undated: dict[str, int] = {}
     progress("checking documents")
     if is_large:
         judge.prepare()
-    for index, (findings, count) in enumerate(spread(examine, ordered, _size) if is_large else map(examine, ordered)):
+    for index, (findings, count) in enumerate(results):
         progress(f"checked {index + 1:,} of {len(ordered):,} documents")
         outcomes += findings
         if count:
@@ -96,5 +100,6 @@ def _check_each(documents: Sequence[Document], evidence: Evidence, progress: Pro
     return [*outcomes, anchors.missing_history(undated, evidence)] if undated else outcomes
 
 
-def _size(document: Document) -> int:
-    return len(document.text)
+def _work(document: Document) -> int:
+    """In characters. What looks like a citation takes as long as some thousands of them."""
+    return len(document.text) + 5000 * len(_LIKELY_CITATION.findall(document.text))

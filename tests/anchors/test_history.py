@@ -172,7 +172,7 @@ def test_the_repositorys_config_runs_no_program(repo):
 
 
 def test_many_documents_give_the_same_findings_as_each_alone(repo):
-    text = "Filler that cites nothing.\n\n" * 4000 + "`drain_idle` (pool.py:15)\n"
+    text = "Filler that cites nothing.\n\n" * 8000 + "`drain_idle` (pool.py:15)\n"
     repo.commit({"pool.py": POOL} | {f"{name}.md": text for name in "abcd"})
     repo.commit({"pool.py": padding(5) + POOL})
     assert verdicts(repo) == verdicts(repo, "a.md") * 4 == ["20 safe"] * 4
