@@ -35,6 +35,7 @@ class Source:
         if _may_have_long_line(self.content):
             self.content = encoded("".join(f"{line[:_LONGEST_LINE]}\n" for line in source_lines(content)))
         self._counted = 0
+        self._only_used: set[str] = set()
         self._mentions: dict[str, list[int]] = {}
 
     def __len__(self) -> int:
@@ -78,8 +79,13 @@ class Source:
 
     def definitions_of(self, name: str) -> list[Definition]:
         """Most names that are asked for are only used in the file, which takes no parse to tell."""
-        may_be = any(may_define(self.path, self.lines[line - 1], name) for line in self.mentions(name))
-        return self._by_name.get(name, []) if may_be else []
+        if "definitions" not in vars(self) and (name in self._only_used or not self._may_define(name)):
+            self._only_used.add(name)
+            return []
+        return self._by_name.get(name, [])
+
+    def _may_define(self, name: str) -> bool:
+        return any(may_define(self.path, self.lines[line - 1], name) for line in self.mentions(name))
 
     @cached_property
     def squeezed(self) -> Squeezed:

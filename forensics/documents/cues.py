@@ -79,7 +79,7 @@ _PIECE = re.compile(
     r"(?P<ticks>`{1,6})(?P<code>[^`]{1,300})(?P=ticks)|[\"“「](?P<said>[^\"“”「」`\n]{8,200})[\"”」]|\]\([^)\s]{1,400}\)|"
     r"(?<=[-*] \*\*)(?P<bold>[a-z]{3,40})(?=\*\* ?[(（])|"
     # Plain words are passed over in one step, which spares trying each of their letters.
-    r"(?<![\w./\\-])(?:[A-Z]?[a-z]++[ ,\n]++)++|"
+    r"(?<![\w./\\-])(?:(?:[A-Z]?[a-z]++|[A-Z\d]++)[.:;)]?[ ,\n]++)++|"
     r"(?<![\w./\\-])(?=\w)(?P<word>(?:\w{1,60}(?:\.|::)){0,4}(?:\w{0,60}(?:[a-z0-9]_\w|[A-Z]_[A-Z]|[a-z][A-Z])\w{0,60}"
     r"(?:\(\))?|\w{1,60}\(\)))(?![\w/-]|\.\w)",
     re.ASCII,
