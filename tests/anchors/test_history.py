@@ -287,3 +287,10 @@ def test_a_line_is_followed_to_another_file_in_any_encoding(repo, encoding, marg
     )
     repo.commit({"pool.py": POOL.encode(encoding), "limits.py": line.encode(encoding)})
     assert [(each["verdict"], each["actual"]["path"]) for each in repo.findings()] == [("moved", "limits.py")]
+
+
+def test_source_with_carriage_returns_alone_is_named_and_not_judged(repo):
+    repo.commit({"pool.py": POOL.replace("\n", "\r"), "notes.md": "`drain_idle` (pool.py:12)\n"})
+    (finding,) = repo.findings()
+    assert finding["verdict"] == "unverified"
+    assert "CR alone" in finding["observed"]
