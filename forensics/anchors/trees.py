@@ -6,8 +6,7 @@ from functools import cached_property
 from forensics.anchors.paths import PathIndex
 from forensics.anchors.source import Source
 from forensics.documents.filenames import COMMIT
-from forensics.errors import ForensicsError
-from forensics.snapshots.base import Snapshot
+from forensics.snapshots.base import MissingFileError, Snapshot
 from forensics.snapshots.folder import Folder
 from forensics.workspace import UnknownSnapshotError, Workspace
 
@@ -29,7 +28,7 @@ class Tree:
         if path not in self._sources:
             source = Source(path, self.snapshot.read(path))
             if b"\r" in source.content and len(source) == 1 and "\r" in source.lines[0]:
-                raise ForensicsError(f"{path} ends its lines with CR alone, so git sees one line")
+                raise MissingFileError(f"{path} ends its lines with CR alone, so git sees one line")
             self._sources[path] = source
         return self._sources[path]
 

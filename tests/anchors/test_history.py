@@ -294,3 +294,5 @@ def test_source_with_carriage_returns_alone_is_named_and_not_judged(repo):
     (finding,) = repo.findings()
     assert finding["verdict"] == "unverified"
     assert "CR alone" in finding["observed"]
+    repo.write({"pool.py": POOL, "forensics.yaml": "dated: true\n"})
+    assert "CR alone" in repo.findings()[0]["observed"]
