@@ -49,7 +49,7 @@ def spread(
 
 
 def _batches(sizes: list[int], count: int) -> Iterator[slice]:
-    """About `count` runs of jobs. A large job stands alone."""
+    """About `count` runs of jobs. A large job ends its run."""
     share, start, held = sum(sizes) / count, 0, 0
     for end, size in enumerate(sizes, 1):
         held += size

@@ -212,11 +212,7 @@ class Dating:
 
     def _version(self, commit: str, path: str) -> _Version | None:
         blob = self._timeline.blob(commit, path)
-        if not blob:
-            return None
-        if not (version := self._versions.get(blob)):
-            self._versions.keep(blob, version := self._read(blob), len(version.content))
-        return version
+        return self._versions.get(blob, lambda: self._read(blob)) if blob else None
 
     def _read(self, blob: str) -> _Version:
         content = self._timeline.read(blob)

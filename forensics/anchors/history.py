@@ -41,12 +41,7 @@ class History:
 
     def source_at(self, commit: str, path: str) -> Source | None:
         blob = self.timeline.blob(commit, path)
-        if not blob:
-            return None
-        if not (source := self._sources.get((blob, path))):
-            content = self.timeline.read(blob)
-            self._sources.keep((blob, path), source := Source(path, content), len(content))
-        return source
+        return self._sources.get((blob, path), lambda: Source(path, self.timeline.read(blob))) if blob else None
 
     def former_files(self, commit: str) -> PathIndex:
         """The files of a commit that the tree no longer has."""
@@ -68,9 +63,10 @@ class History:
 
     def version_at_base(self, base: str | None, written: str, path: str) -> tuple[str, Source] | None:
         """None where the file is the same as in the commit that wrote the numbers."""
-        differs = base and self.timeline.blob(base, path) != self.timeline.blob(written, path)
-        source = self.source_at(base, path) if base and differs else None
-        return (base, source) if base and source else None
+        if not base or self.timeline.blob(base, path) == self.timeline.blob(written, path):
+            return None
+        source = self.source_at(base, path)
+        return (base, source) if source else None
 
     def trail(self, commit: str, then: Place, path: str | None) -> Trail:
         """Documents often cite the same lines. Only where they are in their own file is the same for every commit."""

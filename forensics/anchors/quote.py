@@ -43,7 +43,7 @@ def _find_near(text: str, place: Place) -> list[Place]:
     """A fragment on or around some lines. Most are not there, which their longest word shows at once."""
     window = place.widened(_FRAGMENT_REACH)
     joined = "".join(window.lines)
-    if _longest_word(text) not in joined or not _may_hold(squeeze(joined), text):
+    if _longest_word(text) not in joined or _first_piece(text) not in squeeze(joined):
         return []
     return _find((text,), window, _FRAGMENT_REACH)
 
@@ -59,8 +59,8 @@ def _find_anywhere(text: str, source: Source) -> list[Place]:
     return sorted(found, key=lambda each: each.start)
 
 
-def _may_hold(squeezed: str, text: str) -> bool:
-    return all(piece in squeezed for piece in _pieces((text,))[:1])
+def _first_piece(text: str) -> str:
+    return next(iter(_pieces((text,))), "")
 
 
 @lru_cache(maxsize=256)

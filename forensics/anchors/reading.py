@@ -11,7 +11,7 @@ from forensics.documents.cues import Bond, has_subject
 
 
 def _strongest(found: list[Support]) -> Support | None:
-    return max(found, key=lambda each: (each.strength, each.fit)) if found else None
+    return max(found, key=lambda each: (each.strength, each.fit), default=None)
 
 
 @lru_cache(maxsize=64)

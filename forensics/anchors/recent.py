@@ -1,26 +1,30 @@
 """A cache that is bounded by size, since one file may be a thousand times as large as the next."""
 
-from typing import Generic, TypeVar
+from collections.abc import Callable
+from typing import Generic, Protocol, TypeVar
+
+
+class _File(Protocol):
+    content: bytes
+
 
 Key = TypeVar("Key")
-Value = TypeVar("Value")
+Value = TypeVar("Value", bound=_File)
 
 
 class Recent(Generic[Key, Value]):
     def __init__(self, room: int) -> None:
         self._room = room
         # The one that was used last stands last.
-        self._kept: dict[Key, tuple[Value, int]] = {}
+        self._kept: dict[Key, Value] = {}
 
-    def get(self, key: Key) -> Value | None:
-        if key not in self._kept:
-            return None
-        entry = self._kept[key] = self._kept.pop(key)
-        return entry[0]
-
-    def keep(self, key: Key, value: Value, size: int) -> None:
+    def get(self, key: Key, load: Callable[[], Value]) -> Value:
         """The latest two always stay, however large: they are often compared."""
-        self._kept[key] = value, size
-        self._room -= size
+        if key in self._kept:
+            value = self._kept[key] = self._kept.pop(key)
+            return value
+        value = self._kept[key] = load()
+        self._room -= len(value.content)
         while self._room < 0 and len(self._kept) > 2:
-            self._room += self._kept.pop(next(iter(self._kept)))[1]
+            self._room += len(self._kept.pop(next(iter(self._kept))).content)
+        return value

@@ -1,6 +1,5 @@
 """Finds old lines in a tree: in their own file, or in another that has gained them."""
 
-from codecs import BOM_UTF8
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Set
 from posixpath import splitext
@@ -74,7 +73,7 @@ class Search:
         return self._near[path]
 
     def _lines(self, path: str) -> Set[int]:
-        """Checksums, in a dictionary for it is half the size of a set. A chance match only suggests a file to try."""
+        """Checksums, in a dictionary, which is smaller than a set. A chance match only suggests a file to try."""
         if path not in self._hashes:
             try:
                 content = self._tree.read(path)
@@ -87,4 +86,4 @@ class Search:
 
 def _checksums(content: bytes, lines: slice = slice(None)) -> Iterator[int]:
     """Of bytes, so that any encoding matches itself."""
-    return map(crc32, map(bytes.strip, content.removeprefix(BOM_UTF8).split(b"\n")[lines]))
+    return map(crc32, map(bytes.strip, content.split(b"\n")[lines]))

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from forensics.snapshots.git import GitError, Repository
 
+# Each is a number of commits.
 _FIRST_BATCH = 1000
 _SHORT_HISTORY = 2000
 _NEAR = 300
@@ -164,7 +165,8 @@ class Timeline:
             paths = []
             for entry in filterfalse((self._entries(new) if new else {}).__contains__, self._entries(old)):
                 title, _, child = entry.partition(b"\0")
-                mode, name = title.partition(b" ")[0], os.fsdecode(title.partition(b" ")[2])
+                mode, _, spelling = title.partition(b" ")
+                name = os.fsdecode(spelling)
                 if mode == _FOLDER:
                     inner = self._removed_from(child.hex(), new and self._child(new, name, (_FOLDER,)))
                     paths += [f"{name}/{path}" for path in inner]

@@ -1,6 +1,5 @@
 """Follows lines from one snapshot to another, through renames."""
 
-import codecs
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -42,7 +41,7 @@ class _OneFile(Snapshot):
 
     def __init__(self, snapshot: Snapshot, path: str) -> None:
         super().__init__(snapshot.name)
-        self._content = _content(snapshot, path)
+        self._content = searchable(snapshot.read(path))
 
     def _list(self) -> dict[str, Entry]:
         return {"file": Entry(REGULAR)}
@@ -70,10 +69,6 @@ def trace(old: Snapshot, new: Snapshot, path: str, start: int, end: int) -> Trac
     return Trace(place, found, new_text != text, file, stretches, _legible(text), _legible(new_text))
 
 
-def _content(snapshot: Snapshot, path: str) -> bytes:
-    return searchable(snapshot.read(path)).removeprefix(codecs.BOM_UTF8)
-
-
 def _lines(content: bytes) -> list[str]:
     """Bytes that are not UTF-8 are kept apart, or two comments in GBK could pass for the same."""
     return split_lines(content.decode(errors="surrogateescape"))
@@ -86,7 +81,7 @@ def _legible(text: tuple[str, ...]) -> tuple[str, ...]:
 def _text_at(snapshot: Snapshot, place: Place) -> tuple[str, ...]:
     if snapshot.entry(place.path).mode == SUBMODULE:
         raise ForensicsError(f"{place.path} in {snapshot.name} is a submodule, which has no lines")
-    lines = _lines(_content(snapshot, place.path))
+    lines = _lines(searchable(snapshot.read(place.path)))
     if not 1 <= place.start <= place.end:
         raise ForensicsError(f"{place.start}-{place.end} is not a range of lines", "count from 1, lower number first")
     if place.end > len(lines):
@@ -124,7 +119,7 @@ def _occurrences(snapshot: Snapshot, paths: Sequence[str], text: tuple[str, ...]
     longest = max(text, key=len).encode(errors="surrogateescape")
     for path in paths:
         try:
-            content = _content(snapshot, path) if snapshot.entry(path).is_file else b""
+            content = searchable(snapshot.read(path)) if snapshot.entry(path).is_file else b""
         except LimitError:
             continue
         lines = _lines(content) if longest in content else []

@@ -86,12 +86,12 @@ def _check_each(documents: Sequence[Document], evidence: Evidence, progress: Pro
     work = {document: _work(document) for document in documents}
     ordered = sorted(documents, key=work.__getitem__, reverse=True)
     is_large = sum(work.values()) - work[ordered[0]] > _WORTH_SPREADING
-    results = spread(examine, ordered, work.__getitem__) if is_large else map(examine, ordered)
     outcomes: list[Outcome] = []
     undated: dict[str, int] = {}
     progress("checking documents")
     if is_large:
         judge.prepare()
+    results = spread(examine, ordered, work.__getitem__) if is_large else map(examine, ordered)
     for index, (findings, count) in enumerate(results):
         progress(f"checked {index + 1:,} of {len(ordered):,} documents")
         outcomes += findings

@@ -2,6 +2,7 @@
 
 import hashlib
 from abc import ABC, abstractmethod
+from codecs import BOM_UTF8
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from json import detect_encoding
@@ -37,8 +38,9 @@ def source_lines(content: bytes) -> list[str]:
 
 
 def searchable(content: bytes) -> bytes:
-    """Content in which a line feed and every other ASCII character is one byte. Only UTF-16 and UTF-32 hold NULs."""
-    return "\n".join([*source_lines(content), ""]).encode() if b"\0" in content else content
+    """Content with no byte order mark, and one byte for each ASCII character. Only UTF-16 and UTF-32 hold NULs."""
+    narrow = "\n".join([*source_lines(content), ""]).encode() if b"\0" in content else content
+    return narrow.removeprefix(BOM_UTF8)
 
 
 def hash_name(object_id: str) -> str:

@@ -39,7 +39,7 @@ def is_named(path: str, name: str) -> bool:
 
 
 def has_word(text: str, word: str) -> bool:
-    return next(lines_with(word, encoded(text)), None) is not None
+    return word in text and next(lines_with(word, encoded(text)), None) is not None
 
 
 def parts_of(name: str) -> list[str]:
@@ -91,7 +91,8 @@ class Touched:
 
     def resembles(self, word: str) -> bool:
         """Whether a word is part of a changed file's path or text, in any style of capitals and underscores."""
-        return any(_folded(word) in text for text in self._folded_texts)
+        folded = _folded(word)
+        return any(folded in text for text in self._folded_texts)
 
     @cached_property
     def _folded_texts(self) -> list[str]:
