@@ -24,6 +24,7 @@ def open_pool(settings):
     pool.warm_up(settings.minimum)
     return pool
 '''
+DRAIN = POOL[POOL.index("    def drain_idle") : POOL.index("\n\ndef open_pool")]
 
 
 def padding(count):
@@ -50,3 +51,8 @@ def assert_verdicts(project, cases, *arguments):
     """`cases` maps each paragraph of notes.md, which cites once, to its verdict."""
     found = dict(zip(cases, verdicts(project, *arguments), strict=True))
     assert found == cases, {text: verdict for text, verdict in found.items() if verdict != cases[text]}
+
+
+def check(folder, cases, files=None):
+    folder.write({"pool.py": POOL, "notes.md": paragraphs(*cases)} | (files or {}))
+    assert_verdicts(folder, cases)

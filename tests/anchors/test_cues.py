@@ -2,12 +2,7 @@
 
 import pytest
 
-from tests.anchors.samples import POOL, assert_verdicts, paragraphs, verdicts
-
-
-def check(folder, cases, **files):
-    folder.write({"pool.py": POOL, "notes.md": paragraphs(*cases), **files})
-    assert_verdicts(folder, cases)
+from tests.anchors.samples import POOL, check, paragraphs, verdicts
 
 
 def block(lead, *lines):
@@ -104,11 +99,11 @@ def test_front_matter_cites_a_definition(folder, name, source, line):
 def test_the_title_of_a_section_does_not_pull_a_citation_out_of_it(folder):
     guide = "# Guide\n\n## Known gaps\n\nOne.\n\nTwo.\n\n## Next\n\nThree.\n"
     cases = {'guide.md:7 ("Known gaps")': "unverified", 'guide.md:11 ("Known gaps")': "3 unsafe"}
-    check(folder, cases, **{"guide.md": guide})
+    check(folder, cases, {"guide.md": guide})
 
 
 def test_a_name_in_a_comment_alone_is_no_destination(folder):
-    check(folder, {"`old_helper` (a.py:9)": "unverified"}, **{"a.py": "# was old_helper\n" + "x = 1\n" * 9})
+    check(folder, {"`old_helper` (a.py:9)": "unverified"}, {"a.py": "# was old_helper\n" + "x = 1\n" * 9})
 
 
 def test_a_word_that_is_everywhere_proves_nothing(folder):

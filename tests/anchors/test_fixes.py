@@ -1,7 +1,6 @@
 import pytest
 
-from tests.anchors.samples import POOL, padding, paragraphs, verdicts
-from tests.anchors.test_history import DRAIN
+from tests.anchors.samples import DRAIN, POOL, padding, paragraphs, verdicts
 
 
 def fix(repo, *flags):

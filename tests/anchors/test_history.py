@@ -1,8 +1,6 @@
 import pytest
 
-from tests.anchors.samples import POOL, assert_verdicts, padding, paragraphs, verdicts
-
-DRAIN = POOL[POOL.index("    def drain_idle") : POOL.index("\n\ndef open_pool")]
+from tests.anchors.samples import DRAIN, POOL, assert_verdicts, padding, paragraphs, verdicts
 
 
 def test_lines_are_followed_through_uncommitted_edits(repo):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.anchors.samples import POOL, assert_verdicts, paragraphs, verdicts
+from tests.anchors.samples import POOL, check, paragraphs, verdicts
 
 TIES = [
     "`drain_idle` is at `pool.py:{}`.",
@@ -27,11 +27,6 @@ TIES = [
 ]
 
 
-def check(folder, cases, source=POOL):
-    folder.write({"pool.py": source, "notes.md": paragraphs(*cases)})
-    assert_verdicts(folder, cases)
-
-
 def test_ties(folder):
     cases = {tie.format(line): verdict for tie in TIES for line, verdict in ((12, "holds"), (3, "12 unsafe"))}
     check(folder, cases | {"- **acquire** (pool.py:3)": "7 unsafe"})
@@ -47,7 +42,7 @@ def test_the_one_name_of_a_sentence_is_not_always_what_it_cites(folder):
         "`tidy` runs after the log is written (pool.py:27).": "unverified",
         "### `drain_idle`\n\nThe limit is in pool.py:3.": "unverified",
     }
-    check(folder, cases, POOL + helper + caller)
+    check(folder, cases, {"pool.py": POOL + helper + caller})
 
 
 def test_a_use_is_not_moved_to_the_definition(folder):
@@ -57,13 +52,13 @@ def test_a_use_is_not_moved_to_the_definition(folder):
         "`open_pool` 的调用在 pool.py:3。": "23 unsafe",
         "The call to `drain_idle` (pool.py:3)": "unverified",
     }
-    check(folder, cases, POOL + "shared = open_pool(DEFAULTS)\n")
+    check(folder, cases, {"pool.py": POOL + "shared = open_pool(DEFAULTS)\n"})
 
 
 def test_a_row_may_quote_what_is_elsewhere_than_its_subject(folder):
     source = 'DEFAULT = "eu-west/standard-tier"\n\n\ndef region():\n    return read("POOL_REGION")\n'
     table = "| Name | Default | Place |\n|-|-|-|\n| `POOL_REGION` | `eu-west/standard-tier` | pool.py:5 |"
-    check(folder, {table: "holds"}, source)
+    check(folder, {table: "holds"}, {"pool.py": source})
 
 
 @pytest.mark.parametrize(
@@ -102,7 +97,7 @@ def test_slips_of_a_line(folder):
         "Of `rules`, only `config` (pool.py:1) is read.": "holds",
         "It is sold as `standard` in pool.py:5.": "4 unsafe",
     }
-    check(folder, cases, source)
+    check(folder, cases, {"pool.py": source})
 
 
 def test_a_column_of_line_numbers(repo):
