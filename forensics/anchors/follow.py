@@ -8,6 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from difflib import SequenceMatcher
+from itertools import islice
 from typing import NamedTuple
 
 from forensics.anchors.source import Place, Source
@@ -15,6 +16,7 @@ from forensics.anchors.words import is_comment, is_substantial, likeness, tokens
 
 # A line this long is no coincidence. A shorter landmark needs a neighbour that came with it.
 _DISTINCTIVE = 40
+_SURROUNDINGS = 3
 _WIDEST_GAP = 400
 _DRAGGED = 60
 _ALIKE = 0.6
@@ -36,8 +38,8 @@ class _Pair(NamedTuple):
 def follow(cited: Place, new: Source) -> Followed | None:
     """None if the lines are gone."""
     old, start, end = cited
-    if cited.lines == new.lines[start - 1 : end] and _has_same_surroundings(cited, new):
-        return Followed(Place(new, start, end), edited=False)
+    if (shift := _shift_with_surroundings(cited, new)) is not None:
+        return Followed(Place(new, start + shift, end + shift), edited=False)
     tracker = _Tracker(cited, new)
     numbers = _sample(cited)
     if (found := tracker.line(numbers[0])) and (moved := _if_intact(cited, new, found - numbers[0])):
@@ -57,9 +59,17 @@ def _if_intact(cited: Place, new: Source, shift: int) -> Place | None:
     return place if place.start > 0 and place.lines == cited.lines else None
 
 
-def _has_same_surroundings(cited: Place, new: Source) -> bool:
-    around = slice(max(0, cited.start - 4), cited.end + 3)
-    return cited.source.lines[around] == new.lines[around]
+def _shift_with_surroundings(cited: Place, new: Source) -> int | None:
+    """How far the lines went, if those around them went too. Most did, and a plain search finds them."""
+    old, start, end = around = cited.widened(_SURROUNDINGS)
+    lines = around.lines
+    if lines == new.between(start, end):
+        return 0
+    text = "\n".join(["", *lines, ""])
+    found = list(islice(new.lines_holding(text), 2))
+    if len(found) == 1 and list(islice(old.lines_holding(text), 2)) == [start - 1]:
+        return found[0] + 1 - start
+    return None
 
 
 def _sample(cited: Place) -> list[int]:

@@ -214,7 +214,7 @@ def _is_shifted(found: Place, place: Place) -> bool:
 def _opens(head: Place, body: Place) -> bool:
     """Whether `head` begins a definition or a section in which `body` lies."""
     return head.start < body.start and any(
-        each.line == head.start and body.start <= each.end for each in head.source.definitions
+        each.line == head.start and body.start <= each.end for each in head.definitions
     )
 
 

@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from forensics.anchors.squeezed import Squeezed
-from forensics.anchors.words import encoded, indent, lines_with
+from forensics.anchors.stretches import Stretches
+from forensics.anchors.words import encoded, indent, offsets_of
+from forensics.files import split_lines
 from forensics.snapshots.base import searchable, source_lines
 from forensics.symbols.suggesting import may_define
 
 if TYPE_CHECKING:
     from forensics.symbols.definitions import Definition
+    from forensics.symbols.sections import Sections
 
 _FEW_QUESTIONS = 8
+_RARE_LENGTH = 12
 _LONGEST_LINE = 5000
 _LONGEST_STATEMENT = 12
 
@@ -34,12 +38,15 @@ class Source:
         # Minified code has lines of a megabyte, and nobody cites their ends.
         if _may_have_long_line(self.content):
             self.content = encoded("".join(f"{line[:_LONGEST_LINE]}\n" for line in source_lines(content)))
+        self._stretches = Stretches(self.content)
+        self._split: list[str] | None = None
         self._counted = 0
-        self._only_used: set[str] = set()
+        self._definitions: dict[str, list[Definition]] = {}
         self._mentions: dict[str, list[int]] = {}
+        self._occurrences: dict[str, int] = {}
 
     def __len__(self) -> int:
-        return len(self.lines)
+        return self._stretches.length
 
     def __bool__(self) -> bool:
         """An empty file is still a file."""
@@ -47,7 +54,12 @@ class Source:
 
     @cached_property
     def lines(self) -> list[str]:
-        return source_lines(self.content)
+        self._split = split_lines(self.content.decode(errors="replace"))
+        return self._split
+
+    def between(self, start: int, end: int) -> list[str]:
+        """Some lines, `end` included, without splitting them all."""
+        return self._split[start - 1 : end] if self._split else self._stretches.between(start, end)
 
     @cached_property
     def stripped(self) -> list[str]:
@@ -64,28 +76,17 @@ class Source:
         return dict(zip(self.stripped, range(len(self.stripped)), strict=True))
 
     @cached_property
-    def definitions(self) -> tuple[Definition, ...]:
-        from forensics.symbols.definitions import definitions
+    def sections(self) -> Sections:
+        from forensics.symbols.sections import Sections
 
-        return definitions(self.path, self.lines)
-
-    @cached_property
-    def _by_name(self) -> dict[str, list[Definition]]:
-        """By the last part of the name, which in Lean or Lua may have several."""
-        found = defaultdict(list)
-        for definition in self.definitions:
-            found[definition.name.replace(":", ".").rpartition(".")[2]].append(definition)
-        return found
+        return Sections(self.path, self.lines)
 
     def definitions_of(self, name: str) -> list[Definition]:
         """Most names that are asked for are only used in the file, which takes no parse to tell."""
-        if "definitions" not in vars(self) and (name in self._only_used or not self._may_define(name)):
-            self._only_used.add(name)
-            return []
-        return self._by_name.get(name, [])
-
-    def _may_define(self, name: str) -> bool:
-        return any(may_define(self.path, self.lines[line - 1], name) for line in self.mentions(name))
+        if name not in self._definitions:
+            lines = [line for line in self.mentions(name) if may_define(self.path, self.lines[line - 1], name)]
+            self._definitions[name] = self.sections.named(name, lines) if lines else []
+        return self._definitions[name]
 
     @cached_property
     def squeezed(self) -> Squeezed:
@@ -98,18 +99,29 @@ class Source:
     def mentions(self, word: str) -> list[int]:
         """The lines on which a word stands whole."""
         if word not in self._mentions:
-            self._mentions[word] = [line + 1 for line in dict.fromkeys(lines_with(word, self.content))]
+            self._mentions[word] = list(dict.fromkeys(map(self._stretches.line_at, offsets_of(word, self.content))))
         return self._mentions[word]
 
     def mentions_more_than(self, word: str, lines: float) -> bool:
         """Whether a word stands on more than so many lines. A plain count mostly rules that out."""
-        may_be = word in self._mentions or self.content.count(encoded(word)) > lines
-        return may_be and len(self.mentions(word)) > lines
+        if word not in self._mentions and word not in self._occurrences:
+            self._occurrences[word] = self.content.count(encoded(word))
+        return (word in self._mentions or self._occurrences[word] > lines) and len(self.mentions(word)) > lines
 
     def count(self, text: str) -> int:
         """How many lines are this text. Most old versions are asked about too few to repay counting them all."""
         self._counted += 1
-        return self.counts[text] if self._counted > _FEW_QUESTIONS else self.stripped.count(text)
+        if self._counted > _FEW_QUESTIONS:
+            return self.counts[text]
+        if self._split or len(text) < _RARE_LENGTH or not text.isascii():
+            return self.stripped.count(text)
+        return sum(self.between(line, line)[0].strip() == text for line in set(self.lines_holding(text)))
+
+    def lines_holding(self, text: str) -> Iterator[int]:
+        """The line on which a text begins, for each place that has it."""
+        sought, at = encoded(text), -1
+        while (at := self.content.find(sought, at + 1)) >= 0:
+            yield self._stretches.line_at(at)
 
     def has(self, text: str) -> bool:
         return encoded(text) in self.content
@@ -132,7 +144,8 @@ class Place(NamedTuple):
 
     @property
     def lines(self) -> Sequence[str]:
-        return self.source.lines[self.start - 1 : self.end]
+        source, start, end = self
+        return source.between(start, end)
 
     @property
     def length(self) -> int:
@@ -142,10 +155,16 @@ class Place(NamedTuple):
     def exists(self) -> bool:
         return self.end <= len(self.source)
 
+    @property
+    def definitions(self) -> list[Definition]:
+        """Those that share a line with these."""
+        return self.source.sections.overlapping(self.start, self.end)
+
     def first_mention(self, word: str) -> int | None:
         """The first of these lines on which a word stands whole."""
-        line = next(lines_with(word, encoded("\n".join(self.lines))), None)
-        return None if line is None else self.start + line
+        content = encoded("\n".join(self.lines))
+        at = next(offsets_of(word, content), None)
+        return None if at is None else self.start + content.count(b"\n", 0, at)
 
     def find(self, pieces: Sequence[str], reach: int) -> list[Place]:
         """Where texts with no whitespace stand in order in these lines, each within `reach` lines of the one before."""

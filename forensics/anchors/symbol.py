@@ -158,7 +158,7 @@ def objection(names: tuple[Cue, ...], place: Place) -> Objection | None:
 
 def _is_a_definition(place: Place) -> bool:
     """A range that is exactly some definition was chosen with care."""
-    definitions = place.source.definitions if place.length > 2 else ()
+    definitions = place._replace(end=place.start).definitions if place.length > 2 else ()
     return any(place.start in (each.start, each.line) and place.end == each.end for each in definitions)
 
 
@@ -195,7 +195,7 @@ def _are_related(definition: Definition, place: Place) -> bool:
     uses = [line for line in source.mentions(leaf(definition.name)) if not definition.start <= line <= definition.end]
     if any(place.distance(line) <= _NEARBY_USE for line in uses):
         return True
-    around = [each for each in source.definitions if each.start <= place.end and place.start <= each.end]
+    around = place.definitions
     apart = (each for each in around if not each.start <= definition.line <= each.end)
     if any(each.name in body or any(each.start <= line <= each.end for line in uses) for each in apart):
         return True

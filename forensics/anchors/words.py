@@ -26,15 +26,13 @@ def likeness(one: set[str], other: set[str]) -> float:
     return 2 * len(one & other) / (len(one) + len(other) or 1)
 
 
-def lines_with(word: str, content: bytes) -> Iterator[int]:
-    """The line, from 0, of each place where a word stands whole. A pattern for each word would cost more to compile."""
-    sought = encoded(word)
-    line = end = 0
+def offsets_of(word: str, content: bytes) -> Iterator[int]:
+    """Each place where a word stands whole. A pattern for each word would cost more to compile."""
+    sought, end = encoded(word), 0
     while sought and (at := content.find(sought, end)) >= 0:
-        line += content.count(b"\n", end, at)
         end = at + len(sought)
         if content[at - 1 : at] not in _WORD_BYTES and content[end : end + 1] not in _WORD_BYTES:
-            yield line
+            yield at
 
 
 def encoded(text: str) -> bytes:

@@ -5,7 +5,6 @@ Braces and indentation are not misled, so where they agree with each other they 
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from forensics.symbols.blocks import indentation
 from forensics.symbols.model import Definition, Kind
@@ -19,7 +18,7 @@ def mended(parsed: Sequence[Definition], lines: Sequence[str]) -> Iterator[Defin
     for plain in neutral_definitions("cpp", lines):
         known = functions.get(plain.line)
         if _is_braced_function(plain, lines) and plain.end not in ends:
-            yield replace(known, end=plain.end) if known else plain
+            yield known._replace(end=plain.end) if known else plain
             # What the parser found in there are the function's own variables.
             misread.update(range(plain.line, plain.end + 1))
     yield from (found for found in parsed if found.line not in misread)

@@ -1,7 +1,7 @@
 """What is found in source, as plain data. Lines count from 1."""
 
-from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 
 class Kind(StrEnum):
@@ -22,8 +22,7 @@ class Kind(StrEnum):
     KEY = "key"
 
 
-@dataclass(frozen=True, slots=True)
-class Definition:
+class Definition(NamedTuple):
     name: str
     # With the names of what encloses it: `Pool::drain` in C++ and Rust, `Pool.drain` elsewhere.
     qualified: str
@@ -34,9 +33,11 @@ class Definition:
     line: int
     end: int
 
+    def shifted(self, lines: int) -> "Definition":
+        return Definition(self.name, self.qualified, self.kind, self.start + lines, self.line + lines, self.end + lines)
 
-@dataclass(frozen=True, slots=True)
-class Call:
+
+class Call(NamedTuple):
     # Without its receiver, scope or type arguments: `Get` for `buffer.Get<float>()`.
     name: str
     line: int

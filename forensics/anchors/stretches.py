@@ -1,0 +1,38 @@
+"""A file's lines, split a stretch at a time. Most versions of a file are read only around a few citations."""
+
+from bisect import bisect_right
+from itertools import accumulate, repeat
+
+from forensics.files import split_lines
+
+_BYTES = 2500
+
+
+class Stretches:
+    def __init__(self, content: bytes) -> None:
+        self._content = content
+        ends = map(content.find, repeat(b"\n"), range(_BYTES, len(content), _BYTES))
+        # Where each stretch begins, and how many lines stand before it. The last of each is for the end of the file.
+        self._offsets = [0, *dict.fromkeys(end + 1 for end in ends if 0 <= end < len(content) - 1), len(content)]
+        self._before = [0, *accumulate(map(content.count, repeat(b"\n"), self._offsets, self._offsets[1:]))]
+        self._before[-1] += content[-1:] not in b"\n"
+        self.length = self._before[-1]
+        self._split: dict[int, list[str]] = {}
+
+    def between(self, start: int, end: int) -> list[str]:
+        """From line `start` to line `end`, as far as the file goes."""
+        index = bisect_right(self._before, start - 1) - 1
+        found: list[str] = []
+        while (before := self._before[index]) < min(end, self.length):
+            found += (self._split.get(index) or self._read(index))[max(0, start - 1 - before) : end - before]
+            index += 1
+        return found
+
+    def line_at(self, offset: int) -> int:
+        index = bisect_right(self._offsets, offset) - 1
+        return self._before[index] + self._content.count(b"\n", self._offsets[index], offset) + 1
+
+    def _read(self, index: int) -> list[str]:
+        stretch = self._content[self._offsets[index] : self._offsets[index + 1]]
+        lines = self._split[index] = split_lines(stretch.decode(errors="replace"))
+        return lines
