@@ -108,12 +108,14 @@ class Locator:
 
     def _by_cues(self, citation: Citation, nearest: Target, others: Sequence[FileName]) -> Target | None:
         name = subject(citation.cues.names)
-        if not has_subject(citation.cues) or _fit(citation, nearest.source) >= Strength.COVERED:
-            return nearest if has_subject(citation.cues) else None
+        if not has_subject(citation.cues):
+            return None
+        if _has_subject(citation, nearest.source):
+            return nearest
         if nearest.name.evident and nearest.source and name and nearest.source.mentions(leaf(name.text)):
             return nearest
         targets = [self._of_name(citation, each) for each in others]
-        if fitting := next((each for each in targets if _fit(citation, each.source) >= Strength.COVERED), None):
+        if fitting := next((each for each in targets if _has_subject(citation, each.source)), None):
             return fitting
         # Right after a citation of one file, a definition in another proves nothing.
         if not name or (nearest.name.cited and nearest.name.evident):
@@ -202,7 +204,7 @@ class Locator:
         by_cue = say("the match that holds what is named beside it")
         # Each test, the words for it, and whether it leaves no doubt.
         tests: list[tuple[Callable[[str], int], str, bool]] = [
-            (lambda path: _fit(citation, tree.open(path)) >= Strength.COVERED, by_cue, True),
+            (lambda path: _has_subject(citation, tree.open(path)), by_cue, True),
             (lambda path: path in spelt or path == rooted, say("spelt out elsewhere in the document"), True),
             (lambda path: bool(name and tree.open(path).mentions(leaf(name.text))), by_cue, True),
             (lambda path: path == rooted, say("from the root"), not spelt),
@@ -224,10 +226,12 @@ class Locator:
         return target._replace(paths=tuple(paths))
 
 
-def _fit(citation: Citation, source: Source | None) -> Strength:
-    if source is None:
-        return Strength.NONE
+def _fit(citation: Citation, source: Source) -> Strength:
     return strength(reading.literal_support(citation, Place(source, citation.start, citation.end)))
+
+
+def _has_subject(citation: Citation, source: Source | None) -> bool:
+    return source is not None and reading.has_subject_on(citation, Place(source, citation.start, citation.end))
 
 
 def _defines(source: Source | None, name: str) -> bool:

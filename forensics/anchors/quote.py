@@ -1,7 +1,6 @@
 """The quote signal: the code that a document shows beside a citation, and where the file has it."""
 
 import re
-from collections.abc import Iterator
 from functools import lru_cache
 
 from forensics.anchors.misquote import (
@@ -13,7 +12,7 @@ from forensics.anchors.misquote import (
     is_elided,
     resembling,
 )
-from forensics.anchors.signals import Fit, Objection, Support, lines_of
+from forensics.anchors.signals import Fit, Objection, Support, lines_of, stronger
 from forensics.anchors.source import Place, Source
 from forensics.anchors.squeezed import squeeze
 from forensics.anchors.words import is_comment, tokens
@@ -28,24 +27,41 @@ _UNMISTAKABLE = 16
 _SETS_STRING = re.compile(r"""[\w\s."']{1,80}[:=] ?["']([^"']{4,100})["'][,;]?""")
 
 
-def quoted(cues: Cues, place: Place) -> Iterator[Support]:
-    """The quotes that stand on the lines."""
-    if cues.block and (support := _block_support(cues.block, place)):
-        yield support
+def quoted(cues: Cues, place: Place) -> Support | None:
+    """The strongest quote that stands on the lines."""
+    best = _block_support(cues.block, place) if cues.block else None
+    near = _Neighbourhood(place) if cues.fragments else None
     for text, bond in cues.fragments:
-        if found := _overlapping(_find_near(text, place), place):
-            fit = Fit.EXACT if found.start == place.start else Fit.COVERED
+        if near and not (best and best.outdoes(bond)) and (line := near.line_of(text)):
+            fit = Fit.EXACT if line == place.start else Fit.COVERED
             closeness = bond if len(squeeze(text)) > 3 else Bond.SLIGHT
-            yield Support("quote", fit, closeness, say("{code} is at line {line}", code=text, line=found.start))
+            best = stronger(best, Support("quote", fit, closeness, say("{code} is at line {line}", code=text, line=line)))
+    return best
 
 
-def _find_near(text: str, place: Place) -> list[Place]:
-    """A fragment on or around some lines. Most are not there, which their longest word shows at once."""
-    window = place.widened(_FRAGMENT_REACH)
-    joined = "".join(window.lines)
-    if _longest_word(text) not in joined or _first_piece(text) not in squeeze(joined):
-        return []
-    return _find((text,), window, _FRAGMENT_REACH)
+class _Neighbourhood:
+    """Some lines, with those around them over which a fragment may be wrapped."""
+
+    def __init__(self, place: Place) -> None:
+        self._place, self._window = place, place.widened(_FRAGMENT_REACH)
+        self._lines = self._window.lines
+        self._text = "".join(self._lines)
+
+    def line_of(self, fragment: str) -> int | None:
+        """Where a fragment begins that stands on the lines, at least in part."""
+        if _longest_word(fragment) not in self._text:
+            return None
+        start = self._place.start
+        if fragment in "".join(self._lines[start - self._window.start :][:1]) and _pieces((fragment,)):
+            return start
+        found = _overlapping(self.find(fragment), self._place)
+        return found.start if found else None
+
+    def find(self, fragment: str) -> list[Place]:
+        """Most fragments are not there, which their words show at once."""
+        if not all(map(self._text.__contains__, _words(fragment))):
+            return []
+        return _find((fragment,), self._window, _FRAGMENT_REACH)
 
 
 def _find_anywhere(text: str, source: Source) -> list[Place]:
@@ -55,12 +71,14 @@ def _find_anywhere(text: str, source: Source) -> list[Place]:
     lines = source.mentions(word) if word and word.isascii() else []
     if not 0 < len(lines) <= 12:
         return _find((text,), source.whole, _FRAGMENT_REACH)
-    found = {each for line in lines for each in _find_near(text, Place(source, line, line))}
+    found = {each for line in lines for each in _Neighbourhood(Place(source, line, line)).find(text)}
     return sorted(found, key=lambda each: each.start)
 
 
-def _first_piece(text: str) -> str:
-    return next(iter(_pieces((text,))), "")
+@lru_cache(maxsize=256)
+def _words(fragment: str) -> list[str]:
+    """What must be there as it stands. Chinese may be spaced or wrapped anywhere."""
+    return [_longest_word(fragment), *filter(str.isascii, tokens(ELLIPSIS.sub(" ", fragment)))]
 
 
 @lru_cache(maxsize=256)
@@ -143,8 +161,8 @@ def _find(lines: tuple[str, ...], within: Place, reach: int) -> list[Place]:
 
 
 def _overlapping(found: list[Place], place: Place) -> Place | None:
-    touching = (each for each in found if each.start <= place.end and place.start <= each.end)
-    return min(touching, key=lambda each: abs(each.start - place.start), default=None)
+    touching = [each for each in found if each.start <= place.end and place.start <= each.end]
+    return min(touching, key=lambda each: abs(each.start - place.start)) if touching else None
 
 
 def _agrees(found: Place, place: Place) -> bool:

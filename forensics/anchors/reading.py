@@ -1,27 +1,31 @@
 """What the quote and the symbol say together, with no history."""
 
-from functools import lru_cache
+from functools import lru_cache, reduce
 
 from forensics.anchors import quote, symbol
-from forensics.anchors.signals import SLIP, Objection, Strength, Support, strength
+from forensics.anchors.signals import SLIP, Objection, Strength, Support, strength, stronger
 from forensics.anchors.source import Place
 from forensics.anchors.words import is_substantial
 from forensics.documents.citations import Citation
 from forensics.documents.cues import Bond, has_subject
 
 
-def _strongest(found: list[Support]) -> Support | None:
-    return max(found, key=lambda each: (each.strength, each.fit), default=None)
-
-
 @lru_cache(maxsize=64)
-def _literal(citation: Citation, place: Place) -> list[Support]:
-    return [*quote.quoted(citation.cues, place), *symbol.mentioned(citation.cues.names, place)]
+def _literal(citation: Citation, place: Place) -> tuple[Support | None, Support | None]:
+    """The strongest quote and the strongest name."""
+    cues = citation.cues
+    by_quote = quote.quoted(cues, place) if cues.fragments or cues.block else None
+    return by_quote, symbol.mentioned(cues.names, place) if cues.names else None
 
 
 def literal_support(citation: Citation, place: Place) -> Support | None:
     """The strongest cue whose text stands on the lines."""
-    return _strongest(_literal(citation, place))
+    return stronger(*_literal(citation, place))
+
+
+def has_subject_on(citation: Citation, place: Place) -> bool:
+    """Whether what the citation is plainly about stands on the lines."""
+    return has_subject(citation.cues) and strength(literal_support(citation, place)) >= Strength.COVERED
 
 
 def support(citation: Citation, place: Place) -> Support | None:
@@ -29,13 +33,12 @@ def support(citation: Citation, place: Place) -> Support | None:
     found = literal_support(citation, place)
     if strength(found) >= Strength.LOOSE:
         return found
-    return _strongest([*([found] if found else []), *symbol.enclosing(citation.cues.names, place)])
+    return reduce(stronger, symbol.enclosing(citation.cues.names, place), found)
 
 
-def signals(citation: Citation, place: Place, best: Support | None) -> tuple[str, ...]:
+def signals(citation: Citation, place: Place, best: Support | None) -> set[str]:
     """The names of the signals that speak for the lines."""
-    found = (*_literal(citation, place), best)
-    return tuple(sorted({each.signal for each in found if each and each.strength > Strength.FAINT}))
+    return {each.signal for each in (*_literal(citation, place), best) if each and each.strength > Strength.FAINT}
 
 
 def objection(citation: Citation, place: Place, found: Support | None) -> Objection | None:

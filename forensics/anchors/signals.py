@@ -54,6 +54,10 @@ class Support(NamedTuple):
     def strength(self) -> Strength:
         return _STRENGTHS[self.bond][self.fit - 1]
 
+    def outdoes(self, bond: Bond) -> bool:
+        """Whether no cue with such a bond could be stronger, so that none need be looked for."""
+        return self.fit is Fit.EXACT and self.bond >= bond
+
 
 class Objection(NamedTuple):
     """A cue that belongs to other lines, or that differs from the source."""
@@ -70,6 +74,11 @@ class Objection(NamedTuple):
 
 def strength(support: Support | None) -> Strength:
     return support.strength if support else Strength.NONE
+
+
+def stronger(one: Support | None, other: Support | None) -> Support | None:
+    """Of equals, the first."""
+    return other if not one or (other and (other.strength, other.fit) > (one.strength, one.fit)) else one
 
 
 def lines_of(place: Place) -> str:

@@ -160,12 +160,6 @@ class Place(NamedTuple):
         """Those that share a line with these."""
         return self.source.sections.overlapping(self.start, self.end)
 
-    def first_mention(self, word: str) -> int | None:
-        """The first of these lines on which a word stands whole."""
-        content = encoded("\n".join(self.lines))
-        at = next(offsets_of(word, content), None)
-        return None if at is None else self.start + content.count(b"\n", 0, at)
-
     def find(self, pieces: Sequence[str], reach: int) -> list[Place]:
         """Where texts with no whitespace stand in order in these lines, each within `reach` lines of the one before."""
         is_whole = self.start == 1 and self.end >= len(self.source)

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from forensics.anchors.signals import SLIP, Fit, Objection, Support
+from forensics.anchors.signals import SLIP, Fit, Objection, Support, stronger
 from forensics.anchors.source import Place, Source
-from forensics.anchors.words import indent, is_comment, is_substantial, tokens
+from forensics.anchors.words import first_line_with, indent, is_comment, is_substantial, tokens
 from forensics.documents.cues import Bond, Cue, Cues
 from forensics.messages import say
 
@@ -28,21 +28,21 @@ def leaf(name: str) -> str:
     return name.rpartition(".")[2]
 
 
-def mentioned(names: tuple[Cue, ...], place: Place) -> Iterator[Support]:
-    """The names that stand on the lines. This needs no parse."""
-    text = "\n".join(place.lines) if names else ""
+def mentioned(names: tuple[Cue, ...], place: Place) -> Support | None:
+    """The strongest name that stands on the lines. This needs no parse."""
+    text, best = "\n".join(place.lines), None
     for name, bond in names:
-        word = leaf(name)
-        is_there = word in text
-        if is_there and (line := place.first_mention(word)):
-            fit = Fit.EXACT if line == place.start else Fit.COVERED
+        word = name.rpartition(".")[2]
+        if word not in text:
+            if bond is Bond.ADJACENT and is_distinctive(word) and _is_respelt(word, text):
+                observed = say("{name} is there, spelt in another case", name=word)
+                best = stronger(best, Support("symbol", Fit.COVERED, Bond.SENTENCE, observed))
+        elif not (best and best.outdoes(bond)) and (below := first_line_with(word, text)) is not None:
             is_noise = word in _EVERYWHERE or (bond is Bond.SENTENCE and _is_likely_by_chance(word, place))
-            observed = say("{name} is at line {line}", name=word, line=line)
-            yield Support("symbol", fit, Bond.SLIGHT if is_noise else bond, observed)
-        elif bond is Bond.ADJACENT and not is_there and is_distinctive(word) and _is_respelt(word, text):
-            yield Support(
-                "symbol", Fit.COVERED, Bond.SENTENCE, say("{name} is there, spelt in another case", name=word)
-            )
+            observed = say("{name} is at line {line}", name=word, line=place.start + below)
+            fit = Fit.COVERED if below else Fit.EXACT
+            best = stronger(best, Support("symbol", fit, Bond.SLIGHT if is_noise else bond, observed))
+    return best
 
 
 def is_distinctive(word: str) -> bool:
@@ -218,7 +218,8 @@ def introduced_by(name: Cue, place: Place) -> Definition | None:
 def misdrawn(names: tuple[Cue, ...], place: Place) -> Place | None:
     """A named definition, if a range is roughly that, but begins above its name and does not fit it exactly."""
     for name in names:
-        found = introduced_by(name, place) if place.first_mention(leaf(name.text)) else None
+        is_named = first_line_with(leaf(name.text), "\n".join(place.lines)) is not None
+        found = introduced_by(name, place) if is_named else None
         if found and place.start < found.line and (place.start, place.end) != (found.start, found.end):
             whole = Place(place.source, found.line, found.end)
             if whole.length > 2 and 2 * abs(place.end - found.end) <= whole.length:

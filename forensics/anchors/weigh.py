@@ -64,12 +64,11 @@ def _is_better_as_written(citation: Citation, cited: Place, trail: Trail) -> boo
     """A document can be committed ahead of its code. Its subject is then on the lines now, and was not at the time."""
     if trail.now and trail.now.place == cited:
         return False
-    here = strength(reading.literal_support(citation, cited))
-    if here < Strength.COVERED or all(map(is_comment, cited.lines)):
+    if not reading.has_subject_on(citation, cited) or all(map(is_comment, cited.lines)):
         return False
     if not trail.now:
         return True
-    then = strength(reading.literal_support(citation, trail.then))
+    here, then = (strength(reading.literal_support(citation, place)) for place in (cited, trail.then))
     return here > then and here > strength(reading.support(citation, trail.now.place))
 
 
@@ -77,7 +76,7 @@ def _by_cues(citation: Citation, place: Place, found: Support | None) -> Judgeme
     if not place.exists:
         return _past_the_end(citation, place, found)
     if found and found.strength > Strength.FAINT:
-        basis = reading.signals(citation, place, found)
+        basis = tuple(sorted(reading.signals(citation, place, found)))
         return Judgement(Verdict.HOLDS, found.observed, place, basis, notes=found.notes, fit=found.strength)
     if citation.cues.names or citation.cues.fragments or citation.cues.block:
         return Judgement(Verdict.UNVERIFIED, say("nothing named or quoted beside it is on these lines"), place)

@@ -35,6 +35,13 @@ def offsets_of(word: str, content: bytes) -> Iterator[int]:
             yield at
 
 
+def first_line_with(word: str, text: str) -> int | None:
+    """The first line, from 0, on which a word stands whole."""
+    content = encoded(text)
+    at = next(offsets_of(word, content), None)
+    return None if at is None else content.count(b"\n", 0, at)
+
+
 def encoded(text: str) -> bytes:
     return text.encode(errors="surrogateescape")
 

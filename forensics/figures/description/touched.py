@@ -6,7 +6,7 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 from functools import cached_property
 
-from forensics.anchors.words import encoded, offsets_of
+from forensics.anchors.words import first_line_with
 from forensics.changes.meaning import with_meaning
 from forensics.changes.model import FileChange, Status
 from forensics.errors import ForensicsError
@@ -39,7 +39,7 @@ def is_named(path: str, name: str) -> bool:
 
 
 def has_word(text: str, word: str) -> bool:
-    return word in text and next(offsets_of(word, encoded(text)), None) is not None
+    return word in text and first_line_with(word, text) is not None
 
 
 def parts_of(name: str) -> list[str]:
