@@ -27,10 +27,10 @@ def cited_place(citation: Citation, target: Target) -> Place | None:
     return None if source is None else Place(source, citation.start, citation.end)
 
 
-def without_history(citation: Citation, target: Target) -> Case:
+def without_history(citation: Citation, target: Target, written: str | None = None) -> Case:
     cited = cited_place(citation, target)
     judgement = weigh(citation, cited, None) if cited else Judgement(Verdict.UNVERIFIED, _why_no_file(target))
-    return Case(citation, target, judgement)
+    return Case(citation, target, judgement, None, written)
 
 
 def _why_no_file(target: Target) -> str:

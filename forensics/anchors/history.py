@@ -11,8 +11,12 @@ from forensics.anchors.relocation import Search
 from forensics.anchors.source import Place, Source
 from forensics.anchors.timeline import Timeline
 from forensics.anchors.trees import Tree
+from forensics.errors import LimitError
+from forensics.snapshots.base import MissingFileError
 from forensics.snapshots.commit import Commit
 
+# Old content that a partial clone lacks, or that is too large.
+UNREADABLE = (MissingFileError, LimitError)
 _EARLIER_VERSIONS = 6
 # Nearly every number that fits an earlier version was committed within a day of its change.
 _RECENT_SECONDS = 30 * 24 * 3600

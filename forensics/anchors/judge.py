@@ -7,33 +7,29 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 
-from forensics.anchors.case import Case, cited_place, without_history
+from forensics.anchors.batches import Located, Origin, judge_batches
+from forensics.anchors.case import Case, without_history
 from forensics.anchors.dating import Dating, Writing
-from forensics.anchors.doubts import distrust_history, tempered
-from forensics.anchors.history import History, Trail
+from forensics.anchors.doubts import tempered
+from forensics.anchors.history import UNREADABLE, History
 from forensics.anchors.locate import Locator, Target
 from forensics.anchors.paths import PathIndex
 from forensics.anchors.timeline import Timeline
 from forensics.anchors.trees import Tree, Trees
-from forensics.anchors.vintage import Vintage, vintages
-from forensics.anchors.weigh import Judgement, weigh
+from forensics.anchors.weigh import Judgement
 from forensics.documents.citations import Citation, find_citations
 from forensics.documents.document import Document
 from forensics.documents.inheritance import Mentions
-from forensics.errors import ForensicsError, LimitError
+from forensics.errors import ForensicsError
 from forensics.evidence import Evidence
 from forensics.findings import Verdict
 from forensics.messages import say
-from forensics.snapshots.base import MissingFileError
 from forensics.snapshots.commit import Commit
 from forensics.snapshots.folder import WorkTree
 from forensics.snapshots.git import GitError
 
 _EARLIER_NUMBERS = 3
 _MANY_ABSENT = 30
-# Old content that a partial clone lacks, or that is too large.
-_UNREADABLE = (MissingFileError, LimitError)
-_Located = tuple[Citation, Target]
 
 
 class Judge:
@@ -84,28 +80,29 @@ class _Hearing:
         self._judge, self._document, self._mentions = judge, document, mentions
         self._settings = judge.evidence.workspace.settings.for_path(document.path)
         self._locators: dict[Tree, Locator] = {}
-        # The citations that one commit wrote of one file are dated, and then judged, together.
-        self._batches: dict[tuple[str, str], list[_Located]] = defaultdict(list)
+        self._batches: dict[Origin, list[Located]] = defaultdict(list)
         self._earlier: list[tuple[Citation, Target, Iterator[Writing]]] = []
 
     def cases(self, citations: list[Citation]) -> list[Case]:
-        cases = [case for case in map(self._decide_or_batch, citations) if case]
+        located = [found for found in map(self._locate, citations) if found]
+        cases = [each if isinstance(each, Case) else self._decide_or_batch(*each) for each in located]
         if self._batches and self._dating and (history := self._judge.history):
             witnesses = self._replaced_numbers()
-            for key, batch in self._batches.items():
-                cases += _with_history(history, self._dating, *key, batch + witnesses[key])[: len(batch)]
-        kept = filter(None, (tempered(self._allow_old_side(case)) for case in cases))
+            heard = {origin: batch + witnesses[origin] for origin, batch in self._batches.items()}
+            for origin, judged in judge_batches(history, self._dating, heard).items():
+                cases += judged[: len(self._batches[origin])]
+        kept = filter(None, (tempered(self._allow_old_side(case)) for case in cases if case))
         return sorted(kept, key=lambda case: case.citation.offset)
 
-    def _replaced_numbers(self) -> dict[tuple[str, str], list[_Located]]:
+    def _replaced_numbers(self) -> dict[Origin, list[Located]]:
         """A number that was since repaired still shows how right its batch was, so a fix changes no other verdict."""
-        found: dict[tuple[str, str], list[_Located]] = defaultdict(list)
-        batched = {path for _, path in self._batches}
-        with suppress(*_UNREADABLE):
+        found: dict[Origin, list[Located]] = defaultdict(list)
+        batched = {origin.path for origin in self._batches}
+        with suppress(*UNREADABLE):
             for citation, target, writings in self._earlier:
                 if target.path and target.path in batched:
                     for commit, start, end in islice(writings, _EARLIER_NUMBERS):
-                        found[commit or "", target.path].append(
+                        found[Origin(target.path, commit or "")].append(
                             (replace(citation, start=start, end=max(start, end)), target)
                         )
         return found
@@ -122,7 +119,8 @@ class _Hearing:
             return None
         return Dating(judge.history.timeline, judge.tips, self._document, self._settings.encoding)
 
-    def _decide_or_batch(self, citation: Citation) -> Case | None:
+    def _locate(self, citation: Citation) -> Located | Case | None:
+        """A case is one that needs no history. None is for what turns out to be no citation."""
         try:
             locator = self._locator(self._judge.trees.main)
             citation = locator.settled(citation)
@@ -133,15 +131,16 @@ class _Hearing:
             raise
         except ForensicsError as error:
             return Case(citation, Target(citation.files[0], None), Judgement(Verdict.UNVERIFIED, error.message))
-        if not target:
-            return None
+        return (citation, target) if target else None
+
+    def _decide_or_batch(self, citation: Citation, target: Target) -> Case | None:
         if not target.tree or target.pinned or not self._dating or not (history := self._judge.history):
             return without_history(citation, target)
         if not target.paths and self._was_never_here(citation, target):
             return without_history(citation, target)
         try:
             return self._date(citation, target, history, self._dating)
-        except _UNREADABLE:
+        except UNREADABLE:
             return without_history(citation, target)._replace(cut_off=bool(target.paths))
 
     def _was_never_here(self, citation: Citation, target: Target) -> bool:
@@ -179,8 +178,8 @@ class _Hearing:
                 target = target._replace(paths=(), how=how, exact=match.exact)
         if len(existed) != 1:
             # A name that no file had at the time was probably another project's.
-            return without_history(citation, _doubted(target))._replace(written=written)
-        self._batches[written, existed[0]].append((citation, target))
+            return without_history(citation, target.doubted(), written)
+        self._batches[Origin(existed[0], written)].append((citation, target))
         return None
 
     def _as_of(self, citation: Citation, timeline: Timeline, written: str) -> Case:
@@ -193,7 +192,7 @@ class _Hearing:
         absent = Target(citation.files[0], tree)
         try:
             return without_history(citation, (self._locator(tree).target(citation) or absent)._replace(pinned=True))
-        except _UNREADABLE as error:
+        except UNREADABLE as error:
             return Case(citation, absent, Judgement(Verdict.UNVERIFIED, error.message))
 
     def _allow_old_side(self, case: Case) -> Case:
@@ -213,39 +212,3 @@ class _Hearing:
             return case
         observed = say("these lines are, before the change, what they were when this was written")
         return before._replace(judgement=Judgement(Verdict.HOLDS, observed, place, ("history",)))
-
-
-def _doubted(target: Target) -> Target:
-    return target._replace(certain=target.certain and target.exact)
-
-
-def _with_history(history: History, dating: Dating, written: str, path: str, batch: list[_Located]) -> list[Case]:
-    try:
-        stated = history.version_at_base(dating.bases.get(written), written, path)
-        found = vintages([citation for citation, _ in batch], history.versions(written, path), stated)
-        cases = [_followed(history, *located, vintage) for located, vintage in zip(batch, found, strict=True)]
-    except _UNREADABLE:
-        return [without_history(*located)._replace(cut_off=True) for located in batch]
-    return distrust_history([case._replace(written=written) for case in cases])
-
-
-def _followed(history: History, citation: Citation, target: Target, vintage: Vintage | None) -> Case:
-    if not vintage:
-        # Lines that the file did not have even then suggest another file of the same name.
-        return without_history(citation, _doubted(target))
-    trail = history.trail(*vintage, target.path)
-    judgement = weigh(citation, cited_place(citation, target), trail)
-    if judgement.verdict is Verdict.REFUTED and judgement.basis == ("history",):
-        judgement = judgement._replace(observed=_removal(history, trail, target))
-    return Case(citation, target, judgement, trail)
-
-
-def _removal(history: History, trail: Trail, target: Target) -> str:
-    remover, path = history.remover(trail), trail.then.source.path
-    if remover and target.path:
-        return say("the cited code was removed in {commit}", commit=remover[:8])
-    if remover:
-        return say("{path} is gone, and the cited code was removed in {commit}", path=path, commit=remover[:8])
-    if target.path:
-        return say("the cited code, as it was at {commit}, is no longer in the file", commit=trail.commit[:8])
-    return say("{path} is gone, and the cited code with it", path=path)

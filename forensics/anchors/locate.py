@@ -44,7 +44,11 @@ class Target(NamedTuple):
 
     @property
     def source(self) -> Source | None:
-        return self.tree.open(self.path) if self.tree and self.path else None
+        return self.tree.open(self.paths[0]) if self.tree and len(self.paths) == 1 else None
+
+    def doubted(self) -> "Target":
+        """Once the file turns out not to fit, only an exact path still vouches for it."""
+        return self if self.exact else self._replace(certain=False)
 
 
 class Locator:

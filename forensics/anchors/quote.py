@@ -35,7 +35,9 @@ def quoted(cues: Cues, place: Place) -> Support | None:
         if near and not (best and best.outdoes(bond)) and (line := near.line_of(text)):
             fit = Fit.EXACT if line == place.start else Fit.COVERED
             closeness = bond if len(squeeze(text)) > 3 else Bond.SLIGHT
-            best = stronger(best, Support("quote", fit, closeness, say("{code} is at line {line}", code=text, line=line)))
+            best = stronger(
+                best, Support("quote", fit, closeness, say("{code} is at line {line}", code=text, line=line))
+            )
     return best
 
 

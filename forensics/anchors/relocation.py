@@ -48,7 +48,9 @@ class Search:
     def _homes(self, lost: Place, margin: int) -> list[str]:
         """The files that hold most of these lines and of `margin` lines around them, likeliest first."""
         around = slice(max(0, lost.start - margin - 1), lost.end + margin)
-        pairs = zip(map(str.strip, lost.widened(margin).lines[:60]), _checksums(lost.source.content, around), strict=False)
+        pairs = zip(
+            map(str.strip, lost.widened(margin).lines[:60]), _checksums(lost.source.content, around), strict=False
+        )
         wanted = {checksum for line, checksum in pairs if len(line) >= _SHORTEST_LINE and is_substantial(line)}
         if not wanted:
             return []
