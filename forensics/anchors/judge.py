@@ -60,13 +60,14 @@ class Judge:
     @cached_property
     def past_files(self) -> PathIndex | None:
         """Every file that there ever was, if that is cheap to know."""
-        paths = self.history.timeline.every_path(self.tips) if self.history else None
-        return None if paths is None else PathIndex(paths)
+        ledger = self.history.timeline.read_ledger(self.tips) if self.history else None
+        return PathIndex(ledger.paths) if ledger else None
 
-    def prepare(self) -> None:
-        """Read what every document needs, so that forked workers do not each read it again."""
+    def prepare(self, citations: int) -> None:
+        """Read what so many citations need, so that forked workers do not each read it again."""
         if self.trees.main.index.paths and self.history:
-            self.history.timeline.parents(self.history.head)
+            # A commit costs the ledger about what it saves a citation.
+            self.history.timeline.read_ledger(self.tips, most_commits=citations)
 
     def cases(self, document: Document) -> list[Case]:
         citations, mentions = find_citations(document)

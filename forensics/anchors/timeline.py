@@ -7,10 +7,12 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
 from itertools import filterfalse, islice
 from typing import NamedTuple
 
+from forensics.anchors.ledger import Ledger
 from forensics.snapshots.git import GitError, Repository
 
 # Each is a number of commits.
@@ -36,6 +38,7 @@ class Timeline:
         self._folders: dict[tuple[str, str], str | None] = {}
         self._descendants: dict[str, set[str]] = {}
         self._removed: dict[tuple[str, str | None], list[str]] = {}
+        self._ledger: Ledger | None = None
         self._tree = lru_cache(maxsize=8192)(self.read)
         self._entries = lru_cache(maxsize=64)(self._list)
         self._child = lru_cache(maxsize=1 << 16)(self._find_child)
@@ -55,6 +58,8 @@ class Timeline:
 
     def blob(self, commit: str, path: str) -> str | None:
         """The id of a file's content in a commit."""
+        if self._ledger and commit in self._ledger:
+            return self._ledger.blob(commit, path)
         folder, _, name = path.rpartition("/")
         tree = self._folder(commit, folder)
         return self._child(tree, name, _FILES) if tree else None
@@ -97,19 +102,24 @@ class Timeline:
             self._descendants[commit] = found
         return self._descendants[commit]
 
-    def every_path(self, tips: list[str]) -> list[str] | None:
-        """Each path that a commit ever had, or None if the history is too long to list them cheaply."""
-        commits = self.repository.run("rev-list", f"--max-count={_SHORT_HISTORY + 1}", *tips, "--")
-        if commits.count(b"\n") > _SHORT_HISTORY:
-            return None
-        options = ("-r", "-c", "--root", "--no-renames", "--name-only", "--no-commit-id", "-z")
-        try:
-            return os.fsdecode(self.repository.run("diff-tree", "--stdin", *options, stdin=commits)).split("\0")[:-1]
-        except GitError:
-            return None  # A partial clone.
+    def read_ledger(self, tips: list[str], most_commits: int = _SHORT_HISTORY) -> Ledger | None:
+        """From now on, answer from a ledger of the whole history, unless that is too long to read cheaply."""
+        most_commits = min(most_commits, _SHORT_HISTORY)
+        while unread := {*tips, *self._children} - self._commits.keys():
+            if len(self._commits) >= most_commits:
+                return self._ledger
+            self._read_on(unread.pop())
+        if not self._ledger and len(self._commits) <= most_commits:
+            first_parents = {commit: next(iter(each.parents), None) for commit, each in self._commits.items()}
+            # A partial clone may lack its old trees.
+            with suppress(GitError):
+                self._ledger = Ledger(self.repository, first_parents)
+        return self._ledger
 
     def removed(self, old: str, new: str) -> list[str]:
         """The files of one commit that another lacks."""
+        if self._ledger and old in self._ledger and new in self._ledger:
+            return self._ledger.removed(old, new)
         return self._removed_from(self._commit(old).tree, self._commit(new).tree)
 
     def _commit(self, commit: str) -> _Commit:

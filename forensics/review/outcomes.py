@@ -15,7 +15,9 @@ from forensics.workers import spread
 
 Progress = Callable[[str], None]
 
-# Below this much work, starting other processes costs more than it saves.
+# Work is counted in characters, and what looks like a citation takes as long as some thousands of them.
+_CITATION_WORK = 5000
+# Below this much, starting other processes costs more than it saves.
 _WORTH_SPREADING = 500_000
 _LIKELY_CITATION = re.compile(r":[1-9]")
 
@@ -83,14 +85,15 @@ def _check_each(documents: Sequence[Document], evidence: Evidence, progress: Pro
         return findings, undated
 
     # The hardest first, so that no core is left with one at the end.
-    work = {document: _work(document) for document in documents}
+    citations = {document: len(_LIKELY_CITATION.findall(document.text)) for document in documents}
+    work = {document: len(document.text) + _CITATION_WORK * count for document, count in citations.items()}
     ordered = sorted(documents, key=work.__getitem__, reverse=True)
     is_large = sum(work.values()) - work[ordered[0]] > _WORTH_SPREADING
     outcomes: list[Outcome] = []
     undated: dict[str, int] = {}
     progress("checking documents")
     if is_large:
-        judge.prepare()
+        judge.prepare(sum(citations.values()))
     results = spread(examine, ordered, work.__getitem__) if is_large else map(examine, ordered)
     for index, (findings, count) in enumerate(results):
         progress(f"checked {index + 1:,} of {len(ordered):,} documents")
@@ -98,8 +101,3 @@ def _check_each(documents: Sequence[Document], evidence: Evidence, progress: Pro
         if count:
             undated[ordered[index].path] = count
     return [*outcomes, anchors.missing_history(undated, evidence)] if undated else outcomes
-
-
-def _work(document: Document) -> int:
-    """In characters. What looks like a citation takes as long as some thousands of them."""
-    return len(document.text) + 5000 * len(_LIKELY_CITATION.findall(document.text))
