@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Set
 from posixpath import splitext
-from zlib import crc32
 
 from forensics.anchors.follow import Followed, follow
 from forensics.anchors.paths import shared_folders
@@ -27,7 +26,7 @@ class Search:
     def __init__(self, tree: Tree) -> None:
         self._tree, self._open = tree.snapshot, tree.open
         self._hashes: dict[str, Set[int]] = {}
-        self._near: dict[str, list[str]] = {}
+        self._near: dict[str, dict[str, Set[int]]] = {}
         self._by_ending: dict[str, list[str]] = defaultdict(list)
 
     def whereabouts(self, then: Place, path: str | None, as_it_was: Callable[[str], Source | None]) -> Followed | None:
@@ -47,20 +46,18 @@ class Search:
 
     def _homes(self, lost: Place, margin: int) -> list[str]:
         """The files that hold most of these lines and of `margin` lines around them, likeliest first."""
-        around = slice(max(0, lost.start - margin - 1), lost.end + margin)
-        pairs = zip(
-            map(str.strip, lost.widened(margin).lines[:60]), _checksums(lost.source.content, around), strict=False
-        )
-        wanted = {checksum for line, checksum in pairs if len(line) >= _SHORTEST_LINE and is_substantial(line)}
+        around = lost.source.content.split(b"\n", lost.end + margin)[max(0, lost.start - margin - 1) : lost.end + margin]
+        pairs = zip(map(str.strip, lost.widened(margin).lines[:60]), _hashes(around), strict=False)
+        wanted = {hashed for line, hashed in pairs if len(line) >= _SHORTEST_LINE and is_substantial(line)}
         if not wanted:
             return []
-        holding = (path for path in self._files_near(lost.source.path) if not self._lines(path).isdisjoint(wanted))
-        held = {path: self._lines(path) & wanted for path in holding}
+        near = self._files_near(lost.source.path)
+        held = {path: lines & wanted for path, lines in near.items() if not lines.isdisjoint(wanted)}
         spread = Counter(line for found in held.values() for line in found)
         votes = {path: sum(spread[line] <= _MOST_HOMES for line in found) for path, found in held.items()}
         return sorted((path for path in votes if votes[path]), key=lambda path: -votes[path])[:_MOST_HOMES]
 
-    def _files_near(self, path: str) -> list[str]:
+    def _files_near(self, path: str) -> dict[str, Set[int]]:
         if not self._by_ending:
             for other, entry in self._tree.files.items():
                 if entry.is_file:
@@ -71,21 +68,21 @@ class Search:
             files = [other for each in sorted(family) for other in self._by_ending[each] if other != path]
             if len(files) > _MOST_FILES:
                 files.sort(key=lambda other: -shared_folders(path, other))
-            self._near[path] = files[:_MOST_FILES]
+            self._near[path] = {other: self._lines(other) for other in files[:_MOST_FILES]}
         return self._near[path]
 
     def _lines(self, path: str) -> Set[int]:
-        """Checksums, in a dictionary, which is smaller than a set. A chance match only suggests a file to try."""
+        """Hashes, in a dictionary, which is smaller than a set. A chance match only suggests a file to try."""
         if path not in self._hashes:
             try:
                 content = self._tree.read(path)
             except ForensicsError:
                 content = b""
-            checksums = _checksums(searchable(content)) if len(content) <= _LARGEST_FILE else ()
-            self._hashes[path] = dict.fromkeys(checksums).keys()
+            lines = searchable(content).split(b"\n") if len(content) <= _LARGEST_FILE else []
+            self._hashes[path] = dict.fromkeys(_hashes(lines)).keys()
         return self._hashes[path]
 
 
-def _checksums(content: bytes, lines: slice = slice(None)) -> Iterator[int]:
+def _hashes(lines: list[bytes]) -> Iterator[int]:
     """Of bytes, so that any encoding matches itself."""
-    return map(crc32, map(bytes.strip, content.split(b"\n")[lines]))
+    return map(hash, map(bytes.strip, lines))

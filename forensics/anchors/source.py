@@ -12,7 +12,6 @@ from forensics.anchors.stretches import Stretches
 from forensics.anchors.words import encoded, indent, offsets_of
 from forensics.files import split_lines
 from forensics.snapshots.base import searchable, source_lines
-from forensics.symbols.suggesting import may_define
 
 if TYPE_CHECKING:
     from forensics.symbols.definitions import Definition
@@ -82,9 +81,8 @@ class Source:
         return Sections(self.path, self.lines)
 
     def definitions_of(self, name: str) -> list[Definition]:
-        """Most names that are asked for are only used in the file, which takes no parse to tell."""
         if name not in self._definitions:
-            lines = [line for line in self.mentions(name) if may_define(self.path, self.lines[line - 1], name)]
+            lines = self.mentions(name)
             self._definitions[name] = self.sections.named(name, lines) if lines else []
         return self._definitions[name]
 

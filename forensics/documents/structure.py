@@ -1,10 +1,11 @@
 """Markdown's structure as a tree of ranges. Callers match on the text itself, which the parser would split."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from typing import Any
 
 import pyromark
@@ -59,9 +60,9 @@ _KINDS = {
     "Image": Kind.IMAGE,
     "Strikethrough": Kind.STRUCK,
 }
-_INLINE_KINDS = {"Code": Kind.CODE, "InlineHtml": Kind.HTML}
 _NESTING = (Kind.QUOTE, Kind.LIST, Kind.ITEM, Kind.IMAGE, Kind.STRUCK)
 _DEEPEST = 40
+_NOT_ASCII = re.compile(rb"[\x80-\xff][\x80-\xff]+")
 _OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH
 # Found here, because the parser would take the text between any two rules for front matter.
 _FRONT_MATTER = re.compile(r"---[ \t]*+\n(?![ \t]*+\n).*?^(?:---|\.\.\.)[ \t]*+$", re.DOTALL | re.MULTILINE)
@@ -93,28 +94,31 @@ def _grow(root: Element, events: Iterable[tuple[Any, Any]]) -> list[Element]:
         if "Text" in event:
             if code is not None:
                 code.append(event["Text"])
+        elif "Code" in event:
+            elements.append(Element(Kind.CODE, place["start"], place["end"], "", event["Code"], []))
+            stack[-1].children.append(elements[-1])
         elif "End" in event:
             closed = stack.pop()
             if code is not None:
                 closed.code, code = "".join(code), None
         elif "Start" in event:
-            element = _opened(event["Start"], place, is_deep=len(stack) > _DEEPEST)
+            element = _opened(event["Start"], place, len(stack))
             if element:
                 elements.append(element)
                 stack[-1].children.append(element)
                 code = [] if element.kind is Kind.CODE_BLOCK else None
             stack.append(element or stack[-1])
-        elif kind := _INLINE_KINDS.get(*event):
-            elements.append(Element(kind, place["start"], place["end"], "", event.get("Code", ""), []))
+        elif "InlineHtml" in event:
+            elements.append(Element(Kind.HTML, place["start"], place["end"]))
             stack[-1].children.append(elements[-1])
     return elements
 
 
-def _opened(tag: Any, place: dict[str, int], is_deep: bool) -> Element | None:
+def _opened(tag: Any, place: dict[str, int], depth: int) -> Element | None:
     """Every look-up walks down the tree, so what nests without end adds no more levels. Its content is still read."""
     name, details = (tag, None) if type(tag) is str else tag.popitem()
     kind = _KINDS.get(name)
-    if not kind or (is_deep and kind in _NESTING):
+    if not kind or (depth > _DEEPEST and kind in _NESTING):
         return None
     return Element(kind, place["start"], place["end"], _info(details) if type(details) is dict else "", "", [])
 
@@ -124,9 +128,10 @@ def _info(details: dict[str, Any]) -> str:
 
 
 def _count_characters(elements: list[Element], content: bytes) -> None:
-    """The parser counts bytes."""
-    offsets = sorted({each.start for each in elements} | {each.end for each in elements})
-    lengths = [len(content[start:end].decode()) for start, end in pairwise([0, *offsets])]
-    characters = dict(zip(offsets, accumulate(lengths), strict=True))
+    """The parser counts bytes. Its marks are ASCII, so no element begins or ends inside a run of other characters."""
+    runs = list(_NOT_ASCII.finditer(content))
+    ends = list(map(re.Match.end, runs))
+    surplus = [0, *accumulate(len(run[0]) - len(run[0].decode()) for run in runs)]
     for each in elements:
-        each.start, each.end = characters[each.start], characters[each.end]
+        each.start -= surplus[bisect_right(ends, each.start)]
+        each.end -= surplus[bisect_right(ends, each.end)]

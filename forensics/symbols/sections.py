@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from forensics.symbols.definitions import Definition, clean_definitions, definitions
 from forensics.symbols.languages import language_of
+from forensics.symbols.suggesting import may_define
 
 
 class _Layout(NamedTuple):
@@ -31,8 +32,6 @@ class Sections:
     def __init__(self, path: str, lines: Sequence[str]) -> None:
         self._path, self._lines = path, lines
         self._language = language_of(path, lines[0] if lines else "")
-        # How many lines stand before each section.
-        self._starts = [0, *_cuts(lines, _LAYOUTS[self._language])] if self._language in _LAYOUTS else [0]
         self._parsed: dict[int, _Section] = {}
 
     def overlapping(self, first: int, last: int) -> list[Definition]:
@@ -40,10 +39,16 @@ class Sections:
         sections = self._sections(range(self._index(first), self._index(last) + 1))
         return [each for section in sections for each in section.all if each.start <= last and first <= each.end]
 
-    def named(self, name: str, lines: Iterable[int]) -> list[Definition]:
-        """The definitions of a name, given the lines that may be one, in order."""
+    def named(self, name: str, mentions: Iterable[int]) -> list[Definition]:
+        """The definitions of a name, given the lines that have it. Most only use it, which takes no parse to tell."""
+        lines = (line for line in mentions if may_define(self._language, self._lines[line - 1], name))
         sections = self._sections(dict.fromkeys(map(self._index, lines)))
         return [each for section in sections for each in section.by_name.get(name, ())]
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        """How many lines stand before each section."""
+        return [0, *_cuts(self._lines, _LAYOUTS[self._language])] if self._language in _LAYOUTS else [0]
 
     def _index(self, line: int) -> int:
         return bisect_right(self._starts, line - 1) - 1

@@ -3,8 +3,6 @@
 import re
 from functools import cache
 
-from forensics.symbols.languages import language_of
-
 # With the name replaced by a NUL.
 _DEFINING = {
     "python": r"\b(?:def|class|type)\s+\0|(?:^|[;:])[\s(]*(?:\*?\w+,\s*)*\0(?:\s*:|[\w\s,)*]*=(?!=))",
@@ -14,13 +12,14 @@ _DEFINING = {
 _LONGEST_LINE = 300
 
 
-def may_define(path: str, line: str, name: str) -> bool:
-    language = language_of(path)
+def may_define(language: str, line: str, name: str) -> bool:
     if language not in _DEFINING or len(line) > _LONGEST_LINE:
         return True
-    parts = line.split(name)
-    marked = (f"{name.join(parts[:at])}\0{name.join(parts[at:])}" for at in range(1, len(parts)))
-    return any(map(_pattern(language).search, marked))
+    search, line, at = _pattern(language).search, line.lstrip(), -1
+    while (at := line.find(name, at + 1)) >= 0:
+        if search(f"{line[:at]}\0{line[at + len(name) :]}"):
+            return True
+    return False
 
 
 @cache
