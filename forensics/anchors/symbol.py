@@ -70,7 +70,9 @@ def enclosing(names: tuple[Cue, ...], place: Place) -> Iterator[Support]:
     for name, bond in names:
         # In Pool.drain, Pool says less than drain does.
         for part, closeness in ((name, bond), (name.rpartition(".")[0], min(bond, Bond.SENTENCE))):
-            if not part or not _may_enclose(leaf(part), place):
+            # Beside a subject, it says nothing that the lines lie somewhere inside another name.
+            is_aside = is_about_one and closeness is Bond.SENTENCE and place.exists
+            if not part or (is_aside and not _may_head(leaf(part), place)) or not _may_enclose(leaf(part), place):
                 continue
             for found in defined(place.source, part):
                 if found.start <= place.start <= found.line:
@@ -93,6 +95,10 @@ def _at_head(found: Definition, place: Place) -> str:
 
 def inside(found: Definition) -> str:
     return say("inside {name}, which spans lines {start}-{end}", name=found.name, start=found.line, end=found.end)
+
+
+def _may_head(word: str, place: Place) -> bool:
+    return word in "".join(place.source.between(place.start, place.start + _LONGEST_PREAMBLE))
 
 
 def _may_enclose(word: str, place: Place) -> bool:

@@ -22,10 +22,22 @@ class Vintage(NamedTuple):
     then: Place
 
 
-class _Version(NamedTuple):
-    commit: str
-    source: Source
-    points: list[int]
+class _Version:
+    """Most batches are settled by the subjects in the first version, so the other cues are scored only on demand."""
+
+    def __init__(self, commit: str, source: Source) -> None:
+        self.commit, self.source = commit, source
+        self._points: dict[Citation, int] = {}
+
+    def points(self, citation: Citation) -> int:
+        if citation not in self._points:
+            self._points[citation] = _points(citation, self.source)
+        return self._points[citation]
+
+    def vintage(self, citation: Citation) -> Vintage | None:
+        length = len(self.source)
+        then = Place(self.source, citation.start, min(citation.end, length))
+        return Vintage(self.commit, then) if citation.start <= length else None
 
 
 def vintages(
@@ -35,25 +47,22 @@ def vintages(
 
     The version at a base that the document `stated` is presumed, unless the cues fit another.
     """
-    seen = [_scored(citations, *stated)] if stated else []
+    seen = [_Version(*stated)] if stated else []
+    subjects = [citation for citation in citations if has_subject(citation.cues)]
     for version in versions:
-        seen.append(_scored(citations, *version))
-        if _is_settled(citations, seen[0]) or _is_settled(citations, seen[-1]):
+        seen.append(_Version(*version))
+        if _is_settled(citations, subjects, seen[0]) or _is_settled(citations, subjects, seen[-1]):
             break
-    best = max(seen, key=lambda version: sum(version.points))
-    if sum(best.points) - sum(seen[0].points) < _CONVINCING:
+    if len(seen) == 1:
+        return list(map(seen[0].vintage, citations))
+    totals = {version: sum(map(version.points, citations)) for version in seen}
+    best = max(seen, key=totals.__getitem__)
+    if totals[best] - totals[seen[0]] < _CONVINCING:
         best = seen[0]
-    chosen = []
-    for index, citation in enumerate(citations):
-        own = next((version for version in (best, *seen) if version.points[index] >= _CONVINCING), best)
-        source = own.source
-        then = Place(source, citation.start, min(citation.end, len(source)))
-        chosen.append(Vintage(own.commit, then) if citation.start <= len(source) else None)
-    return chosen
-
-
-def _scored(citations: Sequence[Citation], commit: str, source: Source) -> _Version:
-    return _Version(commit, source, [_points(citation, source) for citation in citations])
+    return [
+        next((version for version in (best, *seen) if version.points(citation) >= _CONVINCING), best).vintage(citation)
+        for citation in citations
+    ]
 
 
 def _points(citation: Citation, source: Source) -> int:
@@ -63,10 +72,10 @@ def _points(citation: Citation, source: Source) -> int:
     return (1 if found.strength is Strength.LOOSE else 2) + (found.fit is Fit.EXACT)
 
 
-def _is_settled(citations: Sequence[Citation], version: _Version) -> bool:
+def _is_settled(citations: Sequence[Citation], subjects: Sequence[Citation], version: _Version) -> bool:
     """Whether no earlier version is worth reading: every subject fits, or else most of the lesser cues do."""
-    subjects = [points for each, points in zip(citations, version.points, strict=True) if has_subject(each.cues)]
     if subjects:
-        return all(subjects) or sum(version.points) >= 2 * len(subjects) + _CONVINCING
-    cued = [points for each, points in zip(citations, version.points, strict=True) if each.cues.names]
-    return len(cued) < 2 or 2 * sum(map(bool, cued)) >= len(cued)
+        enough = 2 * len(subjects) + _CONVINCING
+        return all(map(version.points, subjects)) or sum(map(version.points, citations)) >= enough
+    cued = [citation for citation in citations if citation.cues.names]
+    return len(cued) < 2 or 2 * sum(bool(version.points(citation)) for citation in cued) >= len(cued)

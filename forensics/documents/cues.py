@@ -12,7 +12,7 @@ from forensics.documents.document import Document
 from forensics.documents.filenames import COMMIT, is_file_name
 from forensics.documents.passages import REACH, Passage, sentence_around
 from forensics.documents.quoted import Block, block_beside
-from forensics.documents.structure import Element, Kind
+from forensics.documents.structure import START, Element, Kind
 
 
 class Bond(IntEnum):
@@ -259,6 +259,8 @@ def _owner(text: str, piece: _Piece, extents: Sequence[Extent], starts: list[int
         return before
     gap_to = text[piece.end : after.first] if after and after.first - piece.end < 40 else "."
     gap_from = text[before.last : piece.start] if before and piece.start - before.last < 24 else "."
+    if gap_to == gap_from == ".":
+        return None
     leads = wording.NAME_THEN_CITATION.fullmatch(gap_to) or wording.USED_AT.fullmatch(gap_to)
     follows = wording.CITATION_THEN_NAME.fullmatch(gap_from)
     if leads and not (follows and "\n" in gap_to and "(" not in gap_to):
@@ -285,7 +287,7 @@ def _is_subject_of_row(document: Document, passage: Passage, piece: _Piece, exte
     text, cells = document.text, passage.holder.children
     if (text[cell.start : extent.first] + text[extent.last : cell.end]).strip(" *"):
         return False
-    own = cells[max(0, bisect_left(cells, piece.start + 1, key=lambda each: each.start) - 1)]
+    own = cells[max(0, bisect_left(cells, piece.start + 1, key=START) - 1)]
     if own.end - own.start > REACH or document.source(own).strip(" *[]") != text[piece.start : piece.end]:
         return False
     return bool(_CELL_GAP.fullmatch(text, piece.end, extent.first)) or (own is cells[0] and is_first)

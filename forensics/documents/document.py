@@ -5,13 +5,11 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from operator import attrgetter
 
-from forensics.documents.structure import Element, Kind, parse_structure
+from forensics.documents.structure import START, Element, Kind, parse_structure
 from forensics.findings import Location
 
 _SENTENCE_END = re.compile(r"[.!?。！？](?:(?<![.!?])|(?=\s+[A-Z`*\[(]))")
-_START = attrgetter("start")
 _SENTENCE_REACH = 300
 _ITEM_MARK = re.compile(r"^(?:[-*+]|[0-9]+[.)]) ")
 
@@ -48,7 +46,7 @@ class Document:
     def enclosing(self, offset: int) -> list[Element]:
         """The elements that hold an offset, outermost first."""
         chain = _elements(self)[:1]
-        while index := bisect_right(chain[-1].children, offset, key=_START):
+        while index := bisect_right(chain[-1].children, offset, key=START):
             child = chain[-1].children[index - 1]
             if offset >= child.end:
                 break

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from forensics.documents.document import Document
-from forensics.documents.structure import Element, Kind
+from forensics.documents.structure import START, Element, Kind
 
 _BLOCKS = (Kind.PARAGRAPH, Kind.LIST, Kind.CODE_BLOCK, Kind.QUOTE, Kind.TABLE, Kind.HEADING)
 _HOLDERS = (Kind.PARAGRAPH, Kind.ITEM, Kind.ROW, Kind.HEADING, Kind.CODE_BLOCK, Kind.FRONT_MATTER, Kind.DOCUMENT)
@@ -71,5 +71,5 @@ def column_title(document: Document, passage: Passage) -> str:
     if not table or not cell:
         return ""
     titles = table.children[0].children
-    column = bisect_left(passage.holder.children, cell.start, key=lambda each: each.start)
+    column = bisect_left(passage.holder.children, cell.start, key=START)
     return document.source(titles[column]).strip() if column < len(titles) else ""

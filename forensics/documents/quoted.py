@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from forensics.documents.document import Document
 from forensics.documents.passages import Passage
-from forensics.documents.structure import Element, Kind
+from forensics.documents.structure import START, Element, Kind
 
 _NOT_SOURCE = frozenset({"claims", "console", "diff", "patch", "mermaid", "log", "output"})
 _COMMENT_START = re.compile(r"(?:^|\s)(?://|#|--|/\*|;|%|<!--|←|<-)")
@@ -50,8 +50,8 @@ def _blocks_around(document: Document, passage: Passage) -> tuple[Element | None
     holder = passage.holder
     parent = holder if holder.kind in (Kind.ITEM, Kind.DOCUMENT) else passage.chain[passage.chain.index(holder) - 1]
     siblings = parent.children
-    index = bisect_left(siblings, passage.end, key=lambda element: element.start)
-    above = bisect_left(siblings, passage.start, key=lambda element: element.start) - 1
+    index = bisect_left(siblings, passage.end, key=START)
+    above = bisect_left(siblings, passage.start, key=START) - 1
     before = siblings[above] if above >= 0 else None
     after = siblings[index] if index < len(siblings) else None
     if after and document.text[passage.end : after.start].strip("> \n\t"):

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from itertools import accumulate
+from operator import attrgetter
 from typing import Any
 
 import pyromark
@@ -44,6 +45,7 @@ class Element:
     children: list["Element"] = field(default_factory=list)
 
 
+START = attrgetter("start")
 _KINDS = {
     "Heading": Kind.HEADING,
     "Paragraph": Kind.PARAGRAPH,

@@ -18,6 +18,7 @@ class _Layout(NamedTuple):
     emptied: Callable[[bytes], bytes | None]
     # The marks of strings that span lines. After an odd number of one, a function is only text.
     quotes: tuple[bytes, ...] = ()
+    comment: bytes = b"//"
 
 
 def _emptied_braces(body: bytes) -> bytes | None:
@@ -41,7 +42,7 @@ _SIGNATURE = rb"(?:.*+(?:%s)++\n(?P=indent)\))?[^\n#/]*+" % _DEEPER
 _BRACED = rb"%s(?<=\{)(?P<body>(?:%s)++)(?=\n(?P=indent)\}\n)" % (_SIGNATURE, _DEEPER)
 _SUITE = rb"%s(?<=:)(?P<body>(?:(?:\n[ \t]*+(?:#.*+)?(?=\n))*+\n(?P=indent)[ \t]++.++)++)" % _SIGNATURE
 _LAYOUTS = {
-    "python": _Layout(rb"%s(?:async )?def %s" % (_INDENT, _SUITE), _emptied_suite, (b'"""', b"'''")),
+    "python": _Layout(rb"%s(?:async )?def %s" % (_INDENT, _SUITE), _emptied_suite, (b'"""', b"'''"), b"#"),
     "rust": _Layout(rb"%s(?:pub(?:\(\w+\))? )?(?:async )?fn %s" % (_INDENT, _BRACED), _emptied_braces),
     "go": _Layout(rb"%sfunc %s" % (_INDENT, _BRACED), _emptied_braces, (b"`",)),
 }
@@ -61,11 +62,17 @@ def without_bodies(language: str, source: bytes, nested: re.Pattern[bytes] | Non
         if is_plain and (emptied := layout.emptied(body)):
             pieces += [source[done:at], emptied]
             done = at = function.end()
-    return b"".join([*pieces, source[done:]])
+    return _comment_text(language).sub(layout.comment, b"".join([*pieces, source[done:]]))
 
 
 def _unpaired(quotes: tuple[bytes, ...], text: bytes) -> set[bytes]:
     return {quote for quote in quotes if text.count(quote) % 2}
+
+
+@cache
+def _comment_text(language: str) -> re.Pattern[bytes]:
+    """With no mark that could end a string or a block comment, it is safe to drop even where it is not a comment."""
+    return re.compile(rb"%s[/!]? [^\n\\\"'`*{}]++(?=\n)" % _LAYOUTS[language].comment)
 
 
 @cache
