@@ -8,7 +8,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from difflib import SequenceMatcher
-from itertools import islice
 from typing import NamedTuple
 
 from forensics.anchors.source import Place, Source
@@ -66,10 +65,8 @@ def _shift_with_surroundings(cited: Place, new: Source) -> int | None:
     if lines == new.between(start, end):
         return 0
     text = "\n".join(["", *lines, ""])
-    found = list(islice(new.lines_holding(text), 2))
-    if len(found) == 1 and list(islice(old.lines_holding(text), 2)) == [start - 1]:
-        return found[0] + 1 - start
-    return None
+    found = new.only_line_with(text)
+    return found + 1 - start if found and old.only_line_with(text) == start - 1 else None
 
 
 def _sample(cited: Place) -> list[int]:

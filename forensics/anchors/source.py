@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from forensics.anchors.squeezed import Squeezed
 from forensics.anchors.stretches import Stretches
-from forensics.anchors.words import encoded, indent, offsets_of
+from forensics.anchors.words import encoded, indent, occurrences, offsets_of
 from forensics.files import split_lines
 from forensics.snapshots.base import searchable, source_lines
 
@@ -23,21 +24,16 @@ _LONGEST_LINE = 5000
 _LONGEST_STATEMENT = 12
 
 
-def _may_have_long_line(content: bytes) -> bool:
-    """Such a line covers one of these stretches, so no line need be measured."""
-    step = _LONGEST_LINE // 2
-    return any(content.find(b"\n", at, at + step) < 0 for at in range(0, len(content) - step + 1, step))
-
-
 class Source:
     def __init__(self, path: str, content: bytes) -> None:
         self.path = path
         # Searched as bytes: one wide character would double the size of a string.
         self.content = searchable(content)
-        # Minified code has lines of a megabyte, and nobody cites their ends.
-        if _may_have_long_line(self.content):
-            self.content = encoded("".join(f"{line[:_LONGEST_LINE]}\n" for line in source_lines(content)))
         self._stretches = Stretches(self.content)
+        # Minified code has lines of a megabyte, and nobody cites their ends.
+        if self._stretches.longest > _LONGEST_LINE:
+            self.content = encoded("".join(f"{line[:_LONGEST_LINE]}\n" for line in source_lines(content)))
+            self._stretches = Stretches(self.content)
         self._split: list[str] | None = None
         self._counted = 0
         self._definitions: dict[str, list[Definition]] = {}
@@ -97,7 +93,7 @@ class Source:
     def mentions(self, word: str) -> list[int]:
         """The lines on which a word stands whole."""
         if word not in self._mentions:
-            self._mentions[word] = list(dict.fromkeys(map(self._stretches.line_at, offsets_of(word, self.content))))
+            self._mentions[word] = list(dict.fromkeys(self._stretches.lines_at(offsets_of(word, self.content))))
         return self._mentions[word]
 
     def mentions_more_than(self, word: str, lines: float) -> bool:
@@ -113,13 +109,13 @@ class Source:
             return self.counts[text]
         if self._split or len(text) < _RARE_LENGTH or not text.isascii():
             return self.stripped.count(text)
-        return sum(self.between(line, line)[0].strip() == text for line in set(self.lines_holding(text)))
+        lines = set(self._stretches.lines_at(occurrences(text, self.content)))
+        return sum(self.between(line, line)[0].strip() == text for line in lines)
 
-    def lines_holding(self, text: str) -> Iterator[int]:
-        """The line on which a text begins, for each place that has it."""
-        sought, at = encoded(text), -1
-        while (at := self.content.find(sought, at + 1)) >= 0:
-            yield self._stretches.line_at(at)
+    def only_line_with(self, text: str) -> int | None:
+        """The line on which a text begins, if the file has it just once."""
+        found = list(islice(occurrences(text, self.content), 2))
+        return next(self._stretches.lines_at(found)) if len(found) == 1 else None
 
     def has(self, text: str) -> bool:
         return encoded(text) in self.content

@@ -1,7 +1,9 @@
 """A file's lines, split a stretch at a time. Most versions of a file are read only around a few citations."""
 
 from bisect import bisect_right
+from collections.abc import Iterable, Iterator
 from itertools import accumulate, repeat
+from operator import sub
 
 from forensics.files import split_lines
 
@@ -11,12 +13,14 @@ _BYTES = 2500
 class Stretches:
     def __init__(self, content: bytes) -> None:
         self._content = content
-        ends = map(content.find, repeat(b"\n"), range(_BYTES, len(content), _BYTES))
+        cuts = map(content.find, repeat(b"\n"), range(_BYTES, len(content), _BYTES))
         # Where each stretch begins, and how many lines stand before it. The last of each is for the end of the file.
-        self._offsets = [0, *dict.fromkeys(end + 1 for end in ends if 0 <= end < len(content) - 1), len(content)]
+        self._offsets = sorted({0, *map((1).__add__, cuts), len(content)})
         self._before = [0, *accumulate(map(content.count, repeat(b"\n"), self._offsets, self._offsets[1:]))]
         self._before[-1] += content[-1:] not in b"\n"
         self.length = self._before[-1]
+        # No line is longer than this.
+        self.longest = max(map(sub, self._offsets[1:], self._offsets), default=0)
         self._split: dict[int, list[str]] = {}
 
     def between(self, start: int, end: int) -> list[str]:
@@ -28,9 +32,16 @@ class Stretches:
             index += 1
         return found
 
-    def line_at(self, offset: int) -> int:
-        index = bisect_right(self._offsets, offset) - 1
-        return self._before[index] + self._content.count(b"\n", self._offsets[index], offset) + 1
+    def lines_at(self, offsets: Iterable[int]) -> Iterator[int]:
+        """The line of each of some rising offsets."""
+        count, line, done = self._content.count, 1, 0
+        for offset in offsets:
+            if offset - done > _BYTES:
+                index = bisect_right(self._offsets, offset) - 1
+                line, done = self._before[index] + 1, self._offsets[index]
+            line += count(b"\n", done, offset)
+            done = offset
+            yield line
 
     def _read(self, index: int) -> list[str]:
         stretch = self._content[self._offsets[index] : self._offsets[index + 1]]

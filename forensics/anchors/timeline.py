@@ -39,6 +39,7 @@ class Timeline:
         self._descendants: dict[str, set[str]] = {}
         self._removed: dict[tuple[str, str | None], list[str]] = {}
         self._ledger: Ledger | None = None
+        self.blob = lru_cache(maxsize=4096)(self._find_blob)
         self._tree = lru_cache(maxsize=8192)(self.read)
         self._entries = lru_cache(maxsize=64)(self._list)
         self._child = lru_cache(maxsize=1 << 16)(self._find_child)
@@ -55,14 +56,6 @@ class Timeline:
 
     def read(self, object_id: str) -> bytes:
         return self.repository.read_object(object_id, object_id[:8])
-
-    def blob(self, commit: str, path: str) -> str | None:
-        """The id of a file's content in a commit."""
-        if self._ledger and commit in self._ledger:
-            return self._ledger.blob(commit, path)
-        folder, _, name = path.rpartition("/")
-        tree = self._folder(commit, folder)
-        return self._child(tree, name, _FILES) if tree else None
 
     def earliest(self, start: str, holds: Callable[[str], bool]) -> str:
         """Going back from `start`, of which something holds, a commit of which it holds but of no parent."""
@@ -147,6 +140,14 @@ class Timeline:
         while len(chain) <= distance and (parents := self.parents(chain[-1])):
             chain.append(parents[0])
         return chain[distance] if distance < len(chain) else None
+
+    def _find_blob(self, commit: str, path: str) -> str | None:
+        """The id of a file's content in a commit."""
+        if self._ledger and commit in self._ledger:
+            return self._ledger.blob(commit, path)
+        folder, _, name = path.rpartition("/")
+        tree = self._folder(commit, folder)
+        return self._child(tree, name, _FILES) if tree else None
 
     def _folder(self, commit: str, path: str) -> str | None:
         if not path:
