@@ -30,14 +30,15 @@ _SETS_STRING = re.compile(r"""[\w\s."']{1,80}[:=] ?["']([^"']{4,100})["'][,;]?""
 def quoted(cues: Cues, place: Place) -> Support | None:
     """The strongest quote that stands on the lines."""
     best = _block_support(cues.block, place) if cues.block else None
-    near = _Neighbourhood(place) if cues.fragments else None
+    if not cues.fragments:
+        return best
+    near = _Neighbourhood(place)
     for text, bond in cues.fragments:
-        if near and not (best and best.outdoes(bond)) and (line := near.line_of(text)):
+        if not (best and best.outdoes(bond)) and (line := near.line_of(text)):
             fit = Fit.EXACT if line == place.start else Fit.COVERED
             closeness = bond if len(squeeze(text)) > 3 else Bond.SLIGHT
-            best = stronger(
-                best, Support("quote", fit, closeness, say("{code} is at line {line}", code=text, line=line))
-            )
+            observed = say("{code} is at line {line}", code=text, line=line)
+            best = stronger(best, Support("quote", fit, closeness, observed))
     return best
 
 
@@ -46,16 +47,15 @@ class _Neighbourhood:
 
     def __init__(self, place: Place) -> None:
         self._place, self._window = place, place.widened(_FRAGMENT_REACH)
-        self._lines = self._window.lines
-        self._text = "".join(self._lines)
+        lines = self._window.lines
+        self._text, self._first = "".join(lines), "".join(lines[place.start - self._window.start :][:1])
 
     def line_of(self, fragment: str) -> int | None:
         """Where a fragment begins that stands on the lines, at least in part."""
         if _longest_word(fragment) not in self._text:
             return None
-        start = self._place.start
-        if fragment in "".join(self._lines[start - self._window.start :][:1]) and _pieces((fragment,)):
-            return start
+        if fragment in self._first and _pieces((fragment,)):
+            return self._place.start
         found = _overlapping(self.find(fragment), self._place)
         return found.start if found else None
 

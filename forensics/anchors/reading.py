@@ -14,8 +14,7 @@ from forensics.documents.cues import Bond, has_subject
 def _literal(citation: Citation, place: Place) -> tuple[Support | None, Support | None]:
     """The strongest quote and the strongest name."""
     cues = citation.cues
-    by_quote = quote.quoted(cues, place) if cues.fragments or cues.block else None
-    return by_quote, symbol.mentioned(cues.names, place) if cues.names else None
+    return quote.quoted(cues, place), symbol.mentioned(cues.names, place) if cues.names else None
 
 
 def literal_support(citation: Citation, place: Place) -> Support | None:
