@@ -17,14 +17,16 @@ from forensics.symbols.suggesting import may_define
 class _Layout(NamedTuple):
     # Ends where a section begins.
     cut: str
+    # How the last line before it begins, if that ends an item. A decorator does not.
+    closers: tuple[str, ...]
     # What opens and closes text that spans lines. In such text, code is not code.
     marks: tuple[tuple[str, str], ...]
 
 
 _LAYOUTS = {
-    "python": _Layout(r"\n\n(?=(?:async def|def|class) |@)", (('"""', '"""'), ("'''", "'''"))),
-    "rust": _Layout(r"\n\}\n\n", (('"', '"'), ("/*", "*/"))),
-    "go": _Layout(r"\n\}\n\n", (("`", "`"), ("/*", "*/"))),
+    "python": _Layout(r"\n\n(?=(?:async def|def|class) |@)", (" ", "\t"), (('"""', '"""'), ("'''", "'''"))),
+    "rust": _Layout(r"\n\}\n\n", ("}",), (('"', '"'), ("/*", "*/"))),
+    "go": _Layout(r"\n\}\n\n", ("}",), (("`", "`"), ("/*", "*/"))),
 }
 
 
@@ -91,5 +93,5 @@ def _cuts(lines: Sequence[str], layout: _Layout) -> Iterator[int]:
         for index, (opener, closer) in enumerate(marks):
             count = unclosed[index] + passed.count(opener)
             unclosed[index] = count % 2 if opener == closer else max(0, count - passed.count(closer))
-        if not any(unclosed):
+        if not any(unclosed) and passed.rstrip().rpartition("\n")[2].startswith(layout.closers):
             yield line

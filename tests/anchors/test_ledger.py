@@ -1,0 +1,58 @@
+"""The ledger must answer as the trees do, on any shape of history."""
+
+import random
+import subprocess
+
+import pytest
+
+from forensics.anchors.timeline import Timeline
+from forensics.snapshots.git import find_repository
+from tests.anchors.samples import POOL, padding, paragraphs, verdicts
+
+# `a` is at times a file and at times a folder.
+PATHS = ["a", "a/b.py", "a/c/d.py", "说明 1.md", ":odd.txt", "e.py"]
+MODES = ["100644", "100644", "100755", "120000"]
+
+
+def write_history(repo, rng):
+    """Commits on random parents, with merges and second roots. The last joins every loose end."""
+    stream, ends = [], set()
+    for number in range(1, 41):
+        parents = rng.sample(range(1, number), min(number - 1, rng.choice([0, 1, 1, 1, 1, 2, 3])))
+        parents = sorted(ends) if number == 40 else parents
+        ends = ends - set(parents) | {number}
+        stream.append(f"reset refs/heads/main\ncommit refs/heads/main\nmark :{number}\n")
+        stream.append(f"committer t <t@example.com> {1_700_000_000 + rng.randrange(99)} +0000\ndata 0\n")
+        stream += [f"{'merge' if index else 'from'} :{parent}\n" for index, parent in enumerate(parents)]
+        for path in rng.sample(PATHS, rng.randrange(4)):
+            written = f"M {rng.choice(MODES)} inline {path}\ndata 1\n{rng.randrange(3)}\n"
+            stream.append(f"D {path}\n" if rng.random() < 0.3 else written)
+    subprocess.run(["git", "fast-import", "--quiet"], cwd=repo.root, input="".join(stream).encode(), check=True)
+    return repo.git("rev-list", "main").split()
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_ledger_agrees_with_the_trees(repo, seed):
+    rng = random.Random(seed)
+    commits = write_history(repo, rng)
+    repository = find_repository(repo.root)
+    trees, ledger = Timeline(repository), Timeline(repository).read_ledger(commits[:1])
+    for commit in commits:
+        assert [ledger.blob(commit, path) for path in PATHS] == [trees.blob(commit, path) for path in PATHS]
+        for other in (*trees.parents(commit), rng.choice(commits)):
+            assert sorted(ledger.removed(other, commit)) == sorted(trees.removed(other, commit))
+
+
+def test_a_history_longer_than_asked_for_has_no_ledger(repo):
+    tips = write_history(repo, random.Random(0))[:1]
+    timeline = Timeline(find_repository(repo.root))
+    assert timeline.read_ledger(tips, most_commits=10) is None
+    assert timeline.read_ledger(tips, most_commits=40) is not None
+
+
+def test_many_citations_are_judged_as_a_few_are(repo):
+    text = paragraphs(*["It is emptied at pool.py:15."] * 60)
+    repo.commit({"old/pool.py": POOL, "a.md": text, "b.md": text, "c.md": text})
+    repo.commit({"old/pool.py": None, "pool.py": padding(5) + POOL, "a.md": None, "d.md": text})
+    assert verdicts(repo, "d.md") == ["20 unsafe"] * 60
+    assert verdicts(repo) == ["20 unsafe"] * 180
