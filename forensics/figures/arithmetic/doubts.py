@@ -3,6 +3,7 @@
 import re
 from fractions import Fraction
 from itertools import pairwise
+from math import prod
 
 from forensics.documents.document import Document
 from forensics.figures.arithmetic.equations import Equation, Role, Token, units
@@ -21,6 +22,8 @@ _NUMBERED = re.compile(
 )
 # As in `1小时30分钟`, of which only the minutes would be read.
 _LARGER_PART = re.compile(r"\d(?:小?时|分钟?|[天万亿])\Z")
+# As in `1.5 dozen` and `16 个块`: the result counts something, which may be a group of what the left side counts.
+_COUNTS = re.compile(r"\** ?(?!(?:and|or|but|so|in|at|on|of|for|to|as|is|was|if|when|which|that|with)\b)[^\W\d]")
 # No slip is this large: `7B × 2 = 14 GB` counts billions.
 _VAST = 10**7
 _QUOTED = re.compile(r"[\"“「『'‘][`*]*\Z")
@@ -71,10 +74,26 @@ def may_hide_a_factor(text: str, equation: Equation, ratio: Fraction) -> bool:
         bool(left) != bool(right)
         or (left != right and 0 < ratio * _VAST < 1)
         or len(equation.left) == 1
-        or (any(token.label for token in equation.left) and not left)
+        or (not left and (any(token.label for token in equation.left) or _counts_something(text, equation)))
         or any(token.text == "/" and _is_tight(text, token) for token in operators)
         or all(_is_tight(text, token) for token in operators)
     )
+
+
+def compounds(equation: Equation) -> bool:
+    """In `10% + 10% = 21%` and `50% + 50% = 75%`, each rise or cut applies to what the one before left."""
+    figures = [token.figure for token in (*equation.left, *equation.right) if token.figure]
+    marks = [token.text for token in equation.left if not token.figure]
+    if len(equation.right) > 1 or not all(each.is_percentage for each in figures) or not set(marks) <= {*"+＋-−"}:
+        return False
+    *steps, stated = figures
+    rates = [each.value / (-100 if mark in "-−" else 100) for each, mark in zip(steps, ["+", *marks], strict=True)]
+    results = (prod(1 + rate for rate in rates) - 1, 1 - prod(1 - rate for rate in rates))
+    return any(2 * abs(100 * result - stated.value) * 10**stated.decimals <= 1 for result in results)
+
+
+def _counts_something(text: str, equation: Equation) -> bool:
+    return bool(equation.right[-1].label or _COUNTS.match(text, equation.end))
 
 
 def _is_tight(text: str, mark: Token) -> bool:

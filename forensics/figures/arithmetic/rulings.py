@@ -7,7 +7,13 @@ from fractions import Fraction
 from forensics.documents.document import Document
 from forensics.documents.structure import Kind
 from forensics.figures.arithmetic.calculation import calculate, converts_units
-from forensics.figures.arithmetic.doubts import is_disowned, is_other_notation, may_hide_a_factor, mixes_measures
+from forensics.figures.arithmetic.doubts import (
+    compounds,
+    is_disowned,
+    is_other_notation,
+    may_hide_a_factor,
+    mixes_measures,
+)
 from forensics.figures.arithmetic.equations import Equation, Token, equations
 from forensics.figures.numbers import Figure, Reading, is_close, readings, show
 from forensics.figures.statements import Ruling, finding, plain
@@ -51,6 +57,7 @@ def _judge(document: Document, equation: Equation) -> Ruling | None:
         is_other_notation(document.text, equation)
         or may_hide_a_factor(document.text, equation, ratios[reading])
         or mixes_measures(document.text, equation)
+        or compounds(equation)
         or is_disowned(document, equation)
     ):
         return None
