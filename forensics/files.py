@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 from io import BufferedReader
 from pathlib import Path
 
@@ -50,6 +51,13 @@ def read_bytes(path: Path | str, limit: int, name: str | None = None) -> bytes:
         raise ForensicsError(f"cannot read {name}: {error.strerror}") from error
     require_within(len(content), limit, f"bytes in {name}")
     return content
+
+
+def read_stdin(limit: int) -> bytes:
+    """One byte more than `limit`, if there is so much, so that the caller can refuse it."""
+    if sys.stdin is None:
+        raise ForensicsError("standard input is closed", "pipe the text in, or name its file")
+    return sys.stdin.buffer.read(limit + 1)
 
 
 def decode(content: bytes, name: str, encoding: str = "utf-8") -> str:

@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import shlex
 import signal
 import subprocess
 import sys
@@ -101,6 +102,37 @@ def test_a_closed_pipe_is_quiet_and_keeps_the_exit_code(folder):
     done = subprocess.run([*COMMAND, "check"], cwd=folder.root, stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
     assert (done.returncode, done.stderr) == (1, b"")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [
+        ("check - <&-", "standard input is closed"),
+        ("diff --patch - <&-", "standard input is closed"),
+        ("check >&-", "standard output is closed"),
+    ],
+)
+def test_a_closed_stream_is_named(folder, arguments, complaint):
+    folder.write(STALE)
+    script = f"{shlex.join(COMMAND)} {arguments}"
+    done = subprocess.run(script, shell=True, cwd=folder.root, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr.splitlines()[0]) == (2, f"error: {complaint}")
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["check", "notes.md", "-o", "./notes.md"],
+        ["check", "notes.md", "--format", "json=notes.md"],
+        ["check", "--template", "notes.md", "--format", "markdown", "-o", "notes.md"],
+        ["report", ".", ".", "notes.md", "-o", "notes.md"],
+    ],
+)
+def test_output_does_not_overwrite_what_the_user_gave_to_read(folder, arguments):
+    folder.write(STALE)
+    run = folder.run(*arguments)
+    assert (run.code, "would overwrite notes.md" in run.err) == (2, True)
+    assert folder.read("notes.md") == STALE["notes.md"]
 
 
 @pytest.mark.skipif(not os.access("/dev/full", os.W_OK), reason="needs /dev/full")

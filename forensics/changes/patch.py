@@ -2,7 +2,6 @@
 
 import posixpath
 import re
-import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -13,7 +12,7 @@ from forensics.changes.linemap import LineMap
 from forensics.changes.model import Change, FileChange, Status
 from forensics.changes.patch_commits import read_commits
 from forensics.errors import ForensicsError
-from forensics.files import read_bytes
+from forensics.files import read_bytes, read_stdin
 from forensics.snapshots.selection import require_matches, select
 from forensics.symbols.comments import comment_lines
 
@@ -25,7 +24,7 @@ def load_patch(name: str, paths: Sequence[str] = (), context: int = 0, line_maps
     """`-` names standard input."""
     if name != "-":
         return read_patch(read_bytes(Path(name), limits.PATCH_BYTES, name), name, paths, context, line_maps)
-    content = sys.stdin.buffer.read(limits.PATCH_BYTES + 1)
+    content = read_stdin(limits.PATCH_BYTES)
     limits.require_within(len(content), limits.PATCH_BYTES, "bytes of standard input")
     return read_patch(content, "standard input", paths, context, line_maps)
 

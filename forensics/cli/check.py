@@ -1,6 +1,6 @@
 import click
 
-from forensics.cli.output import read_stdin
+from forensics.cli.output import piped_document
 from forensics.cli.progress import progress_line
 from forensics.cli.reviews import Delivery, deliver, review_options
 from forensics.review.checking import Request, check
@@ -53,7 +53,8 @@ def command(
         raise click.UsageError("--write-baseline does not go with --diff or --retarget; run it afterwards")
     if dry_run and any(target.format_name != "text" for target in delivery.targets):
         raise click.UsageError("--diff prints a patch and no other format; without it, sarif and rdjson hold the fixes")
-    request = Request(documents, read_stdin(documents), at, base, head, commit_messages, delivery.detailed)
+    delivery.spare(documents)
+    request = Request(documents, piped_document(documents), at, base, head, commit_messages, delivery.detailed)
     if explain:
         from forensics.cli.explain import show_reasoning
 

@@ -6,14 +6,15 @@ import sys
 from pathlib import Path
 
 from forensics import limits
-from forensics.files import write_atomically
+from forensics.errors import ForensicsError
+from forensics.files import read_stdin, write_atomically
 from forensics.render.terminal import Terminal, printable
 from forensics.workspace import Workspace
 
 
 def terminal(color: str, output: Path | None) -> Terminal:
     """How text will be shown. Away from a terminal the width is fixed, so that the same input gives the same bytes."""
-    interactive = output is None and sys.stdout.isatty()
+    interactive = output is None and sys.stdout is not None and sys.stdout.isatty()
     width = shutil.get_terminal_size().columns if interactive else Terminal.width
     if color != "auto":
         return Terminal(color == "always", width)
@@ -38,6 +39,8 @@ def emit(text: str, output: Path | None) -> None:
 
 
 def _print(content: bytes) -> None:
+    if sys.stdout is None:
+        raise ForensicsError("standard output is closed", "name a file with -o, or send it to /dev/null")
     try:
         sys.stdout.buffer.write(content)
         sys.stdout.buffer.flush()
@@ -48,9 +51,9 @@ def _print(content: bytes) -> None:
             raise
 
 
-def read_stdin(arguments: tuple[str, ...]) -> bytes:
-    """Standard input, if an argument asks for it: one byte more than a document may have, so that it is refused."""
-    return sys.stdin.buffer.read(limits.DOCUMENT_BYTES + 1) if "-" in arguments else b""
+def piped_document(arguments: tuple[str, ...]) -> bytes:
+    """Standard input, if an argument asks for it."""
+    return read_stdin(limits.DOCUMENT_BYTES) if "-" in arguments else b""
 
 
 def show_error(message: str, hint: str | None = None) -> None:

@@ -10,7 +10,7 @@ _WIPE = "\r\x1b[K"
 
 @contextmanager
 def progress_line() -> Iterator[Callable[[str], None]]:
-    watched = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
+    watched = sys.stderr is not None and sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
 
     def show(text: str) -> None:
         if watched:

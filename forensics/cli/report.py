@@ -1,6 +1,6 @@
 import click
 
-from forensics.cli.output import read_stdin
+from forensics.cli.output import piped_document
 from forensics.cli.progress import progress_line
 from forensics.cli.reviews import Delivery, deliver, review_options
 from forensics.results import Review
@@ -36,7 +36,8 @@ def command(
         head, documents = rest[0], rest[1:]
     else:
         raise click.UsageError(f"Missing argument 'B'. For one commit, give {base}^ {base}.")
-    request = Request(documents, read_stdin(documents), None, base, head, commit_messages, detailed=True)
+    delivery.spare(documents)
+    request = Request(documents, piped_document(documents), None, base, head, commit_messages, detailed=True)
     with progress_line() as progress:
         review = report(workspace, request, policy, progress)
     may_be_old = not (documents or policy.since) and _fails_in_untouched_document(review)

@@ -40,6 +40,13 @@ class Delivery(NamedTuple):
     def detailed(self) -> bool:
         return bool(self.template) or any(target.format_name in _DETAILED for target in self.targets)
 
+    def spare(self, documents: Sequence[str]) -> None:
+        """Refuse to write over a document that the user named, or over the template."""
+        inputs = {os.path.realpath(name): name for name in (*documents, self.template) if name and name != "-"}
+        for target in self.targets:
+            if target.file and target.file.is_file() and (name := inputs.get(os.path.realpath(target.file))):
+                raise click.UsageError(f"the output would overwrite {name}, which this run reads")
+
 
 def _parse_formats(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> tuple[Target, ...]:
     targets = []
