@@ -13,9 +13,9 @@ _BYTES = 2500
 class Stretches:
     def __init__(self, content: bytes) -> None:
         self._content = content
-        cuts = map(content.find, repeat(b"\n"), range(_BYTES, len(content), _BYTES))
+        cuts = [content.find(b"\n", at, at + _BYTES) + 1 for at in range(_BYTES, len(content), _BYTES)]
         # Where each stretch begins, and how many lines stand before it. The last of each is for the end of the file.
-        self._offsets = sorted({0, *map((1).__add__, cuts), len(content)})
+        self._offsets = sorted({0, *cuts, len(content)})
         self._before = [0, *accumulate(map(content.count, repeat(b"\n"), self._offsets, self._offsets[1:]))]
         self._before[-1] += content[-1:] not in b"\n"
         self.length = self._before[-1]

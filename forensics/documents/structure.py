@@ -1,11 +1,10 @@
 """Markdown's structure as a tree of ranges. Callers match on the text itself, which the parser would split."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from operator import attrgetter
 from typing import Any
 
@@ -64,7 +63,6 @@ _KINDS = {
 }
 _NESTING = (Kind.QUOTE, Kind.LIST, Kind.ITEM, Kind.IMAGE, Kind.STRUCK)
 _DEEPEST = 40
-_NOT_ASCII = re.compile(rb"[\x80-\xff][\x80-\xff]+")
 _OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH
 # Found here, because the parser would take the text between any two rules for front matter.
 _FRONT_MATTER = re.compile(r"---[ \t]*+\n(?![ \t]*+\n).*?^(?:---|\.\.\.)[ \t]*+$", re.DOTALL | re.MULTILINE)
@@ -130,10 +128,9 @@ def _info(details: dict[str, Any]) -> str:
 
 
 def _count_characters(elements: list[Element], content: bytes) -> None:
-    """The parser counts bytes. Its marks are ASCII, so no element begins or ends inside a run of other characters."""
-    runs = list(_NOT_ASCII.finditer(content))
-    ends = list(map(re.Match.end, runs))
-    surplus = [0, *accumulate(len(run[0]) - len(run[0].decode()) for run in runs)]
+    """The parser counts bytes."""
+    offsets = sorted({each.start for each in elements} | {each.end for each in elements})
+    lengths = [len(content[start:end].decode()) for start, end in pairwise([0, *offsets])]
+    characters = dict(zip(offsets, accumulate(lengths), strict=True))
     for each in elements:
-        each.start -= surplus[bisect_right(ends, each.start)]
-        each.end -= surplus[bisect_right(ends, each.end)]
+        each.start, each.end = characters[each.start], characters[each.end]

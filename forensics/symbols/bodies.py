@@ -1,4 +1,4 @@
-"""Empties the bodies of functions before a parse that wants only definitions. They are most of a file.
+"""Empties the bodies of functions, and comments, before a parse that wants only definitions. They are most of a file.
 
 A body is found by its indentation. One that looks odd is left, and so is one that may define something itself.
 """
@@ -62,7 +62,7 @@ def without_bodies(language: str, source: bytes, nested: re.Pattern[bytes] | Non
         if is_plain and (emptied := layout.emptied(body)):
             pieces += [source[done:at], emptied]
             done = at = function.end()
-    return _comment_text(language).sub(layout.comment, b"".join([*pieces, source[done:]]))
+    return _comment_text(language).sub(layout.comment + b" ", b"".join([*pieces, source[done:]]))
 
 
 def _unpaired(quotes: tuple[bytes, ...], text: bytes) -> set[bytes]:
@@ -71,8 +71,8 @@ def _unpaired(quotes: tuple[bytes, ...], text: bytes) -> set[bytes]:
 
 @cache
 def _comment_text(language: str) -> re.Pattern[bytes]:
-    """With no mark that could end a string or a block comment, it is safe to drop even where it is not a comment."""
-    return re.compile(rb"%s[/!]? [^\n\\\"'`*{}]++(?=\n)" % _LAYOUTS[language].comment)
+    """Up to any mark that could end a string or a block comment, so it is safe to drop even where it is no comment."""
+    return re.compile(rb"%s[/!]? [^\n\\\"'`*/{}]++" % _LAYOUTS[language].comment)
 
 
 @cache

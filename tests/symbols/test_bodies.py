@@ -91,6 +91,8 @@ def test_a_plain_body_is_emptied_and_every_line_stays(language, source):
             'mod a {\n  const T: &str = r#"\nfn f() {\n  "#;\n  const K: u8 = 1;\n  const U: &str = r#"\n}\n"#;\n}',
             {"a": 9, "T": 4, "K": 5, "U": 8},
         ),
+        ("a.py", 'A = \'# one\'\nB = """\n# two"""\nC = 1  # three (', {"A": 1, "B": 3, "C": 4}),
+        ("a.rs", '/* // one */\nconst A: &str = "// two";\n/// three {\nconst B: u8 = 1;', {"A": 2, "B": 4}),
         ("a.kt", 'val q = """\n  say "hi""""\n\nfun drain() {\n  run()\n}', {"q": 2, "drain": 6}),
     ],
 )
