@@ -126,6 +126,8 @@ def test_a_closed_stream_is_named(folder, arguments, complaint):
         ["check", "notes.md", "--format", "json=notes.md"],
         ["check", "--template", "notes.md", "--format", "markdown", "-o", "notes.md"],
         ["report", ".", ".", "notes.md", "-o", "notes.md"],
+        ["diff", "--patch", "notes.md", "-o", "notes.md"],
+        ["model", "notes.md", "-o", "notes.md"],
     ],
 )
 def test_output_does_not_overwrite_what_the_user_gave_to_read(folder, arguments):

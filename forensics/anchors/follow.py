@@ -15,7 +15,6 @@ from forensics.anchors.words import is_comment, is_substantial, likeness, tokens
 
 # A line this long is no coincidence. A shorter landmark needs a neighbour that came with it.
 _DISTINCTIVE = 40
-_SURROUNDINGS = 3
 _WIDEST_GAP = 400
 _DRAGGED = 60
 _ALIKE = 0.6
@@ -37,8 +36,8 @@ class _Pair(NamedTuple):
 def follow(cited: Place, new: Source) -> Followed | None:
     """None if the lines are gone."""
     old, start, end = cited
-    if (shift := _shift_with_surroundings(cited, new)) is not None:
-        return Followed(Place(new, start + shift, end + shift), edited=False)
+    if cited.lines == new.lines[start - 1 : end] and _has_same_surroundings(cited, new):
+        return Followed(Place(new, start, end), edited=False)
     tracker = _Tracker(cited, new)
     numbers = _sample(cited)
     if (found := tracker.line(numbers[0])) and (moved := _if_intact(cited, new, found - numbers[0])):
@@ -58,15 +57,9 @@ def _if_intact(cited: Place, new: Source, shift: int) -> Place | None:
     return place if place.start > 0 and place.lines == cited.lines else None
 
 
-def _shift_with_surroundings(cited: Place, new: Source) -> int | None:
-    """How far the lines went, if those around them went too. Most did, and a plain search finds them."""
-    old, start, end = around = cited.widened(_SURROUNDINGS)
-    lines = around.lines
-    if lines == new.between(start, end):
-        return 0
-    text = "\n".join(["", *lines, ""])
-    found = new.only_line_with(text)
-    return found + 1 - start if found and old.only_line_with(text) == start - 1 else None
+def _has_same_surroundings(cited: Place, new: Source) -> bool:
+    around = slice(max(0, cited.start - 4), cited.end + 3)
+    return cited.source.lines[around] == new.lines[around]
 
 
 def _sample(cited: Place) -> list[int]:

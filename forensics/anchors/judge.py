@@ -60,14 +60,17 @@ class Judge:
     @cached_property
     def past_files(self) -> PathIndex | None:
         """Every file that there ever was, if that is cheap to know."""
-        ledger = self.history.timeline.read_ledger(self.tips) if self.history else None
-        return PathIndex(ledger.paths) if ledger else None
+        if not self.history:
+            return None
+        timeline = self.history.timeline
+        timeline.adopt_ledger(self.tips)
+        return PathIndex(timeline.ledger.paths) if timeline.ledger else None
 
     def prepare(self, citations: int) -> None:
-        """Read what so many citations need, so that forked workers do not each read it again."""
+        """Read the tree's paths and the history now, so that forked workers do not each read them again."""
         if self.trees.main.index.paths and self.history:
             # A commit costs the ledger about what it saves a citation.
-            self.history.timeline.read_ledger(self.tips, most_commits=citations)
+            self.history.timeline.adopt_ledger(self.tips, most_commits=citations)
 
     def cases(self, document: Document) -> list[Case]:
         citations, mentions = find_citations(document)

@@ -8,14 +8,18 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Mapping
+from contextlib import closing
 from typing import NamedTuple
 
+from forensics.limits import MIB, require_within
 from forensics.snapshots.base import EXECUTABLE, REGULAR
 from forensics.snapshots.git import Repository
 
 _OPTIONS = ("-r", "--root", "--raw", "--no-abbrev", "--no-renames", "--ignore-submodules=none", "-z")
 # A commit's id, or else one of its changes: the modes before and after, the new content's id, and the path.
 _RECORD = re.compile(r"(\w+)\0|:(\d+) (\d+) \w+ (\w+) \w+\0([^\0]+)\0")
+# Each merge into an old branch repeats all that changed meanwhile. Past this, walking the trees is cheaper.
+_MOST_BYTES = 8 * MIB
 _FILES = (REGULAR, EXECUTABLE)
 
 
@@ -36,8 +40,7 @@ class Ledger:
         self._places = _strands(first_parents)
         self._dropped: dict[str, list[str]] = defaultdict(list)
         self._absent: dict[str, list[str]] = {}
-        pairs = "".join(f"{commit} {first_parents[commit] or ''}".rstrip() + "\n" for commit in self._places)
-        listing = os.fsdecode(repository.run("diff-tree", "--stdin", *_OPTIONS, stdin=pairs.encode()))
+        listing = _changes(repository, {commit: first_parents[commit] for commit in self._places})
         for header, old_mode, new_mode, blob, path in _RECORD.findall(listing):
             if header:
                 commit, (strand, position) = header, self._places[header]
@@ -66,6 +69,16 @@ class Ledger:
         if new not in self._absent:
             self._absent[new] = [path for path in self.paths if not self.blob(new, path)]
         return [path for path in self._absent[new] if self.blob(old, path)]
+
+
+def _changes(repository: Repository, first_parents: Mapping[str, str | None]) -> str:
+    pairs = "".join(f"{commit} {parent}\n" if parent else f"{commit}\n" for commit, parent in first_parents.items())
+    listing = b""
+    with closing(repository.stream("diff-tree", "--stdin", *_OPTIONS, stdin=pairs.encode())) as pieces:
+        for piece in pieces:
+            listing += piece
+            require_within(len(listing), _MOST_BYTES, "bytes of changes")
+    return os.fsdecode(listing)
 
 
 def _strands(first_parents: Mapping[str, str | None]) -> dict[str, tuple[_Strand, int]]:

@@ -60,8 +60,9 @@ class _Neighbourhood:
         return found.start if found else None
 
     def find(self, fragment: str) -> list[Place]:
-        """Most fragments are not there, which their words show at once."""
-        if not all(map(self._text.__contains__, _words(fragment))):
+        """Most fragments are not there, which their longest word or their beginning shows at once."""
+        beginning = "".join(_pieces((fragment,))[:1])
+        if _longest_word(fragment) not in self._text or beginning not in squeeze(self._text):
             return []
         return _find((fragment,), self._window, _FRAGMENT_REACH)
 
@@ -75,12 +76,6 @@ def _find_anywhere(text: str, source: Source) -> list[Place]:
         return _find((text,), source.whole, _FRAGMENT_REACH)
     found = {each for line in lines for each in _Neighbourhood(Place(source, line, line)).find(text)}
     return sorted(found, key=lambda each: each.start)
-
-
-@lru_cache(maxsize=256)
-def _words(fragment: str) -> list[str]:
-    """What must be there as it stands. Chinese may be spaced or wrapped anywhere."""
-    return [_longest_word(fragment), *filter(str.isascii, tokens(ELLIPSIS.sub(" ", fragment)))]
 
 
 @lru_cache(maxsize=256)
@@ -234,7 +229,7 @@ def _is_shifted(found: Place, place: Place) -> bool:
 def _opens(head: Place, body: Place) -> bool:
     """Whether `head` begins a definition or a section in which `body` lies."""
     return head.start < body.start and any(
-        each.line == head.start and body.start <= each.end for each in head.definitions
+        each.line == head.start and body.start <= each.end for each in head.source.definitions
     )
 
 

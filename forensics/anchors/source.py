@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from forensics.anchors.squeezed import Squeezed
@@ -13,10 +12,10 @@ from forensics.anchors.stretches import Stretches
 from forensics.anchors.words import encoded, indent, occurrences, offsets_of
 from forensics.files import split_lines
 from forensics.snapshots.base import searchable, source_lines
+from forensics.symbols.suggesting import may_define
 
 if TYPE_CHECKING:
     from forensics.symbols.definitions import Definition
-    from forensics.symbols.sections import Sections
 
 _FEW_QUESTIONS = 8
 _RARE_LENGTH = 12
@@ -34,9 +33,9 @@ class Source:
         if self._stretches.longest > _LONGEST_LINE:
             self.content = encoded("".join(f"{line[:_LONGEST_LINE]}\n" for line in source_lines(content)))
             self._stretches = Stretches(self.content)
-        self._split: list[str] | None = None
+        self._is_split = False
         self._counted = 0
-        self._definitions: dict[str, list[Definition]] = {}
+        self._only_used: set[str] = set()
         self._mentions: dict[str, list[int]] = {}
         self._occurrences: dict[str, int] = {}
 
@@ -49,12 +48,12 @@ class Source:
 
     @cached_property
     def lines(self) -> list[str]:
-        self._split = split_lines(self.content.decode(errors="replace"))
-        return self._split
+        self._is_split = True
+        return split_lines(self.content.decode(errors="replace"))
 
     def between(self, start: int, end: int) -> list[str]:
         """Some lines, `end` included, without splitting them all."""
-        return self._split[start - 1 : end] if self._split else self._stretches.between(start, end)
+        return self.lines[start - 1 : end] if self._is_split else self._stretches.between(start, end)
 
     @cached_property
     def stripped(self) -> list[str]:
@@ -71,16 +70,28 @@ class Source:
         return dict(zip(self.stripped, range(len(self.stripped)), strict=True))
 
     @cached_property
-    def sections(self) -> Sections:
-        from forensics.symbols.sections import Sections
+    def definitions(self) -> tuple[Definition, ...]:
+        from forensics.symbols.definitions import definitions
 
-        return Sections(self.path, self.lines)
+        return definitions(self.path, self.lines)
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Definition]]:
+        """By the last part of the name, which in Lean or Lua may have several."""
+        found = defaultdict(list)
+        for definition in self.definitions:
+            found[definition.name.replace(":", ".").rpartition(".")[2]].append(definition)
+        return found
 
     def definitions_of(self, name: str) -> list[Definition]:
-        if name not in self._definitions:
-            lines = self.mentions(name)
-            self._definitions[name] = self.sections.named(name, lines) if lines else []
-        return self._definitions[name]
+        """Most names that are asked for are only used in the file, which takes no parse to tell."""
+        if "definitions" not in vars(self) and (name in self._only_used or not self._may_define(name)):
+            self._only_used.add(name)
+            return []
+        return self._by_name.get(name, [])
+
+    def _may_define(self, name: str) -> bool:
+        return any(may_define(self.path, self.lines[line - 1], name) for line in self.mentions(name))
 
     @cached_property
     def squeezed(self) -> Squeezed:
@@ -107,15 +118,10 @@ class Source:
         self._counted += 1
         if self._counted > _FEW_QUESTIONS:
             return self.counts[text]
-        if self._split or len(text) < _RARE_LENGTH or not text.isascii():
+        if self._is_split or len(text) < _RARE_LENGTH or not text.isascii():
             return self.stripped.count(text)
         lines = set(self._stretches.lines_at(occurrences(text, self.content)))
         return sum(self.between(line, line)[0].strip() == text for line in lines)
-
-    def only_line_with(self, text: str) -> int | None:
-        """The line on which a text begins, if the file has it just once."""
-        found = list(islice(occurrences(text, self.content), 2))
-        return next(self._stretches.lines_at(found)) if len(found) == 1 else None
 
     def has(self, text: str) -> bool:
         return encoded(text) in self.content
@@ -148,11 +154,6 @@ class Place(NamedTuple):
     @property
     def exists(self) -> bool:
         return self.end <= len(self.source)
-
-    @property
-    def definitions(self) -> list[Definition]:
-        """Those that share a line with these."""
-        return self.source.sections.overlapping(self.start, self.end)
 
     def find(self, pieces: Sequence[str], reach: int) -> list[Place]:
         """Where texts with no whitespace stand in order in these lines, each within `reach` lines of the one before."""

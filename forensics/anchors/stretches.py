@@ -17,18 +17,19 @@ class Stretches:
         # Where each stretch begins, and how many lines stand before it. The last of each is for the end of the file.
         self._offsets = sorted({0, *cuts, len(content)})
         self._before = [0, *accumulate(map(content.count, repeat(b"\n"), self._offsets, self._offsets[1:]))]
-        self._before[-1] += content[-1:] not in b"\n"
+        if content and not content.endswith(b"\n"):
+            self._before[-1] += 1
         self.length = self._before[-1]
         # No line is longer than this.
         self.longest = max(map(sub, self._offsets[1:], self._offsets), default=0)
-        self._split: dict[int, list[str]] = {}
+        self._lines: dict[int, list[str]] = {}
 
     def between(self, start: int, end: int) -> list[str]:
         """From line `start` to line `end`, as far as the file goes."""
         index = bisect_right(self._before, start - 1) - 1
         found: list[str] = []
         while (before := self._before[index]) < min(end, self.length):
-            found += (self._split.get(index) or self._read(index))[max(0, start - 1 - before) : end - before]
+            found += (self._lines.get(index) or self._read(index))[max(0, start - 1 - before) : end - before]
             index += 1
         return found
 
@@ -45,5 +46,5 @@ class Stretches:
 
     def _read(self, index: int) -> list[str]:
         stretch = self._content[self._offsets[index] : self._offsets[index + 1]]
-        lines = self._split[index] = split_lines(stretch.decode(errors="replace"))
+        lines = self._lines[index] = split_lines(stretch.decode(errors="replace"))
         return lines

@@ -32,7 +32,7 @@ def mentioned(names: tuple[Cue, ...], place: Place) -> Support | None:
     """The strongest name that stands on the lines. This needs no parse."""
     text, best = "\n".join(place.lines), None
     for name, bond in names:
-        word = name.rpartition(".")[2]
+        word = leaf(name)
         if word not in text:
             if bond is Bond.ADJACENT and is_distinctive(word) and _is_respelt(word, text):
                 observed = say("{name} is there, spelt in another case", name=word)
@@ -98,6 +98,7 @@ def inside(found: Definition) -> str:
 
 
 def _may_head(word: str, place: Place) -> bool:
+    """Whether the lines could begin at a definition's name, or in the comment above it."""
     return word in "".join(place.source.between(place.start, place.start + _LONGEST_PREAMBLE))
 
 
@@ -164,7 +165,7 @@ def objection(names: tuple[Cue, ...], place: Place) -> Objection | None:
 
 def _is_a_definition(place: Place) -> bool:
     """A range that is exactly some definition was chosen with care."""
-    definitions = place._replace(end=place.start).definitions if place.length > 2 else ()
+    definitions = place.source.definitions if place.length > 2 else ()
     return any(place.start in (each.start, each.line) and place.end == each.end for each in definitions)
 
 
@@ -201,7 +202,7 @@ def _are_related(definition: Definition, place: Place) -> bool:
     uses = [line for line in source.mentions(leaf(definition.name)) if not definition.start <= line <= definition.end]
     if any(place.distance(line) <= _NEARBY_USE for line in uses):
         return True
-    around = place.definitions
+    around = [each for each in source.definitions if each.start <= place.end and place.start <= each.end]
     apart = (each for each in around if not each.start <= definition.line <= each.end)
     if any(each.name in body or any(each.start <= line <= each.end for line in uses) for each in apart):
         return True

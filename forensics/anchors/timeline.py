@@ -13,6 +13,7 @@ from itertools import filterfalse, islice
 from typing import NamedTuple
 
 from forensics.anchors.ledger import Ledger
+from forensics.errors import LimitError
 from forensics.snapshots.git import GitError, Repository
 
 # Each is a number of commits.
@@ -38,7 +39,7 @@ class Timeline:
         self._folders: dict[tuple[str, str], str | None] = {}
         self._descendants: dict[str, set[str]] = {}
         self._removed: dict[tuple[str, str | None], list[str]] = {}
-        self._ledger: Ledger | None = None
+        self.ledger: Ledger | None = None
         self.blob = lru_cache(maxsize=4096)(self._find_blob)
         self._tree = lru_cache(maxsize=8192)(self.read)
         self._entries = lru_cache(maxsize=64)(self._list)
@@ -95,25 +96,23 @@ class Timeline:
             self._descendants[commit] = found
         return self._descendants[commit]
 
-    def read_ledger(self, tips: list[str], most_commits: int = _SHORT_HISTORY) -> Ledger | None:
-        """From now on, answer from a ledger of the whole history, unless that is too long to read cheaply."""
-        most_commits = min(most_commits, _SHORT_HISTORY)
-        while unread := {*tips, *self._children} - self._commits.keys():
-            if len(self._commits) >= most_commits:
-                return self._ledger
-            self._read_on(unread.pop())
-        if not self._ledger and len(self._commits) <= most_commits:
-            first_parents = {commit: next(iter(each.parents), None) for commit, each in self._commits.items()}
-            # A partial clone may lack its old trees.
-            with suppress(GitError):
-                self._ledger = Ledger(self.repository, first_parents)
-        return self._ledger
+    def adopt_ledger(self, tips: list[str], most_commits: int = _SHORT_HISTORY) -> None:
+        """From now on answer from a ledger of the whole history, unless the clone lacks part of it or it is large."""
+        with suppress(GitError, LimitError):
+            if not self.ledger and self._has_at_most(min(most_commits, _SHORT_HISTORY), tips):
+                first_parents = {commit: next(iter(each.parents), None) for commit, each in self._commits.items()}
+                self.ledger = Ledger(self.repository, first_parents)
 
     def removed(self, old: str, new: str) -> list[str]:
         """The files of one commit that another lacks."""
-        if self._ledger and old in self._ledger and new in self._ledger:
-            return self._ledger.removed(old, new)
+        if self.ledger and old in self.ledger and new in self.ledger:
+            return self.ledger.removed(old, new)
         return self._removed_from(self._commit(old).tree, self._commit(new).tree)
+
+    def _has_at_most(self, count: int, tips: list[str]) -> bool:
+        while (unread := {*tips, *self._children} - self._commits.keys()) and len(self._commits) < count:
+            self._read_on(unread.pop())
+        return not unread and len(self._commits) <= count
 
     def _commit(self, commit: str) -> _Commit:
         while commit not in self._commits:
@@ -143,8 +142,8 @@ class Timeline:
 
     def _find_blob(self, commit: str, path: str) -> str | None:
         """The id of a file's content in a commit."""
-        if self._ledger and commit in self._ledger:
-            return self._ledger.blob(commit, path)
+        if self.ledger and commit in self.ledger:
+            return self.ledger.blob(commit, path)
         folder, _, name = path.rpartition("/")
         tree = self._folder(commit, folder)
         return self._child(tree, name, _FILES) if tree else None

@@ -6,7 +6,7 @@ import click
 
 from forensics.changes.sides import open_sides, paths_in
 from forensics.cli.options import output_options, store_option
-from forensics.cli.output import emit, terminal
+from forensics.cli.output import emit, spare, terminal
 from forensics.cli.paths import CommandWithPaths
 from forensics.workspace import Workspace
 
@@ -62,6 +62,7 @@ def command(
             raise click.UsageError("give either snapshots or --patch, not both")
         from forensics.changes.patch import load_patch
 
+        spare([patch], [output])
         change = load_patch(patch, paths, context, line_maps)
     elif a is None:
         raise click.UsageError("name two snapshots, one revision, A...B, or --patch FILE")

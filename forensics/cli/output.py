@@ -3,6 +3,7 @@
 import os
 import shutil
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 
 from forensics import limits
@@ -22,6 +23,14 @@ def terminal(color: str, output: Path | None) -> Terminal:
         return Terminal(False, width)
     forced = bool(os.environ.get("FORCE_COLOR")) and output is None
     return Terminal(forced or (interactive and os.environ.get("TERM") != "dumb"), width)
+
+
+def spare(inputs: Iterable[str | Path | None], outputs: Iterable[Path | None]) -> None:
+    """Refuse to write over a file that the command names for reading."""
+    read = {os.path.realpath(name): name for name in inputs if name and name != "-"}
+    for output in outputs:
+        if output and output.is_file() and (name := read.get(os.path.realpath(output))):
+            raise ForensicsError(f"the output would overwrite {name}, which this run reads", "name another file")
 
 
 def emit(text: str, output: Path | None) -> None:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, NoReturn
 import click
 
 from forensics.cli.options import color_option, file_option, store_option
-from forensics.cli.output import emit, show_error, terminal
+from forensics.cli.output import emit, show_error, spare, terminal
 from forensics.errors import did_you_mean
 from forensics.messages import LANGUAGES
 from forensics.render.formats import FORMATS, RenderOptions, render
@@ -41,11 +41,7 @@ class Delivery(NamedTuple):
         return bool(self.template) or any(target.format_name in _DETAILED for target in self.targets)
 
     def spare(self, documents: Sequence[str]) -> None:
-        """Refuse to write over a document that the user named, or over the template."""
-        inputs = {os.path.realpath(name): name for name in (*documents, self.template) if name and name != "-"}
-        for target in self.targets:
-            if target.file and target.file.is_file() and (name := inputs.get(os.path.realpath(target.file))):
-                raise click.UsageError(f"the output would overwrite {name}, which this run reads")
+        spare([*documents, self.template], (target.file for target in self.targets))
 
 
 def _parse_formats(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> tuple[Target, ...]:

@@ -7,7 +7,7 @@ import signal
 import subprocess
 import threading
 import weakref
-from collections.abc import Iterator, Mapping
+from collections.abc import Generator, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
@@ -93,14 +93,22 @@ def run_git(folder: Path, *arguments: str, stdin: bytes = b"", environment: Mapp
     return output
 
 
-def stream_git(folder: Path, *arguments: str, environment: Mapping[str, str] | None = None) -> Iterator[bytes]:
+def stream_git(
+    folder: Path, *arguments: str, stdin: bytes = b"", environment: Mapping[str, str] | None = None
+) -> Generator[bytes, None, None]:
     """What a git command prints, in pieces. Git is stopped if the caller stops reading."""
     with _start(folder, arguments, environment or {}) as process:
-        output, errors = process.stdout, process.stderr
-        assert output and errors
-        # Git would wait for ever if its warnings filled their pipe.
+        requests, output, errors = process.stdin, process.stdout, process.stderr
+        assert requests and output and errors
         complaints: list[bytes] = []
-        listener = threading.Thread(target=lambda: complaints.append(errors.read()))
+
+        def attend() -> None:
+            """Git would wait for ever for its input, or if its warnings filled their pipe."""
+            with suppress(BrokenPipeError), requests:
+                requests.write(stdin)
+            complaints.append(errors.read())
+
+        listener = threading.Thread(target=attend)
         listener.start()
         try:
             while piece := output.read(limits.MIB):
@@ -146,8 +154,8 @@ class Repository:
     def run(self, *arguments: str, stdin: bytes = b"") -> bytes:
         return run_git(self.folder, *arguments, stdin=stdin)
 
-    def stream(self, *arguments: str) -> Iterator[bytes]:
-        return stream_git(self.folder, *arguments)
+    def stream(self, *arguments: str, stdin: bytes = b"") -> Generator[bytes, None, None]:
+        return stream_git(self.folder, *arguments, stdin=stdin)
 
     def text(self, *arguments: str) -> str:
         """A command's output as text, without the last line feed."""

@@ -9,10 +9,10 @@ from forensics.symbols.mending import mended
 from forensics.symbols.model import Definition, Kind
 from forensics.symbols.neutral import neutral_definitions
 from forensics.symbols.outlines import OUTLINES
-from forensics.symbols.parsing import Parsed, parse
+from forensics.symbols.parsing import parse
 from forensics.symbols.walk import walk
 
-__all__ = ["Definition", "Kind", "clean_definitions", "definitions", "enclosing"]
+__all__ = ["Definition", "Kind", "definitions", "enclosing"]
 
 
 def definitions(path: str, lines: Sequence[str]) -> tuple[Definition, ...]:
@@ -20,26 +20,12 @@ def definitions(path: str, lines: Sequence[str]) -> tuple[Definition, ...]:
     language = language_of(path, lines[0] if lines else "")
     if language == "markdown":
         found = heading_definitions(lines)
-    elif parsed := _parse(language, lines):
+    elif parsed := parse(language, lines, lambda source: without_bodies(language, source, OUTLINES[language].nested)):
         found = walk(parsed, OUTLINES[language])
         if language == "cpp" and parsed.root.has_error:
             found = mended(list(found), lines)
     else:
         found = neutral_definitions(language, lines)
-    return _in_order(found)
-
-
-def clean_definitions(language: str, lines: Sequence[str]) -> tuple[Definition, ...] | None:
-    """The same for lines that a grammar takes without an error, and otherwise None."""
-    parsed = _parse(language, lines)
-    return _in_order(walk(parsed, OUTLINES[language])) if parsed and not parsed.root.has_error else None
-
-
-def _parse(language: str, lines: Sequence[str]) -> Parsed | None:
-    return parse(language, lines, lambda source: without_bodies(language, source, OUTLINES[language].nested))
-
-
-def _in_order(found: Iterable[Definition]) -> tuple[Definition, ...]:
     return tuple(sorted(found, key=lambda definition: (definition.start, -definition.end)))
 
 

@@ -33,9 +33,6 @@ class Definition(NamedTuple):
     line: int
     end: int
 
-    def shifted(self, lines: int) -> "Definition":
-        return Definition(self.name, self.qualified, self.kind, self.start + lines, self.line + lines, self.end + lines)
-
 
 class Call(NamedTuple):
     # Without its receiver, scope or type arguments: `Get` for `buffer.Get<float>()`.

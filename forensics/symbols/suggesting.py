@@ -3,6 +3,8 @@
 import re
 from functools import cache
 
+from forensics.symbols.languages import language_of
+
 # With the name replaced by a NUL.
 _DEFINING = {
     "python": r"\b(?:def|class|type)\s+\0|(?:^|[;:])[\s(]*(?:\*?\w+,\s*)*\0(?:\s*:|[\w\s,)*]*=(?!=))",
@@ -12,7 +14,8 @@ _DEFINING = {
 _LONGEST_LINE = 300
 
 
-def may_define(language: str, line: str, name: str) -> bool:
+def may_define(path: str, line: str, name: str) -> bool:
+    language = language_of(path)
     if language not in _DEFINING or len(line) > _LONGEST_LINE:
         return True
     search, line, at = _pattern(language).search, line.lstrip(), -1

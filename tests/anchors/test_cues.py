@@ -108,3 +108,8 @@ def test_a_name_in_a_comment_alone_is_no_destination(folder):
 
 def test_a_word_that_is_everywhere_proves_nothing(folder):
     check(folder, {"The `connection` is kept by pool.py:7-10.": "unverified"})
+
+
+def test_a_fragment_is_found_however_its_words_are_spaced(folder):
+    source = 'def wait():\n    pass\n\n\ndef fail():\n    raise ValueError("timeout exceeded after 30 ms")\n'
+    check(folder, {'`ValueError("timeout exceeded after 30ms")` (a.py:6)': "holds"}, {"a.py": source})

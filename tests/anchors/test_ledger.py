@@ -1,5 +1,6 @@
 """The ledger must answer as the trees do, on any shape of history."""
 
+import os
 import random
 import subprocess
 
@@ -36,7 +37,9 @@ def test_the_ledger_agrees_with_the_trees(repo, seed):
     rng = random.Random(seed)
     commits = write_history(repo, rng)
     repository = find_repository(repo.root)
-    trees, ledger = Timeline(repository), Timeline(repository).read_ledger(commits[:1])
+    trees, quick = Timeline(repository), Timeline(repository)
+    quick.adopt_ledger(commits[:1])
+    ledger = quick.ledger
     for commit in commits:
         assert [ledger.blob(commit, path) for path in PATHS] == [trees.blob(commit, path) for path in PATHS]
         for other in (*trees.parents(commit), rng.choice(commits)):
@@ -46,8 +49,35 @@ def test_the_ledger_agrees_with_the_trees(repo, seed):
 def test_a_history_longer_than_asked_for_has_no_ledger(repo):
     tips = write_history(repo, random.Random(0))[:1]
     timeline = Timeline(find_repository(repo.root))
-    assert timeline.read_ledger(tips, most_commits=10) is None
-    assert timeline.read_ledger(tips, most_commits=40) is not None
+    timeline.adopt_ledger(tips, most_commits=10)
+    assert timeline.ledger is None
+    timeline.adopt_ledger(tips, most_commits=40)
+    assert timeline.ledger is not None
+
+
+def test_merges_that_repeat_many_changes_leave_the_trees_to_answer(repo):
+    start = "commit refs/heads/main\nmark :{}\ncommitter t <t@example.com> 1700000000 +0000\ndata 0\n"
+    files = "".join(f"M 100644 inline {'d' * 200}/{number}\ndata 0\n" for number in range(2000))
+    subprocess.run(
+        ["git", "fast-import", "--quiet"], cwd=repo.root, input=(start.format(1) + files).encode(), check=True
+    )
+    full, empty = repo.git("rev-parse", "main"), repo.git("hash-object", "-w", "-t", "tree", os.devnull)
+    stale = repo.git("commit-tree", empty, "-m", "old")
+    tip = full
+    for _ in range(20):
+        tip = repo.git("commit-tree", f"{full}^{{tree}}", "-p", stale, "-p", tip, "-m", "merge")
+    timeline = Timeline(find_repository(repo.root))
+    timeline.adopt_ledger([tip])
+    assert timeline.ledger is None
+    assert timeline.blob(tip, f"{'d' * 200}/7") == repo.git("rev-parse", f"{tip}:{'d' * 200}/7")
+
+
+def test_a_missing_commit_leaves_the_trees_to_answer(repo):
+    commits = [repo.commit({"a": str(number)}) for number in range(3)]
+    (repo.root / ".git/objects" / commits[0][:2] / commits[0][2:]).unlink()
+    timeline = Timeline(find_repository(repo.root))
+    timeline.adopt_ledger(commits[-1:])
+    assert timeline.ledger is None
 
 
 def test_many_citations_are_judged_as_a_few_are(repo):

@@ -25,10 +25,9 @@ def test_stretches_give_the_lines_of_the_whole(seed):
         assert source.count("pool.drain(timeout)") == lines.count("    pool.drain(timeout)")
 
 
-def test_lines_that_stood_twice_go_with_their_own_function():
-    body = "".join(f"    step({number})\n" for number in range(9))
-    first, second = f"def open_the_first_pool():\n{body}", f"def open_the_second_pool():\n{body}"
-    old = Source("a.py", f"{first}\n{second}".encode())
-    new = Source("a.py", f"import os\n\n{second}".encode())
-    assert follow(Place(old, 6, 6), new) is None
-    assert follow(Place(old, 17, 17), new).place.start == 8
+def test_lines_stay_with_their_function_when_a_copy_keeps_their_old_neighbours():
+    body = [f"    step({number})\n" for number in range(9)]
+    upload = ["def upload_the_file(path):\n", *body]
+    edited = [*upload[:8], "    log()\n", *upload[8:], "\n", "def download_the_file(path):\n", *body]
+    old, new = (Source("a.py", "".join(lines).encode()) for lines in (upload, edited))
+    assert follow(Place(old, 6, 6), new).place.start == 6

@@ -4,24 +4,24 @@ from forensics.symbols.suggesting import may_define
 
 
 @pytest.mark.parametrize(
-    ("language", "line", "expected"),
+    ("path", "line", "expected"),
     [
-        ("python", "    async def drain(self):", True),
-        ("python", "class drain:", True),
-        ("python", "drain: int = 3", True),
-        ("python", "first, drain = pair", True),
-        ("python", "class A: drain = 1", True),
-        ("python", "from pool import drain", False),
-        ("python", "    self.drain = drain(1)", False),
-        ("python", "    drain == 3", False),
-        ("rust", "    pub(crate) fn drain(&self) {", True),
-        ("rust", "impl<T> Drop for net::drain<T> {", True),
-        ("rust", "    pub drain: u8,", True),
-        ("rust", "enum A { drain, fill }", True),
-        ("rust", "    pool.drain();", False),
-        ("rust", "    drain::new()", False),
-        ("cpp", "    pool.drain();", True),
+        ("a.py", "    async def drain(self):", True),
+        ("a.py", "class drain:", True),
+        ("a.py", "drain: int = 3", True),
+        ("a.py", "first, drain = pair", True),
+        ("a.py", "class A: drain = 1", True),
+        ("a.py", "from pool import drain", False),
+        ("a.py", "    self.drain = drain(1)", False),
+        ("a.py", "    drain == 3", False),
+        ("a.rs", "    pub(crate) fn drain(&self) {", True),
+        ("a.rs", "impl<T> Drop for net::drain<T> {", True),
+        ("a.rs", "    pub drain: u8,", True),
+        ("a.rs", "enum A { drain, fill }", True),
+        ("a.rs", "    pool.drain();", False),
+        ("a.rs", "    drain::new()", False),
+        ("a.cpp", "    pool.drain();", True),
     ],
 )
-def test_only_a_plain_use_is_ruled_out(language, line, expected):
-    assert may_define(language, line, "drain") is expected
+def test_only_a_plain_use_is_ruled_out(path, line, expected):
+    assert may_define(path, line, "drain") is expected

@@ -22,8 +22,9 @@ _NUMBERED = re.compile(
 )
 # As in `1小时30分钟`, of which only the minutes would be read.
 _LARGER_PART = re.compile(r"\d(?:小?时|分钟?|[天万亿])\Z")
-# As in `1.5 dozen` and `16 个块`: the result counts something, which may be a group of what the left side counts.
-_COUNTS = re.compile(r"\** ?(?!(?:and|or|but|so|in|at|on|of|for|to|as|is|was|if|when|which|that|with)\b)[^\W\d]")
+# As in `1.5 dozen` and `16 个块`. Any word but one that carries the sentence on may name a group of what is counted.
+_CARRIES_ON = r"(?:and|or|but|so|in|at|on|of|for|to|as|is|was|if|when|which|that|with|[a-z]+ly)\b|[是的了就也都而但即]"
+_COUNTS = re.compile(rf"\** ?(?!{_CARRIES_ON})[^\W\d]")
 # No slip is this large: `7B × 2 = 14 GB` counts billions.
 _VAST = 10**7
 _QUOTED = re.compile(r"[\"“「『'‘][`*]*\Z")
