@@ -3,7 +3,6 @@
 import os
 import shutil
 import sys
-from io import BufferedReader
 from pathlib import Path
 
 from forensics.errors import ForensicsError
@@ -42,11 +41,11 @@ def read_bytes(path: Path | str, limit: int, name: str | None = None) -> bytes:
     """A file's content, refused unread if it is larger than `limit`."""
     name = name or str(path)
     try:
-        with open(path, "rb", buffering=0) as file:  # noqa: PTH123 (making a Path takes as long as the reading)
+        with open(path, "rb") as file:  # noqa: PTH123 (making a Path takes as long as the reading)
             size = os.fstat(file.fileno()).st_size
             require_within(size, limit, f"bytes in {name}")
-            # Only a pipe or a device has no size to go by, and may never end.
-            content = file.readall() if size else BufferedReader(file).read(limit + 1)
+            # Reading reserves as much as it is asked for. Only a pipe or a device has no size to go by.
+            content = file.read((size or limit) + 1)
     except OSError as error:
         raise ForensicsError(f"cannot read {name}: {error.strerror}") from error
     require_within(len(content), limit, f"bytes in {name}")

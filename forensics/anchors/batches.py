@@ -29,7 +29,7 @@ class Origin(NamedTuple):
 def judge_batches(
     history: History, dating: Dating, batches: Mapping[Origin, list[Located]]
 ) -> dict[Origin, list[Case]]:
-    """Each step is taken for every batch before the next, which runs a fifth faster than all steps for each."""
+    """Each step is taken for every batch before the next, since code that repeats runs faster than code in turns."""
 
     def choose_versions(origin: Origin) -> list[Vintage | None]:
         path, written = origin

@@ -40,6 +40,7 @@ class Ledger:
         self._places = _strands(first_parents)
         self._dropped: dict[str, list[str]] = defaultdict(list)
         self._absent: dict[str, list[str]] = {}
+        # Strand by strand, so that each path's changes arrive in the order in which `blob` bisects them.
         listing = _changes(repository, {commit: first_parents[commit] for commit in self._places})
         for header, old_mode, new_mode, blob, path in _RECORD.findall(listing):
             if header:

@@ -44,7 +44,7 @@ class Target(NamedTuple):
 
     @property
     def source(self) -> Source | None:
-        return self.tree.open(self.paths[0]) if self.tree and len(self.paths) == 1 else None
+        return self.tree.open(self.path) if self.tree and self.path else None
 
     def doubted(self) -> "Target":
         """Once the file turns out not to fit, only an exact path still vouches for it."""

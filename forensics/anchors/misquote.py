@@ -76,8 +76,8 @@ def outdated(cues: Cues, then: Place, now: Place) -> Objection | None:
     quotes = [cues.block.lines] if cues.block and cues.block.introduced else []
     for lines in (*quotes, *((text,) for text, bond in cues.fragments if bond >= Bond.ADJACENT)):
         whole = squeeze("".join(lines))
-        is_lost = whole in squeeze("".join(then.lines)) and whole not in squeeze("".join(now.lines))
-        if len(whole) >= TELLING and is_lost and not now.source.whole.find([whole], 0):
+        was_there = len(whole) >= TELLING and whole in squeeze("".join(then.lines))
+        if was_there and whole not in squeeze("".join(now.lines)) and not now.source.whole.find([whole], 0):
             return _differing(lines, now)
     return None
 

@@ -52,8 +52,6 @@ class _Neighbourhood:
 
     def line_of(self, fragment: str) -> int | None:
         """Where a fragment begins that stands on the lines, at least in part."""
-        if _longest_word(fragment) not in self._text:
-            return None
         if fragment in self._first and _pieces((fragment,)):
             return self._place.start
         found = _overlapping(self.find(fragment), self._place)
@@ -61,8 +59,7 @@ class _Neighbourhood:
 
     def find(self, fragment: str) -> list[Place]:
         """Most fragments are not there, which their longest word or their beginning shows at once."""
-        beginning = "".join(_pieces((fragment,))[:1])
-        if _longest_word(fragment) not in self._text or beginning not in squeeze(self._text):
+        if _longest_word(fragment) not in self._text or "".join(_pieces((fragment,))[:1]) not in squeeze(self._text):
             return []
         return _find((fragment,), self._window, _FRAGMENT_REACH)
 

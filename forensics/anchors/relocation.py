@@ -46,10 +46,9 @@ class Search:
 
     def _homes(self, lost: Place, margin: int) -> list[str]:
         """The files that hold most of these lines and of `margin` lines around them, likeliest first."""
-        around = lost.source.content.split(b"\n", lost.end + margin)[
-            max(0, lost.start - margin - 1) : lost.end + margin
-        ]
-        pairs = zip(map(str.strip, lost.widened(margin).lines[:60]), _hashes(around), strict=False)
+        around = lost.widened(margin)
+        as_bytes = lost.source.content.split(b"\n", around.end)[around.start - 1 : around.end]
+        pairs = zip(map(str.strip, around.lines[:60]), _hashes(as_bytes), strict=False)
         wanted = {hashed for line, hashed in pairs if len(line) >= _SHORTEST_LINE and is_substantial(line)}
         if not wanted:
             return []

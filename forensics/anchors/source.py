@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from forensics.anchors.squeezed import Squeezed
 from forensics.anchors.stretches import Stretches
-from forensics.anchors.words import encoded, indent, occurrences, offsets_of
+from forensics.anchors.words import encoded, indent, offsets_of
 from forensics.files import split_lines
 from forensics.snapshots.base import searchable, source_lines
 from forensics.symbols.suggesting import may_define
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from forensics.symbols.definitions import Definition
 
 _FEW_QUESTIONS = 8
-_RARE_LENGTH = 12
 _LONGEST_LINE = 5000
 _LONGEST_STATEMENT = 12
 
@@ -33,7 +32,6 @@ class Source:
         if self._stretches.longest > _LONGEST_LINE:
             self.content = encoded("".join(f"{line[:_LONGEST_LINE]}\n" for line in source_lines(content)))
             self._stretches = Stretches(self.content)
-        self._is_split = False
         self._counted = 0
         self._only_used: set[str] = set()
         self._mentions: dict[str, list[int]] = {}
@@ -48,12 +46,11 @@ class Source:
 
     @cached_property
     def lines(self) -> list[str]:
-        self._is_split = True
         return split_lines(self.content.decode(errors="replace"))
 
     def between(self, start: int, end: int) -> list[str]:
         """Some lines, `end` included, without splitting them all."""
-        return self.lines[start - 1 : end] if self._is_split else self._stretches.between(start, end)
+        return self.lines[start - 1 : end] if "lines" in vars(self) else self._stretches.between(start, end)
 
     @cached_property
     def stripped(self) -> list[str]:
@@ -116,12 +113,7 @@ class Source:
     def count(self, text: str) -> int:
         """How many lines are this text. Most old versions are asked about too few to repay counting them all."""
         self._counted += 1
-        if self._counted > _FEW_QUESTIONS:
-            return self.counts[text]
-        if self._is_split or len(text) < _RARE_LENGTH or not text.isascii():
-            return self.stripped.count(text)
-        lines = set(self._stretches.lines_at(occurrences(text, self.content)))
-        return sum(self.between(line, line)[0].strip() == text for line in lines)
+        return self.counts[text] if self._counted > _FEW_QUESTIONS else self.stripped.count(text)
 
     def has(self, text: str) -> bool:
         return encoded(text) in self.content

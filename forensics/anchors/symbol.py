@@ -224,8 +224,9 @@ def introduced_by(name: Cue, place: Place) -> Definition | None:
 
 def misdrawn(names: tuple[Cue, ...], place: Place) -> Place | None:
     """A named definition, if a range is roughly that, but begins above its name and does not fit it exactly."""
+    text = "\n".join(place.lines)
     for name in names:
-        is_named = first_line_with(leaf(name.text), "\n".join(place.lines)) is not None
+        is_named = first_line_with(leaf(name.text), text) is not None
         found = introduced_by(name, place) if is_named else None
         if found and place.start < found.line and (place.start, place.end) != (found.start, found.end):
             whole = Place(place.source, found.line, found.end)

@@ -26,12 +26,6 @@ def likeness(one: set[str], other: set[str]) -> float:
     return 2 * len(one & other) / (len(one) + len(other) or 1)
 
 
-def occurrences(text: str, content: bytes) -> Iterator[int]:
-    sought, at = encoded(text), -1
-    while (at := content.find(sought, at + 1)) >= 0:
-        yield at
-
-
 def offsets_of(word: str, content: bytes) -> Iterator[int]:
     """Each place where a word stands whole. A pattern for each word would cost more to compile."""
     sought, end = encoded(word), 0

@@ -61,6 +61,7 @@ _KINDS = {
     "Image": Kind.IMAGE,
     "Strikethrough": Kind.STRUCK,
 }
+_INLINE_KINDS = {"Code": Kind.CODE, "InlineHtml": Kind.HTML}
 _NESTING = (Kind.QUOTE, Kind.LIST, Kind.ITEM, Kind.IMAGE, Kind.STRUCK)
 _DEEPEST = 40
 _OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH
@@ -94,31 +95,28 @@ def _grow(root: Element, events: Iterable[tuple[Any, Any]]) -> list[Element]:
         if "Text" in event:
             if code is not None:
                 code.append(event["Text"])
-        elif "Code" in event:
-            elements.append(Element(Kind.CODE, place["start"], place["end"], "", event["Code"], []))
-            stack[-1].children.append(elements[-1])
         elif "End" in event:
             closed = stack.pop()
             if code is not None:
                 closed.code, code = "".join(code), None
         elif "Start" in event:
-            element = _opened(event["Start"], place, len(stack))
+            element = _opened(event["Start"], place, is_deep=len(stack) > _DEEPEST)
             if element:
                 elements.append(element)
                 stack[-1].children.append(element)
                 code = [] if element.kind is Kind.CODE_BLOCK else None
             stack.append(element or stack[-1])
-        elif "InlineHtml" in event:
-            elements.append(Element(Kind.HTML, place["start"], place["end"]))
+        elif kind := _INLINE_KINDS.get(*event):
+            elements.append(Element(kind, place["start"], place["end"], "", event.get("Code", ""), []))
             stack[-1].children.append(elements[-1])
     return elements
 
 
-def _opened(tag: Any, place: dict[str, int], depth: int) -> Element | None:
+def _opened(tag: Any, place: dict[str, int], is_deep: bool) -> Element | None:
     """Every look-up walks down the tree, so what nests without end adds no more levels. Its content is still read."""
     name, details = (tag, None) if type(tag) is str else tag.popitem()
     kind = _KINDS.get(name)
-    if not kind or (depth > _DEEPEST and kind in _NESTING):
+    if not kind or (is_deep and kind in _NESTING):
         return None
     return Element(kind, place["start"], place["end"], _info(details) if type(details) is dict else "", "", [])
 
