@@ -36,7 +36,7 @@ class _Pair(NamedTuple):
 def follow(cited: Place, new: Source) -> Followed | None:
     """None if the lines are gone."""
     old, start, end = cited
-    if cited.lines == new.lines[start - 1 : end] and _has_same_surroundings(cited, new):
+    if cited.lines == new.between(start, end) and _has_same_surroundings(cited, new):
         return Followed(Place(new, start, end), edited=False)
     tracker = _Tracker(cited, new)
     numbers = _sample(cited)
@@ -48,7 +48,7 @@ def follow(cited: Place, new: Source) -> Followed | None:
     first = tracker.edge(start, pairs[0], numbers[0])
     last = max(first, tracker.edge(end, pairs[-1], numbers[-1]))
     place = Place(new, first, last)
-    edited = old.stripped[start : end + 1] != new.stripped[first : last + 1]
+    edited = old.texts.within(start, end + 1) != new.stripped[first : last + 1]
     return Followed(place, edited)
 
 
@@ -58,8 +58,8 @@ def _if_intact(cited: Place, new: Source, shift: int) -> Place | None:
 
 
 def _has_same_surroundings(cited: Place, new: Source) -> bool:
-    around = slice(max(0, cited.start - 4), cited.end + 3)
-    return cited.source.lines[around] == new.lines[around]
+    old, start, end = cited.widened(3)
+    return old.between(start, end) == new.between(start, end)
 
 
 def _sample(cited: Place) -> list[int]:
@@ -67,7 +67,7 @@ def _sample(cited: Place) -> list[int]:
     everything = range(cited.start, cited.end + 1)
     half = _SAMPLED_LINES // 2
     ends = everything if len(everything) <= _SAMPLED_LINES else [*everything[:half], *everything[-half:]]
-    return [line for line in ends if is_substantial(cited.source.stripped[line])] or [cited.start]
+    return [line for line in ends if is_substantial(cited.source.texts[line])] or [cited.start]
 
 
 def _main_run(pairs: list[_Pair], length: int) -> list[_Pair]:
@@ -90,7 +90,7 @@ class _Landmarks(dict[int, int]):
         self._old, self._new = old, new
 
     def __missing__(self, line: int) -> int:
-        text = self._old.stripped[line]
+        text = self._old.texts[line]
         found = self[line] = self._place_of(line, text) if self._new.counts.get(text) == 1 else 0
         return found
 
@@ -100,8 +100,8 @@ class _Landmarks(dict[int, int]):
         found = self._new.numbers[text]
         if len(text) >= _DISTINCTIVE:
             return found
-        old, new = self._old.stripped, self._new.stripped
-        neighbours = set(old[max(0, line - 2) : line + 3]) & set(new[max(0, found - 2) : found + 3])
+        old, new = self._old.texts, self._new.stripped
+        neighbours = set(old.within(line - 2, line + 3)) & set(new[max(0, found - 2) : found + 3])
         return found if sum(map(is_substantial, neighbours)) > 1 or _is_whole_declaration(text) else 0
 
 
@@ -116,10 +116,10 @@ class _Tracker:
         if found := self._landmarks[line]:
             return found
         above, below = self._nearest(line, -1), self._nearest(line, 1)
-        old, new = self._old.stripped, self._new.stripped
+        old, new = self._old.texts, self._new.stripped
         for mark in sorted((above, below), key=lambda mark: abs(mark.old - line)):
             low, high, shift = min(mark.old, line), max(mark.old, line) + 1, mark.new - mark.old
-            if 0 < line + shift < len(new) and old[low:high] == new[max(0, low + shift) : high + shift]:
+            if 0 < line + shift < len(new) and old.within(low, high) == new[max(0, low + shift) : high + shift]:
                 return line + shift
         if (above.old, below.old) not in self._gaps:
             self._gaps[above.old, below.old] = self._align_gap(above, below)
@@ -159,7 +159,7 @@ class _Tracker:
         return max((self._align(*side, bounded=False) for side in near), key=len, default={})
 
     def _align(self, old: range, new: range, bounded: bool) -> dict[int, int]:
-        was, now = self._old.stripped[old.start : old.stop], self._new.stripped[new.start : new.stop]
+        was, now = self._old.texts.within(old.start, old.stop), self._new.stripped[new.start : new.stop]
         pairs: dict[int, int] = {}
         for tag, i, i_end, j, j_end in SequenceMatcher(None, was, now).get_opcodes():
             first, last = max(i, self._cited.start - old.start), min(i_end, self._cited.end + 1 - old.start)

@@ -8,8 +8,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from forensics.anchors.squeezed import Squeezed
-from forensics.anchors.stretches import Stretches
-from forensics.anchors.words import encoded, indent, offsets_of
+from forensics.anchors.stretches import Stretches, Stripped
+from forensics.anchors.words import encoded, indent, lines_holding, offsets_of
 from forensics.files import split_lines
 from forensics.snapshots.base import searchable, source_lines
 from forensics.symbols.suggesting import may_define
@@ -17,7 +17,9 @@ from forensics.symbols.suggesting import may_define
 if TYPE_CHECKING:
     from forensics.symbols.definitions import Definition
 
-_FEW_QUESTIONS = 8
+_FEW_QUESTIONS = 60
+# A shorter text is part of too many lines to search for.
+_RARE = 8
 _LONGEST_LINE = 5000
 _LONGEST_STATEMENT = 12
 
@@ -32,7 +34,8 @@ class Source:
         if self._stretches.longest > _LONGEST_LINE:
             self.content = encoded("".join(f"{line[:_LONGEST_LINE]}\n" for line in source_lines(content)))
             self._stretches = Stretches(self.content)
-        self._counted = 0
+        self.texts = Stripped(self._stretches)
+        self._counts: dict[str, int] = {}
         self._only_used: set[str] = set()
         self._mentions: dict[str, list[int]] = {}
         self._occurrences: dict[str, int] = {}
@@ -112,8 +115,11 @@ class Source:
 
     def count(self, text: str) -> int:
         """How many lines are this text. Most old versions are asked about too few to repay counting them all."""
-        self._counted += 1
-        return self.counts[text] if self._counted > _FEW_QUESTIONS else self.stripped.count(text)
+        if text not in self._counts:
+            if "counts" in vars(self) or len(self._counts) >= _FEW_QUESTIONS or len(text) < _RARE or "\ufffd" in text:
+                return self.counts[text]
+            self._counts[text] = sum(line.strip() == text for line in lines_holding(text, self.content))
+        return self._counts[text]
 
     def has(self, text: str) -> bool:
         return encoded(text) in self.content

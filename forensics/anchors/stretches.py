@@ -33,6 +33,11 @@ class Stretches:
             index += 1
         return found
 
+    def around(self, line: int) -> tuple[int, list[str]]:
+        """The stretch that holds a line, after the number of its first."""
+        index = bisect_right(self._before, line - 1) - 1
+        return self._before[index] + 1, self._lines.get(index) or self._read(index)
+
     def lines_at(self, offsets: Iterable[int]) -> Iterator[int]:
         """The line of each of some rising offsets."""
         count, line, done = self._content.count, 1, 0
@@ -48,3 +53,19 @@ class Stretches:
         stretch = self._content[self._offsets[index] : self._offsets[index + 1]]
         lines = self._lines[index] = split_lines(stretch.decode(errors="replace"))
         return lines
+
+
+class Stripped(dict[int, str]):
+    """Each line without the whitespace around it, by its number. Line 0 is empty."""
+
+    def __init__(self, stretches: Stretches) -> None:
+        self[0], self._stretches = "", stretches
+
+    def __missing__(self, line: int) -> str:
+        first, lines = self._stretches.around(line)
+        self.update(enumerate(map(str.strip, lines), first))
+        return lines[line - first].strip()
+
+    def within(self, start: int, stop: int) -> list[str]:
+        """As a list's slice would be."""
+        return list(map(self.__getitem__, range(max(0, start), min(stop, self._stretches.length + 1))))

@@ -35,6 +35,13 @@ def offsets_of(word: str, content: bytes) -> Iterator[int]:
             yield at
 
 
+def lines_holding(text: str, content: bytes) -> Iterator[str]:
+    sought, end = encoded(text), -1
+    while (at := content.find(sought, end + 1)) >= 0:
+        end = content.find(b"\n", at) % (len(content) + 1)
+        yield content[content.rfind(b"\n", 0, at) + 1 : end].decode(errors="replace")
+
+
 def first_line_with(word: str, text: str) -> int | None:
     """The first line, from 0, on which a word stands whole."""
     content = encoded(text)
