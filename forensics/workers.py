@@ -5,11 +5,14 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import chain
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from forensics.errors import ForensicsError
+
+if TYPE_CHECKING:
+    from forensics.board import Board
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -19,6 +22,7 @@ _MOST_WORKERS = 8
 _BATCHES_PER_WORKER = 40
 # A forked worker finds its work here, so that only numbers and results are pickled.
 _work: tuple[Callable[[Any], Any], Sequence[Any]]
+_board: "Board | None" = None
 
 
 def spread(
@@ -36,16 +40,23 @@ def spread(
     import multiprocessing
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 
+    from forensics.board import Board
+
     if multiprocessing.parent_process():
         yield from map(function, jobs)
         return
     batches = _batches(list(map(size, jobs)), workers * _BATCHES_PER_WORKER)
     fork = multiprocessing.get_context("fork")
-    with ProcessPoolExecutor(workers, fork, initializer=_receive, initargs=(function, jobs)) as pool:
+    with ProcessPoolExecutor(workers, fork, initializer=_receive, initargs=(function, jobs, Board(fork.Lock()))) as pool:
         try:
             yield from chain.from_iterable(pool.map(_run, batches))
         except BrokenExecutor as error:
             raise ForensicsError("a worker process was killed", "the usual cause is too little memory") from error
+
+
+def shared(key: Hashable, work: Callable[[], Result]) -> Result:
+    """What `work` gives, from another worker if one has done it. The key must hold all on which that depends."""
+    return _board.once(hash(key), work) if _board else work()
 
 
 def _batches(sizes: list[int], count: int) -> Iterator[slice]:
@@ -58,9 +69,9 @@ def _batches(sizes: list[int], count: int) -> Iterator[slice]:
             start, held = end, 0
 
 
-def _receive(function: Callable[[Any], Any], jobs: Sequence[Any]) -> None:
-    global _work
-    _work = (function, jobs)
+def _receive(function: Callable[[Any], Any], jobs: Sequence[Any], board: "Board") -> None:
+    global _work, _board
+    _work, _board = (function, jobs), board
     # Collecting would touch, and so copy, every page that the worker inherited.
     gc.freeze()
     # Ctrl-C reaches the workers too, and only their parent should answer it.

@@ -20,8 +20,8 @@ UNREADABLE = (MissingFileError, LimitError)
 _EARLIER_VERSIONS = 6
 # Nearly every number that fits an earlier version was committed within a day of its change.
 _RECENT_SECONDS = 30 * 24 * 3600
-# Of old files. Split and indexed, they take six times as much.
-_KEPT_BYTES = 3 << 20
+# Of old files. Few are ever split and indexed, which takes six times as much.
+_KEPT_BYTES = 8 << 20
 
 
 class Trail(NamedTuple):

@@ -28,10 +28,10 @@ def is_elided(block: Block) -> bool:
 def resembling(block: Block, source: Source) -> Place | None:
     """The lines that most of a quote's own lines agree on, for a quote that is not in the file as a whole."""
     lines = [line.strip() for line in block.lines]
-    plain = [line if line in source.counts else _REMARK.sub("", line).strip() for line in lines]
+    plain = [_REMARK.sub("", line).strip() if _REMARK.search(line) and not source.count(line) else line for line in lines]
     telling = [(index, line) for index, line in enumerate(plain) if is_substantial(line)]
-    hits = [(index, source.numbers[line]) for index, line in telling if source.counts[line] == 1]
-    if not hits or 2 * sum(line in source.counts for _, line in telling) < len(telling):
+    hits = [(index, number) for index, line in telling if (number := source.only_line(line))]
+    if not hits or 2 * sum(source.count(line) > 0 for _, line in telling) < len(telling):
         return None
     middle = Counter(number - index for index, number in hits).most_common(1)[0][0]
     hits = [(index, number) for index, number in hits if abs(number - index - middle) <= 2 * len(lines) + 20]

@@ -49,6 +49,7 @@ class _Neighbourhood:
         self._place, self._window = place, place.widened(_FRAGMENT_REACH)
         lines = self._window.lines
         self._text, self._first = "".join(lines), "".join(lines[place.start - self._window.start :][:1])
+        self._bare = ""
 
     def line_of(self, fragment: str) -> int | None:
         """Where a fragment begins that stands on the lines, at least in part."""
@@ -59,7 +60,10 @@ class _Neighbourhood:
 
     def find(self, fragment: str) -> list[Place]:
         """Most fragments are not there, which their longest word or their beginning shows at once."""
-        if _longest_word(fragment) not in self._text or "".join(_pieces((fragment,))[:1]) not in squeeze(self._text):
+        if _longest_word(fragment) not in self._text:
+            return []
+        self._bare = self._bare or squeeze(self._text)
+        if "".join(_pieces((fragment,))[:1]) not in self._bare:
             return []
         return _find((fragment,), self._window, _FRAGMENT_REACH)
 

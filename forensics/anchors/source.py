@@ -13,13 +13,12 @@ from forensics.anchors.words import encoded, indent, lines_holding, offsets_of
 from forensics.files import split_lines
 from forensics.snapshots.base import searchable, source_lines
 from forensics.symbols.suggesting import may_define
+from forensics.workers import shared
 
 if TYPE_CHECKING:
     from forensics.symbols.definitions import Definition
 
-_FEW_QUESTIONS = 60
-# A shorter text is part of too many lines to search for.
-_RARE = 8
+_FEW_QUESTIONS = 30
 _LONGEST_LINE = 5000
 _LONGEST_STATEMENT = 12
 
@@ -35,7 +34,8 @@ class Source:
             self.content = encoded("".join(f"{line[:_LONGEST_LINE]}\n" for line in source_lines(content)))
             self._stretches = Stretches(self.content)
         self.texts = Stripped(self._stretches)
-        self._counts: dict[str, int] = {}
+        self._found: dict[str, list[int]] = {}
+        self._effort = 0
         self._only_used: set[str] = set()
         self._mentions: dict[str, list[int]] = {}
         self._occurrences: dict[str, int] = {}
@@ -73,7 +73,7 @@ class Source:
     def definitions(self) -> tuple[Definition, ...]:
         from forensics.symbols.definitions import definitions
 
-        return definitions(self.path, self.lines)
+        return shared((definitions, self.path, self.content), lambda: definitions(self.path, self.lines))
 
     @cached_property
     def _by_name(self) -> dict[str, list[Definition]]:
@@ -95,7 +95,7 @@ class Source:
 
     @cached_property
     def squeezed(self) -> Squeezed:
-        return Squeezed(self.lines)
+        return Squeezed(self.content)
 
     @property
     def whole(self) -> Place:
@@ -114,12 +114,26 @@ class Source:
         return (word in self._mentions or self._occurrences[word] > lines) and len(self.mentions(word)) > lines
 
     def count(self, text: str) -> int:
-        """How many lines are this text. Most old versions are asked about too few to repay counting them all."""
-        if text not in self._counts:
-            if "counts" in vars(self) or len(self._counts) >= _FEW_QUESTIONS or len(text) < _RARE or "\ufffd" in text:
-                return self.counts[text]
-            self._counts[text] = sum(line.strip() == text for line in lines_holding(text, self.content))
-        return self._counts[text]
+        """How many lines are this text."""
+        found = self._search(text)
+        return self.counts[text] if found is None else len(found)
+
+    def only_line(self, text: str) -> int | None:
+        """The line that is this text, if just one is."""
+        found = self._search(text)
+        if found is None:
+            return self.numbers[text] if self.counts[text] == 1 else None
+        return next(self._stretches.lines_at(found)) if len(found) == 1 else None
+
+    def _search(self, text: str) -> list[int] | None:
+        """Where each line that is this text begins. None once searching has cost as much as an index of all lines."""
+        if text not in self._found:
+            if "counts" in vars(self) or self._effort > len(self) or not text or "\ufffd" in text:
+                return None
+            holding = dict(lines_holding(text, self.content))
+            self._effort += len(holding) + len(self) // _FEW_QUESTIONS
+            self._found[text] = [offset for offset, line in holding.items() if line.strip() == text]
+        return self._found[text]
 
     def has(self, text: str) -> bool:
         return encoded(text) in self.content
@@ -156,7 +170,7 @@ class Place(NamedTuple):
     def find(self, pieces: Sequence[str], reach: int) -> list[Place]:
         """Where texts with no whitespace stand in order in these lines, each within `reach` lines of the one before."""
         is_whole = self.start == 1 and self.end >= len(self.source)
-        found = (self.source.squeezed if is_whole else Squeezed(self.lines)).find(pieces, reach)
+        found = (self.source.squeezed if is_whole else Squeezed(encoded("\n".join(self.lines)))).find(pieces, reach)
         return [Place(self.source, self.start + first, self.start + last) for first, last in found]
 
     def widened(self, margin: int) -> Place:

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from itertools import accumulate
 
 _MOST_MATCHES = 500
+_ASCII_SPACE = bytes(byte for byte in range(128) if chr(byte).isspace())
+_MARK_ENDS = bytes.maketrans(b"\n", b"\0"), _ASCII_SPACE.replace(b"\n", b"\0")
 
 
 def squeeze(text: str) -> str:
@@ -16,8 +18,8 @@ def squeeze(text: str) -> str:
 class Squeezed:
     """Some lines without their whitespace."""
 
-    def __init__(self, lines: Sequence[str]) -> None:
-        bare = squeeze("\n".join(lines).replace("\0", "").replace("\n", "\0")).split("\0")
+    def __init__(self, content: bytes) -> None:
+        bare = "".join(content.translate(*_MARK_ENDS).decode(errors="replace").split()).split("\0")
         self._text, self._ends = "".join(bare), array("L", accumulate(map(len, bare)))
 
     def find(self, pieces: Sequence[str], reach: int) -> list[tuple[int, int]]:

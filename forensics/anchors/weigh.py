@@ -11,7 +11,7 @@ from forensics.anchors.words import is_comment, is_substantial
 from forensics.documents.citations import Citation
 from forensics.documents.cues import Bond, has_subject
 from forensics.findings import Verdict
-from forensics.messages import Message, joined, say
+from forensics.messages import joined, say
 
 _ABOUT = 10
 _SHORT = 20
@@ -134,7 +134,7 @@ def _by_history(citation: Citation, cited: Place | None, trail: Trail, found: Su
     )
 
 
-def _journey(trail: Trail, cited: Place | None, place: Place, found: Support | None) -> Message:
+def _journey(trail: Trail, cited: Place | None, place: Place, found: Support | None) -> str:
     """Where the lines were and, unless the cue has just said so, where they are."""
     before, commit = lines_of(trail.then), trail.commit[:8]
     in_same_file = cited is not None and place.source is cited.source

@@ -35,11 +35,12 @@ def offsets_of(word: str, content: bytes) -> Iterator[int]:
             yield at
 
 
-def lines_holding(text: str, content: bytes) -> Iterator[str]:
+def lines_holding(text: str, content: bytes) -> Iterator[tuple[int, str]]:
+    """Each line that holds a text, after its offset."""
     sought, end = encoded(text), -1
     while (at := content.find(sought, end + 1)) >= 0:
-        end = content.find(b"\n", at) % (len(content) + 1)
-        yield content[content.rfind(b"\n", 0, at) + 1 : end].decode(errors="replace")
+        start, end = content.rfind(b"\n", 0, at) + 1, content.find(b"\n", at) % (len(content) + 1)
+        yield start, content[start:end].decode(errors="replace")
 
 
 def first_line_with(word: str, text: str) -> int | None:

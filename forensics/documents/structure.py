@@ -1,11 +1,12 @@
 """Markdown's structure as a tree of ranges. Callers match on the text itself, which the parser would split."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from itertools import accumulate, pairwise
-from operator import attrgetter
+from itertools import accumulate
+from operator import attrgetter, sub
 from typing import Any
 
 import pyromark
@@ -64,6 +65,7 @@ _KINDS = {
 _INLINE_KINDS = {"Code": Kind.CODE, "InlineHtml": Kind.HTML}
 _NESTING = (Kind.QUOTE, Kind.LIST, Kind.ITEM, Kind.IMAGE, Kind.STRUCK)
 _DEEPEST = 40
+_NOT_ASCII = re.compile(rb"([\x80-\xff][\x80-\xff]*+)")
 _OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH
 # Found here, because the parser would take the text between any two rules for front matter.
 _FRONT_MATTER = re.compile(r"---[ \t]*+\n(?![ \t]*+\n).*?^(?:---|\.\.\.)[ \t]*+$", re.DOTALL | re.MULTILINE)
@@ -89,7 +91,7 @@ def _grow(root: Element, events: Iterable[tuple[Any, Any]]) -> list[Element]:
     stack = [root]
     code: list[str] | None = None
     for event, place in events:
-        # An event is a name, or a dictionary from its name to its details.
+        # An event is a name, or a dictionary from its name to its details. So is a tag.
         if type(event) is str:
             continue
         if "Text" in event:
@@ -100,25 +102,23 @@ def _grow(root: Element, events: Iterable[tuple[Any, Any]]) -> list[Element]:
             if code is not None:
                 closed.code, code = "".join(code), None
         elif "Start" in event:
-            element = _opened(event["Start"], place, is_deep=len(stack) > _DEEPEST)
-            if element:
-                elements.append(element)
-                stack[-1].children.append(element)
-                code = [] if element.kind is Kind.CODE_BLOCK else None
-            stack.append(element or stack[-1])
+            tag, parent = event["Start"], stack[-1]
+            name, details = (tag, None) if type(tag) is str else tag.popitem()
+            kind = _KINDS.get(name)
+            # Every look-up walks down the tree, so what nests without end adds no levels. Its content is still read.
+            if not kind or (len(stack) > _DEEPEST and kind in _NESTING):
+                stack.append(parent)
+                continue
+            element = Element(kind, place["start"], place["end"], _info(details) if type(details) is dict else "", "", [])
+            elements.append(element)
+            parent.children.append(element)
+            stack.append(element)
+            code = [] if name == "CodeBlock" else None
         elif kind := _INLINE_KINDS.get(*event):
-            elements.append(Element(kind, place["start"], place["end"], "", event.get("Code", ""), []))
-            stack[-1].children.append(elements[-1])
+            element = Element(kind, place["start"], place["end"], "", event.get("Code", ""), [])
+            elements.append(element)
+            stack[-1].children.append(element)
     return elements
-
-
-def _opened(tag: Any, place: dict[str, int], is_deep: bool) -> Element | None:
-    """Every look-up walks down the tree, so what nests without end adds no more levels. Its content is still read."""
-    name, details = (tag, None) if type(tag) is str else tag.popitem()
-    kind = _KINDS.get(name)
-    if not kind or (is_deep and kind in _NESTING):
-        return None
-    return Element(kind, place["start"], place["end"], _info(details) if type(details) is dict else "", "", [])
 
 
 def _info(details: dict[str, Any]) -> str:
@@ -126,9 +126,10 @@ def _info(details: dict[str, Any]) -> str:
 
 
 def _count_characters(elements: list[Element], content: bytes) -> None:
-    """The parser counts bytes."""
-    offsets = sorted({each.start for each in elements} | {each.end for each in elements})
-    lengths = [len(content[start:end].decode()) for start, end in pairwise([0, *offsets])]
-    characters = dict(zip(offsets, accumulate(lengths), strict=True))
+    """The parser counts bytes. An element begins and ends beside ASCII, and so never inside a run of other text."""
+    runs = _NOT_ASCII.split(content)
+    ends = list(accumulate(map(len, runs)))
+    surplus = [0, *map(sub, ends, accumulate(map(len, map(bytes.decode, runs))))]
     for each in elements:
-        each.start, each.end = characters[each.start], characters[each.end]
+        each.start -= surplus[bisect_right(ends, each.start)]
+        each.end -= surplus[bisect_right(ends, each.end)]
