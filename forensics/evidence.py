@@ -30,3 +30,5 @@ class Evidence:
     described: bool = False
     # Whether to keep what only some outputs show: excerpts, reasoning and model evidence.
     detailed: bool = True
+    # Whether to keep the sentence around each citation, by which old debt is told apart too.
+    sentences: bool = True

@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from forensics.anchors.case import Case
 from forensics.anchors.edits import number_edits, path_edits
 from forensics.documents.document import Document
+from forensics.evidence import Evidence
 from forensics.findings import Excerpt, Finding, Fix, Span, Verdict, excerpt
 from forensics.messages import say
 
 
-def findings_of(document: Document, cases: Sequence[Case], detailed: bool) -> Iterator[Finding]:
+def findings_of(document: Document, cases: Sequence[Case], evidence: Evidence) -> Iterator[Finding]:
     # The files in which the citations that rely on one written path have their code.
     homes: dict[int, set[str | None]] = defaultdict(set)
     for case in cases:
@@ -21,10 +22,10 @@ def findings_of(document: Document, cases: Sequence[Case], detailed: bool) -> It
     for case in cases:
         offset = case.target.name.path.offset
         fix = _fix(document, case, may_rename=len(homes[offset]) == 1 and offset in spelt)
-        yield finding_of(document, case, fix, detailed)
+        yield finding_of(document, case, fix, evidence)
 
 
-def finding_of(document: Document, case: Case, fix: Fix | None, detailed: bool) -> Finding:
+def finding_of(document: Document, case: Case, fix: Fix | None, evidence: Evidence) -> Finding:
     citation, target, judgement = case.citation, case.target, case.judgement
     place = judgement.place
     actual = Span(place.source.path, place.start, place.end, _snapshot(case)) if place else None
@@ -38,13 +39,13 @@ def finding_of(document: Document, case: Case, fix: Fix | None, detailed: bool) 
         actual=actual,
         basis=judgement.basis,
         fix=fix,
-        context=document.sentence(citation.offset),
+        context=document.sentence(citation.offset) if evidence.sentences else "",
         resolution=say("{path}: {how}", path=target.path, how=target.how)
         if target.path
         else target.how * (not target.paths),
         notes=judgement.notes,
-        reasoning=tuple(_reasoning(case)) if detailed else (),
-        excerpts=tuple(_excerpts(case, actual)) if detailed else (),
+        reasoning=tuple(_reasoning(case)) if evidence.detailed else (),
+        excerpts=tuple(_excerpts(case, actual)) if evidence.detailed else (),
         reread=judgement.reread,
     )
 

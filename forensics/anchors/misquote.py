@@ -28,7 +28,9 @@ def is_elided(block: Block) -> bool:
 def resembling(block: Block, source: Source) -> Place | None:
     """The lines that most of a quote's own lines agree on, for a quote that is not in the file as a whole."""
     lines = [line.strip() for line in block.lines]
-    plain = [_REMARK.sub("", line).strip() if _REMARK.search(line) and not source.count(line) else line for line in lines]
+    plain = [
+        _REMARK.sub("", line).strip() if _REMARK.search(line) and not source.count(line) else line for line in lines
+    ]
     telling = [(index, line) for index, line in enumerate(plain) if is_substantial(line)]
     hits = [(index, number) for index, line in telling if (number := source.only_line(line))]
     if not hits or 2 * sum(source.count(line) > 0 for _, line in telling) < len(telling):

@@ -42,7 +42,7 @@ def retarget(documents: Sequence[Document], evidence: Evidence, old: Snapshot, n
             if pin and _is_pinned_to(case, old) and not case.citation.is_record:
                 by_pin[pin].append((case, _carried(case, tree, search)))
         for pin, pairs in by_pin.items():
-            findings += _findings(document, pin, pairs, new, evidence.detailed)
+            findings += _findings(document, pin, pairs, new, evidence)
     return findings
 
 
@@ -83,7 +83,7 @@ def _carried(case: Case, tree: Tree, search: Search) -> Case:
 
 
 def _findings(
-    document: Document, pin: Token, pairs: list[tuple[Case, Case]], new: Snapshot, detailed: bool
+    document: Document, pin: Token, pairs: list[tuple[Case, Case]], new: Snapshot, evidence: Evidence
 ) -> Iterator[Finding]:
     files = {
         (before.target.path, after.judgement.place and after.judgement.place.source.path) for before, after in pairs
@@ -93,18 +93,18 @@ def _findings(
     for before, after in pairs:
         citation, place, old_path = after.citation, after.judgement.place, before.target.path
         if after is before or not place or not old_path:
-            yield finding_of(document, after, None, detailed)
+            yield finding_of(document, after, None, evidence)
             continue
         edits = list(number_edits(document, citation, place.start, place.end))
         for token in {pin, *(site.pin for site in citation.sites if site.pin)}:
             edits += replacing(document, token, _pin_for(new, token.text))
         if place.source.path == old_path:
-            yield finding_of(document, after, Fix(tuple(sorted(edits)), safe), detailed)
+            yield finding_of(document, after, Fix(tuple(sorted(edits)), safe), evidence)
         elif len(pairs) == 1 and any(site.path for site in citation.sites):
             edits += path_edits(document, citation, old_path, place.source.path, is_unique=False)
-            yield finding_of(document, after, Fix(tuple(sorted(edits)), safe), detailed)
+            yield finding_of(document, after, Fix(tuple(sorted(edits)), safe), evidence)
         else:
-            yield finding_of(document, after, None, detailed)
+            yield finding_of(document, after, None, evidence)
 
 
 def _pin_for(snapshot: Snapshot, old_pin: str) -> str:

@@ -90,6 +90,10 @@ class Source:
             return []
         return self._by_name.get(name, [])
 
+    def is_known_to_lack(self, name: str) -> bool:
+        """Whether a parse that was already made found no such definition."""
+        return "definitions" in vars(self) and name not in self._by_name
+
     def _may_define(self, name: str) -> bool:
         return any(may_define(self.path, self.lines[line - 1], name) for line in self.mentions(name))
 

@@ -13,13 +13,13 @@ from forensics.messages import say
 def check(document: Document, judge: Judge) -> tuple[list[Finding], int]:
     """The document's findings, and how many of its citations the clone has too little history to date."""
     cases = judge.cases(document)
-    return list(findings_of(document, cases, judge.evidence.detailed)), sum(case.cut_off for case in cases)
+    return list(findings_of(document, cases, judge.evidence)), sum(case.cut_off for case in cases)
 
 
 def check_source(text: str, at: Location, document: Document, evidence: Evidence) -> list[Finding]:
     """Judge the `source` of a claim, such as PLAN.md:93, as an anchor of `document` that stands at `at`."""
     value = Document(document.path, " ".join(text.split()), is_file=False)
-    found = findings_of(value, Judge(evidence).cases(value), evidence.detailed)
+    found = findings_of(value, Judge(evidence).cases(value), evidence)
     return [replace(finding, at=at) for finding in found]
 
 

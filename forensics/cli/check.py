@@ -54,7 +54,8 @@ def command(
     if dry_run and any(target.format_name != "text" for target in delivery.targets):
         raise click.UsageError("--diff prints a patch and no other format; without it, sarif and rdjson hold the fixes")
     delivery.spare(documents)
-    request = Request(documents, piped_document(documents), at, base, head, commit_messages, delivery.detailed)
+    stdin = piped_document(documents)
+    request = Request(documents, stdin, at, base, head, commit_messages, delivery.detailed, sentences=False)
     if explain:
         from forensics.cli.explain import show_reasoning
 

@@ -109,7 +109,9 @@ def _grow(root: Element, events: Iterable[tuple[Any, Any]]) -> list[Element]:
             if not kind or (len(stack) > _DEEPEST and kind in _NESTING):
                 stack.append(parent)
                 continue
-            element = Element(kind, place["start"], place["end"], _info(details) if type(details) is dict else "", "", [])
+            element = Element(
+                kind, place["start"], place["end"], _info(details) if type(details) is dict else "", "", []
+            )
             elements.append(element)
             parent.children.append(element)
             stack.append(element)

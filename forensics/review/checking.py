@@ -1,7 +1,7 @@
 """`check`: documents against a tree, or against a change."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from forensics.claims.declarations import document_of
@@ -11,7 +11,7 @@ from forensics.evidence import Comparison, Evidence
 from forensics.findings import Finding
 from forensics.results import Review
 from forensics.review.documents import STDIN, Reading, discover, from_tree, gather, read_named
-from forensics.review.gating import Policy, Run, conclude
+from forensics.review.gating import Policy, Run, conclude, has_old_debt
 from forensics.review.outcomes import Outcomes, Progress, run_checks, silent
 from forensics.review.provenance import lasting_name, provenance
 from forensics.snapshots.base import Snapshot
@@ -31,6 +31,8 @@ class Request:
     head: str | None = None
     commit_messages: bool = False
     detailed: bool = False
+    # False if the findings go only to formats that show no sentences.
+    sentences: bool = True
 
     def __post_init__(self) -> None:
         if (self.head or self.commit_messages) and not self.base:
@@ -41,6 +43,8 @@ class Request:
 
 def check(workspace: Workspace, request: Request, policy: Policy, progress: Progress = silent) -> Review:
     evidence = evidence_for(workspace, request)
+    if not (request.sentences or request.detailed or has_old_debt(workspace, policy)):
+        evidence = replace(evidence, sentences=False)
     reading = read_documents(request, evidence, workspace.tree)
     if not (reading.documents or reading.problems or request.commit_messages):
         raise ForensicsError(

@@ -100,6 +100,11 @@ def baseline_path(workspace: Workspace, policy: Policy) -> Path:
     return workspace.inside(workspace.settings.baseline or DEFAULT_BASELINE)
 
 
+def has_old_debt(workspace: Workspace, policy: Policy) -> bool:
+    """Whether findings will be compared with earlier ones, or recorded."""
+    return bool(policy.since or policy.update) or baseline_path(workspace, policy).exists()
+
+
 def _apply_baseline(
     workspace: Workspace, run: Run, findings: list[Finding], policy: Policy
 ) -> tuple[list[Finding], list[Remark]]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from importlib import import_module
 
 from forensics.anchors.judge import Judge
 from forensics.checks import anchors, arithmetic, claims, description, pasted, totals
@@ -20,6 +21,15 @@ _CITATION_WORK = 5000
 # Below this much, starting other processes costs more than it saves.
 _WORTH_SPREADING = 500_000
 _LIKELY_CITATION = re.compile(r":[1-9]")
+# What the workers would each import once they needed it, likeliest first.
+_LATE_MODULES = (
+    "concurrent.futures.process",
+    "forensics.symbols.definitions",
+    "tree_sitter",
+    "forensics.figures.arithmetic.rulings",
+    "forensics.figures.totals.rulings",
+    "forensics.figures.pasted.replaying",
+)
 
 
 def silent(_: str) -> None:
@@ -93,7 +103,7 @@ def _check_each(documents: Sequence[Document], evidence: Evidence, progress: Pro
     undated: dict[str, int] = {}
     progress("checking documents")
     if is_large:
-        judge.prepare(sum(citations.values()))
+        _prepare(judge, sum(citations.values()))
     results = spread(examine, ordered, work.__getitem__) if is_large else map(examine, ordered)
     for index, (findings, count) in enumerate(results):
         progress(f"checked {index + 1:,} of {len(ordered):,} documents")
@@ -101,3 +111,15 @@ def _check_each(documents: Sequence[Document], evidence: Evidence, progress: Pro
         if count:
             undated[ordered[index].path] = count
     return [*outcomes, anchors.missing_history(undated, evidence)] if undated else outcomes
+
+
+def _prepare(judge: Judge, citations: int) -> None:
+    """Imports fill the wait for git."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(1) as pool:
+        preparing = pool.submit(judge.prepare, citations)
+        for module in _LATE_MODULES:
+            if not preparing.done():
+                import_module(module)
+        preparing.result()
