@@ -11,11 +11,15 @@ from forensics.limits import require_within
 
 def split_lines(text: str) -> list[str]:
     """Lines as git counts them, at line feeds alone, without their ends."""
-    # Looking for one character is many times as fast as replacing two that are not there.
-    lines = (text.replace("\r\n", "\n") if "\r" in text else text).split("\n")
+    lines = _with_line_feeds(text).split("\n")
     if not lines[-1]:
         lines.pop()
     return lines
+
+
+def _with_line_feeds(text: str) -> str:
+    # Looking for one character is many times as fast as replacing two that are not there.
+    return text.replace("\r\n", "\n") if "\r" in text else text
 
 
 def inside(root: Path, path: str | Path) -> Path:
@@ -68,7 +72,7 @@ def decode(content: bytes, name: str, encoding: str = "utf-8") -> str:
         raise ForensicsError(
             f"{name}:{line}: not valid {encoding}", "save it as UTF-8, or set `encoding` in forensics.yaml"
         ) from error
-    return text.removeprefix("\ufeff").replace("\r\n", "\n")
+    return _with_line_feeds(text.removeprefix("\ufeff"))
 
 
 def write_atomically(path: Path, content: bytes) -> None:

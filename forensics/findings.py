@@ -5,7 +5,7 @@ Findings come back from the workers by the thousand. So nothing here has slots, 
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
@@ -24,6 +24,7 @@ class Verdict(StrEnum):
 
 
 WRONG = frozenset({Verdict.MOVED, Verdict.REFUTED})
+_EXCERPT_MARGIN, _EXCERPT_LINES = 2, 24
 
 
 @dataclass(frozen=True, order=True)
@@ -77,10 +78,11 @@ class Excerpt(NamedTuple):
     lines: tuple[str, ...]
 
 
-def excerpt(title: str, span: Span, source: Sequence[str], margin: int = 2, longest: int = 24) -> Excerpt:
-    first = max(1, span.start - margin)
-    last = min(span.end + margin, first + longest - 1)
-    return Excerpt(title, span, first, tuple(source[first - 1 : last]))
+def excerpt(title: str, span: Span, between: Callable[[int, int], Sequence[str]]) -> Excerpt:
+    """`between` gives the source from one line to another."""
+    first = max(1, span.start - _EXCERPT_MARGIN)
+    last = min(span.end + _EXCERPT_MARGIN, first + _EXCERPT_LINES - 1)
+    return Excerpt(title, span, first, tuple(between(first, last)))
 
 
 class Related(NamedTuple):

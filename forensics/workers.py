@@ -57,7 +57,7 @@ def spread(
 
 
 def shared(key: Hashable, work: Callable[[], Result]) -> Result:
-    """What `work` gives, from another worker if one has done it. The key must hold all on which that depends."""
+    """What `work` gives, from another worker if one has done it. The key must hash by value, not by address."""
     return _board.once(hash(key), work) if _board else work()
 
 

@@ -79,12 +79,12 @@ def _excerpts(case: Case, actual: Span | None) -> Iterator[Excerpt]:
     if trail and (case.judgement.is_alarm or case.judgement.reread):
         then, commit = trail.then, trail.commit[:8]
         span = Span(then.source.path, then.start, then.end, commit)
-        yield excerpt(say("As it was when cited"), span, then.source.lines)
+        yield excerpt(say("As it was when cited"), span, then.source.between)
     elif place and actual and case.judgement.verdict is Verdict.MOVED and case.citation.start <= len(place.source):
         span = Span(actual.path, case.citation.start, min(case.citation.end, len(place.source)), actual.snapshot)
-        yield excerpt(say("The cited lines"), span, place.source.lines)
+        yield excerpt(say("The cited lines"), span, place.source.between)
     if place and actual:
-        yield excerpt(say("As it is"), actual, place.source.lines)
+        yield excerpt(say("As it is"), actual, place.source.between)
 
 
 def _reasoning(case: Case) -> Iterator[str]:

@@ -1,16 +1,18 @@
 """Finds old lines in a tree: in their own file, or in another that has gained them."""
 
+from array import array
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Set
+from collections.abc import Callable, Iterator, Sequence
 from posixpath import splitext
 
 from forensics.anchors.follow import Followed, follow
 from forensics.anchors.paths import shared_folders
 from forensics.anchors.source import Place, Source
-from forensics.anchors.trees import Tree
+from forensics.anchors.trees import Tree, place_of
 from forensics.anchors.words import is_substantial
 from forensics.errors import ForensicsError
 from forensics.snapshots.base import searchable
+from forensics.workers import shared
 
 _SHORTEST_LINE = 12
 _MOST_FILES = 2000
@@ -25,8 +27,9 @@ class Search:
 
     def __init__(self, tree: Tree) -> None:
         self._tree, self._open = tree.snapshot, tree.open
-        self._hashes: dict[str, Set[int]] = {}
-        self._near: dict[str, dict[str, Set[int]]] = {}
+        self._place = place_of(tree.snapshot)
+        self._hashes: dict[str, frozenset[int]] = {}
+        self._near: dict[str, dict[str, frozenset[int]]] = {}
         self._by_ending: dict[str, list[str]] = defaultdict(list)
 
     def whereabouts(self, then: Place, path: str | None, as_it_was: Callable[[str], Source | None]) -> Followed | None:
@@ -58,7 +61,7 @@ class Search:
         votes = {path: sum(spread[line] <= _MOST_HOMES for line in found) for path, found in held.items()}
         return sorted((path for path in votes if votes[path]), key=lambda path: -votes[path])[:_MOST_HOMES]
 
-    def _files_near(self, path: str) -> dict[str, Set[int]]:
+    def _files_near(self, path: str) -> dict[str, frozenset[int]]:
         if not self._by_ending:
             for other, entry in self._tree.files.items():
                 if entry.is_file:
@@ -72,16 +75,18 @@ class Search:
             self._near[path] = {other: self._lines(other) for other in files[:_MOST_FILES]}
         return self._near[path]
 
-    def _lines(self, path: str) -> Set[int]:
-        """Hashes, in a dictionary, which is smaller than a set. A chance match only suggests a file to try."""
+    def _lines(self, path: str) -> frozenset[int]:
+        """Hashes, which take less room. A chance match only suggests a file to try."""
         if path not in self._hashes:
-            try:
-                content = self._tree.read(path)
-            except ForensicsError:
-                content = b""
-            lines = searchable(content).split(b"\n") if len(content) <= _LARGEST_FILE else []
-            self._hashes[path] = dict.fromkeys(_hashes(lines)).keys()
+            self._hashes[path] = frozenset(shared(("hashes", self._place, path), lambda: self._hashed(path)))
         return self._hashes[path]
+
+    def _hashed(self, path: str) -> Sequence[int]:
+        try:
+            content = self._tree.read(path)
+        except ForensicsError:
+            return ()
+        return array("q", list(_hashes(searchable(content).split(b"\n")))) if len(content) <= _LARGEST_FILE else ()
 
 
 def _hashes(lines: list[bytes]) -> Iterator[int]:

@@ -47,18 +47,22 @@ class Source:
         """An empty file is still a file."""
         return True
 
-    @cached_property
-    def lines(self) -> list[str]:
-        return split_lines(self.content.decode(errors="replace"))
+    def line(self, number: int) -> str:
+        first, lines = self._stretches.around(number)
+        return lines[number - first]
 
     def between(self, start: int, end: int) -> list[str]:
-        """Some lines, `end` included, without splitting them all."""
-        return self.lines[start - 1 : end] if "lines" in vars(self) else self._stretches.between(start, end)
+        """Some lines, `end` included, as far as the file goes."""
+        return self._stretches.between(start, end)
+
+    def _split(self) -> list[str]:
+        """The lines are not kept: they take twice the room of the file."""
+        return split_lines(self.content.decode(errors="replace"))
 
     @cached_property
     def stripped(self) -> list[str]:
         """Indexed by line number."""
-        return ["", *map(str.strip, self.lines)]
+        return ["", *map(str.strip, self._split())]
 
     @cached_property
     def counts(self) -> Counter[str]:
@@ -73,7 +77,7 @@ class Source:
     def definitions(self) -> tuple[Definition, ...]:
         from forensics.symbols.definitions import definitions
 
-        return shared((definitions, self.path, self.content), lambda: definitions(self.path, self.lines))
+        return shared(("definitions", self.path, self.content), lambda: definitions(self.path, self._split()))
 
     @cached_property
     def _by_name(self) -> dict[str, list[Definition]]:
@@ -95,7 +99,7 @@ class Source:
         return "definitions" in vars(self) and name not in self._by_name
 
     def _may_define(self, name: str) -> bool:
-        return any(may_define(self.path, self.lines[line - 1], name) for line in self.mentions(name))
+        return any(may_define(self.path, self.line(line), name) for line in self.mentions(name))
 
     @cached_property
     def squeezed(self) -> Squeezed:
@@ -145,10 +149,10 @@ class Source:
     def is_one_statement(self, one: int, other: int) -> bool:
         """Whether the later of two lines continues the earlier, or lies near the top of the block that it opens."""
         first, last = sorted((one, other))
-        if last > len(self) or last - first > _LONGEST_STATEMENT or not self.lines[first - 1].strip():
+        if last > len(self) or last - first > _LONGEST_STATEMENT or not self.line(first).strip():
             return False
-        head, *rest = (line for line in self.lines[first - 1 : last] if line.strip())
-        return bool(self.lines[last - 1].strip()) and all(indent(line) > indent(head) for line in rest)
+        head, *rest = (line for line in self.between(first, last) if line.strip())
+        return bool(self.line(last).strip()) and all(indent(line) > indent(head) for line in rest)
 
 
 class Place(NamedTuple):

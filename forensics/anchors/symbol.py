@@ -106,17 +106,17 @@ def _may_head(word: str, place: Place) -> bool:
 
 def _may_enclose(word: str, place: Place) -> bool:
     """Spares most parses: a definition's name stands further left than its body, or just below its comment."""
-    lines = place.source.lines
-    if place.start > len(lines):
+    source = place.source
+    if place.start > len(source):
         return False
-    first = lines[place.start - 1]
+    first = source.line(place.start)
     depth = indent(first) if first.strip() else 8
-    for line in place.source.mentions(word):
+    for line in source.mentions(word):
         if line > place.start + _LONGEST_PREAMBLE:
             break
         if line >= place.start:
-            return indent(lines[line - 1]) <= depth or not depth
-        if indent(lines[line - 1]) < max(depth, 1) or not is_substantial(first):
+            return indent(source.line(line)) <= depth or not depth
+        if indent(source.line(line)) < max(depth, 1) or not is_substantial(first):
             return True
     return False
 
@@ -146,7 +146,7 @@ def objection(names: tuple[Cue, ...], place: Place) -> Objection | None:
     if _is_a_definition(place):
         return None
     found = _principal(defined(source, name.text))
-    if not (uses := [line for line in uses if not is_comment(source.lines[line - 1])] or [each.line for each in found]):
+    if not (uses := [line for line in uses if not is_comment(source.line(line))] or [each.line for each in found]):
         return None
     nearest = min(uses, key=place.distance)
     definition = min(found, key=lambda each: place.distance(each.line), default=None)
@@ -175,7 +175,7 @@ def use_objection(name: Cue, place: Place) -> Objection | None:
     """Where the subject is used, for a citation that speaks of its use. Of several uses, only a near one will do."""
     source, word = place.source, leaf(name.text)
     heads = {each.line for each in defined(source, name.text)}
-    uses = [line for line in source.mentions(word) if line not in heads and not is_comment(source.lines[line - 1])]
+    uses = [line for line in source.mentions(word) if line not in heads and not is_comment(source.line(line))]
     nearest = min(uses, key=place.distance, default=None)
     if not nearest or _belongs_with(nearest, place) or (len(uses) > 1 and place.distance(nearest) > SLIP):
         return None
@@ -200,7 +200,7 @@ def topic_objection(cues: Cues, place: Place) -> Objection | None:
 def _are_related(definition: Definition, place: Place) -> bool:
     """Whether the lines are in something that the definition uses or that uses it, or set a name that it reads."""
     source = place.source
-    body = set(tokens("\n".join(source.lines[definition.line - 1 : definition.end])))
+    body = set(tokens("\n".join(source.between(definition.line, definition.end))))
     uses = [line for line in source.mentions(leaf(definition.name)) if not definition.start <= line <= definition.end]
     if any(place.distance(line) <= _NEARBY_USE for line in uses):
         return True
@@ -214,7 +214,7 @@ def _are_related(definition: Definition, place: Place) -> bool:
 def _belongs_with(use: int, place: Place) -> bool:
     """Whether lines that lack a name are still about one use of it: the same statement, or its comment."""
     edge = place.start if use < place.start else place.end
-    between = place.source.lines[min(use, edge) - 1 : max(use, edge) - 1]
+    between = place.source.between(min(use, edge), max(use, edge) - 1)
     is_beside_range = place.length > 1 and place.distance(use) <= SLIP
     return is_beside_range or place.source.is_one_statement(use, edge) or all(map(is_comment, between))
 

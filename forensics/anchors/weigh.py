@@ -151,9 +151,7 @@ def _journey(trail: Trail, cited: Place | None, place: Place, found: Support | N
 def _tidied(citation: Citation, place: Place) -> Place:
     """A number that must change anyway should not go on pointing at a blank, or into a definition's comment."""
     source, subject = place.source, symbol.subject(citation.cues.names)
-    start = next(
-        (line for line in range(place.start, place.end) if is_substantial(source.lines[line - 1])), place.start
-    )
+    start = next((line for line in range(place.start, place.end) if is_substantial(source.line(line))), place.start)
     if place.length > 1:
         return Place(source, start, place.end)
     if subject and subject.bond is Bond.FIELD and (against := symbol.objection(citation.cues.names, place)):

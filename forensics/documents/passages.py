@@ -67,8 +67,7 @@ def sentence_around(text: str, passage: Passage, start: int, end: int) -> tuple[
 
 def column_title(document: Document, passage: Passage) -> str:
     """The header of the table's column in which a citation stands, if it stands in one."""
-    table, cell = passage.inside(Kind.TABLE), passage.inside(Kind.CELL)
-    if not table or not cell:
+    if not (table := passage.inside(Kind.TABLE)) or not (cell := passage.inside(Kind.CELL)):
         return ""
     titles = table.children[0].children
     column = bisect_left(passage.holder.children, cell.start, key=START)

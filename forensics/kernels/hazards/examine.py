@@ -124,7 +124,9 @@ def _finding(source: Lines, text: _Text, offset: int, name: str, judgement: Judg
     related = tuple(_related(link, source) for link in links if link.line)
     if not detailed:
         return replace(finding, related=related)
-    shown = excerpt(say("The instruction"), Span(at.path, at.line, last_line), text.lines)
+    shown = excerpt(
+        say("The instruction"), Span(at.path, at.line, last_line), lambda first, last: text.lines[first - 1 : last]
+    )
     overlap, buffer = judgement.overlap, judgement.tensors[0].buffer.name
     models = (modelling.evidence(overlap, buffer, judgement.observed),) if overlap else ()
     return replace(finding, related=related, excerpts=(shown,), models=models)
