@@ -48,8 +48,8 @@ def parse(language: str, lines: Sequence[str], abridge: Callable[[bytes], bytes]
     return _parse(language, source) if parsed.root.has_error else parsed
 
 
-# A tree is some thirty times the size of its source, so only the latest are kept.
-@lru_cache(maxsize=4)
+# A tree is some thirty times the size of its source, so only the latest is kept.
+@lru_cache(maxsize=1)
 def _parse(language: str, source: bytes) -> Parsed:
     from tree_sitter import Parser
 
