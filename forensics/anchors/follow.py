@@ -8,6 +8,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from difflib import SequenceMatcher
+from functools import lru_cache
+from itertools import compress
 from typing import NamedTuple
 
 from forensics.anchors.source import Place, Source
@@ -119,7 +121,8 @@ class _Tracker:
         old, new = self._old.texts, self._new.stripped
         for mark in sorted((above, below), key=lambda mark: abs(mark.old - line)):
             low, high, shift = min(mark.old, line), max(mark.old, line) + 1, mark.new - mark.old
-            if 0 < line + shift < len(new) and old.within(low, high) == new[max(0, low + shift) : high + shift]:
+            may_be = 0 < line + shift < len(new) and old[line] == new[line + shift]
+            if may_be and old.within(low, high) == new[max(0, low + shift) : high + shift]:
                 return line + shift
         if (above.old, below.old) not in self._gaps:
             self._gaps[above.old, below.old] = self._align_gap(above, below)
@@ -139,7 +142,8 @@ class _Tracker:
     def _nearest(self, line: int, step: int) -> _Pair:
         """The next landmark in one direction. The two ends of the file count as such."""
         others = range(line + step, len(self._old) + 1 if step > 0 else 0, step)[:_WIDEST_GAP]
-        if other := next(filter(self._landmarks.__getitem__, others), None):
+        surviving = compress(others, map(self._new.counts.__contains__, map(self._old.texts.__getitem__, others)))
+        if other := next(filter(self._landmarks.__getitem__, surviving), None):
             return _Pair(other, self._landmarks[other])
         if step < 0:
             return _Pair(0, 0) if line <= _WIDEST_GAP else _Pair(line - _WIDEST_GAP, -len(self._old))
@@ -178,19 +182,24 @@ def _is_whole_declaration(text: str) -> bool:
     return len(text) >= 10 and text.endswith((":", "{", "(")) and not text.startswith(("if", "for", "while", "}"))
 
 
+@lru_cache(maxsize=2048)
+def _words(line: str) -> frozenset[str]:
+    return frozenset(tokens(line))
+
+
 def _share_a_word(one: str, other: str) -> bool:
-    return bool(set(tokens(one)) & set(tokens(other)))
+    return not _words(one).isdisjoint(_words(other))
 
 
 def _alike(was: list[str], now: list[str], bounded: bool, expected: int) -> Iterator[tuple[int, int]]:
     """Each old line with the new one that shares most of its words, or in a `bounded` gap its one telling word."""
-    new_words = [set(tokens(line)) for line in now]
+    new_words = list(map(_words, now))
     holders = defaultdict(list)
     for index, words in enumerate(new_words):
         for word in words:
             holders[word].append(index)
     for index, line in enumerate(was):
-        words = set(tokens(line))
+        words = _words(line)
         # A line that is alike shares one of the rarer half of the words.
         rarer = sorted(words, key=lambda word: (len(holders[word]), word))[: len(words) // 2 + 1]
         near = sorted({other for word in rarer for other in holders[word][:40]}, key=lambda at: abs(at - expected))

@@ -146,8 +146,10 @@ class Locator:
     def _on_disk(self, name: FileName) -> Target | None:
         """A snapshot holds code. The logs and notes that a write-up cites lie beside the write-up."""
         disk = self._trees.disk if self._tree is self._trees.main else None
+        if not disk:
+            return None
         path = posixpath.normpath(posixpath.join(self._folder, normal(name.path.text)))
-        if not disk or path not in disk.index.paths:
+        if path not in disk.index.paths:
             return None
         return Target(name, disk, (path,), say("beside the document, outside the snapshot"))
 

@@ -2,7 +2,7 @@
 
 import re
 import string
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from functools import lru_cache
 
 _TOKEN = re.compile(r"\w+")
@@ -21,7 +21,7 @@ def tokens(text: str) -> list[str]:
     return _TOKEN.findall(text)
 
 
-def likeness(one: set[str], other: set[str]) -> float:
+def likeness(one: Set[str], other: Set[str]) -> float:
     """From 0 for sets of words with nothing in common, to 1 for equal ones."""
     return 2 * len(one & other) / (len(one) + len(other) or 1)
 

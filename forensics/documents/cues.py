@@ -117,15 +117,17 @@ class PassageCues:
 
     def __init__(self, document: Document, passage: Passage, extents: Sequence[Extent]) -> None:
         self._document, self._passage, self._extents = document, passage, extents
+        self._starts = [extent.start for extent in extents]
+        self._owners: dict[int, Extent | None] = {}
 
     @cached_property
     def _pieces(self) -> list[_Piece]:
         return list(_pieces(self._document.text, self._passage))
 
-    @cached_property
-    def _owners(self) -> list[Extent | None]:
-        starts = [extent.start for extent in self._extents]
-        return [_owner(self._document.text, piece, self._extents, starts) for piece in self._pieces]
+    def _owner(self, index: int) -> Extent | None:
+        if index not in self._owners:
+            self._owners[index] = _owner(self._document.text, self._pieces[index], self._extents, self._starts)
+        return self._owners[index]
 
     def of(self, index: int, passage: Passage) -> Cues:
         document, extents = self._document, self._extents
@@ -172,9 +174,10 @@ class PassageCues:
         sentence = sentence_around(text, passage, start, end)
         is_first = extent is self._extents[0]
         for index in range(*(bisect_left(self._pieces, (limit,)) for limit in sentence)):
-            piece, owner = self._pieces[index], self._owners[index]
+            piece = self._pieces[index]
             if piece.end > start and piece.start < end:
                 continue
+            owner = self._owner(index)
             if owner is extent or (not owner and _is_subject_of_row(self._document, passage, piece, extent, is_first)):
                 bond = Bond.SENTENCE if self._ends_a_list(index, start) else Bond.ADJACENT
             elif not owner or _is_chained(text, owner, extent):
@@ -186,7 +189,7 @@ class PassageCues:
     def _ends_a_list(self, index: int, start: int) -> bool:
         """In "`a` and `b` (x.py:3)" the citation is no more about b than about a."""
         piece = self._pieces[index]
-        if not index or piece.start > start or self._owners[index - 1]:
+        if not index or piece.start > start or self._owner(index - 1):
             return False
         return self._document.text[self._pieces[index - 1].end : piece.start].strip() in _CONJUNCTIONS
 
@@ -248,7 +251,8 @@ def _pieces(text: str, passage: Passage) -> Iterator[_Piece]:
     for found in _PIECE.finditer(text, passage.start, passage.end):
         if found.lastgroup:
             content = found["code"] or found["said"] or found["bold"] or found["word"]
-            yield _Piece(found.start(), found.end(), " ".join(content.replace("\\|", "|").split()))
+            plain = content if content.isidentifier() else " ".join(content.replace("\\|", "|").split())
+            yield _Piece(found.start(), found.end(), plain)
 
 
 def _owner(text: str, piece: _Piece, extents: Sequence[Extent], starts: list[int]) -> Extent | None:
