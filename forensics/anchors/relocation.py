@@ -1,25 +1,31 @@
 """Finds old lines in a tree: in their own file, or in another that has gained them."""
 
-from array import array
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable
+from functools import cached_property
 from posixpath import splitext
+from typing import NamedTuple
 
 from forensics.anchors.follow import Followed, follow
 from forensics.anchors.paths import shared_folders
+from forensics.anchors.shelves import Shelf, hashes, shelves_by_ending
 from forensics.anchors.source import Place, Source
-from forensics.anchors.trees import Tree, place_of
+from forensics.anchors.trees import Tree
 from forensics.anchors.words import is_substantial
-from forensics.errors import ForensicsError
-from forensics.snapshots.base import searchable
-from forensics.workers import shared
 
 _SHORTEST_LINE = 12
 _MOST_FILES = 2000
-_LARGEST_FILE = 1 << 20
 # A line that stands in more files than this is boilerplate.
 _MOST_HOMES = 3
 _FAMILIES = ({".c", ".cc", ".cpp", ".cxx", ".h", ".hpp", ".cu", ".cuh"}, {".js", ".jsx", ".mjs", ".ts", ".tsx"})
+
+
+class _Near(NamedTuple):
+    """The files in which a file's lost lines are sought."""
+
+    # From 0 for the likeliest.
+    ranks: dict[str, int]
+    shelves: list[Shelf]
 
 
 class Search:
@@ -27,10 +33,7 @@ class Search:
 
     def __init__(self, tree: Tree) -> None:
         self._tree, self._open = tree.snapshot, tree.open
-        self._place = place_of(tree.snapshot)
-        self._hashes: dict[str, frozenset[int]] = {}
-        self._near: dict[str, dict[str, frozenset[int]]] = {}
-        self._by_ending: dict[str, list[str]] = defaultdict(list)
+        self._near: dict[str, _Near] = {}
 
     def whereabouts(self, then: Place, path: str | None, as_it_was: Callable[[str], Source | None]) -> Followed | None:
         """`path` is the lines' own file, if it is still there. `as_it_was` opens a file from the time of the lines."""
@@ -51,44 +54,30 @@ class Search:
         """The files that hold most of these lines and of `margin` lines around them, likeliest first."""
         around = lost.widened(margin)
         as_bytes = lost.source.content.split(b"\n", around.end)[around.start - 1 : around.end]
-        pairs = zip(map(str.strip, around.lines[:60]), _hashes(as_bytes), strict=False)
+        pairs = zip(map(str.strip, around.lines[:60]), hashes(as_bytes), strict=False)
         wanted = {hashed for line, hashed in pairs if len(line) >= _SHORTEST_LINE and is_substantial(line)}
         if not wanted:
             return []
-        near = self._files_near(lost.source.path)
-        held = {path: lines & wanted for path, lines in near.items() if not lines.isdisjoint(wanted)}
-        spread = Counter(line for found in held.values() for line in found)
-        votes = {path: sum(spread[line] <= _MOST_HOMES for line in found) for path, found in held.items()}
-        return sorted((path for path in votes if votes[path]), key=lambda path: -votes[path])[:_MOST_HOMES]
+        ranks, shelves = self._files_near(lost.source.path)
+        votes: Counter[str] = Counter()
+        for line in wanted:
+            holders = [path for shelf in shelves for path in shelf.holders(line) if path in ranks]
+            if len(holders) <= _MOST_HOMES:
+                votes.update(holders)
+        return sorted(votes, key=lambda path: (-votes[path], ranks[path]))[:_MOST_HOMES]
 
-    def _files_near(self, path: str) -> dict[str, frozenset[int]]:
-        if not self._by_ending:
-            for other, entry in self._tree.files.items():
-                if entry.is_file:
-                    self._by_ending[splitext(other)[1]].append(other)
+    def _files_near(self, path: str) -> _Near:
         if path not in self._near:
             ending = splitext(path)[1]
             family = next((family for family in _FAMILIES if ending in family), {ending})
-            files = [other for each in sorted(family) for other in self._by_ending[each] if other != path]
+            shelves = [shelf for each in sorted(family) for shelf in self._shelves.get(each, ())]
+            files = [other for shelf in shelves for other in shelf.paths if other != path]
             if len(files) > _MOST_FILES:
                 files.sort(key=lambda other: -shared_folders(path, other))
-            self._near[path] = {other: self._lines(other) for other in files[:_MOST_FILES]}
+            ranks = {other: rank for rank, other in enumerate(files[:_MOST_FILES])}
+            self._near[path] = _Near(ranks, [shelf for shelf in shelves if not ranks.keys().isdisjoint(shelf.paths)])
         return self._near[path]
 
-    def _lines(self, path: str) -> frozenset[int]:
-        """Hashes, which take less room. A chance match only suggests a file to try."""
-        if path not in self._hashes:
-            self._hashes[path] = frozenset(shared(("hashes", self._place, path), lambda: self._hashed(path)))
-        return self._hashes[path]
-
-    def _hashed(self, path: str) -> Sequence[int]:
-        try:
-            content = self._tree.read(path)
-        except ForensicsError:
-            return ()
-        return array("q", list(_hashes(searchable(content).split(b"\n")))) if len(content) <= _LARGEST_FILE else ()
-
-
-def _hashes(lines: list[bytes]) -> Iterator[int]:
-    """Of bytes, so that any encoding matches itself."""
-    return map(hash, map(bytes.strip, lines))
+    @cached_property
+    def _shelves(self) -> dict[str, list[Shelf]]:
+        return shelves_by_ending(self._tree)

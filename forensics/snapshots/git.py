@@ -224,7 +224,7 @@ class Repository:
     @cached_property
     def _cat_file(self) -> Process:
         """Each worker has one, so its cache is kept small."""
-        process = _start(self.folder, ("-c", "core.deltaBaseCacheLimit=8m", "cat-file", "--batch"), {})
+        process = _start(self.folder, ("-c", "core.deltaBaseCacheLimit=16m", "cat-file", "--batch"), {})
         self._stop_reader = weakref.finalize(self, _stop, process)
         return process
 
