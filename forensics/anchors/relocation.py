@@ -54,8 +54,8 @@ class Search:
         """The files that hold most of these lines and of `margin` lines around them, likeliest first."""
         around = lost.widened(margin)
         as_bytes = lost.source.content.split(b"\n", around.end)[around.start - 1 : around.end]
-        pairs = zip(map(str.strip, around.lines[:60]), hashes(as_bytes), strict=False)
-        wanted = {hashed for line, hashed in pairs if len(line) >= _SHORTEST_LINE and is_substantial(line)}
+        pairs = zip(map(str.strip, around.lines[:60]), as_bytes, strict=False)
+        wanted = list(hashes(raw for line, raw in pairs if len(line) >= _SHORTEST_LINE and is_substantial(line)))
         if not wanted:
             return []
         ranks, shelves = self._files_near(lost.source.path)

@@ -3,7 +3,7 @@
 from array import array
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import repeat
 from operator import add
@@ -18,9 +18,9 @@ _FILES = 128
 _LARGEST_FILE = 1 << 20
 
 
-def hashes(lines: list[bytes]) -> Iterator[int]:
-    """Of bytes, so that any encoding matches itself. A chance match only suggests a file to try."""
-    return map(hash, map(bytes.strip, lines))
+def hashes(lines: Iterable[bytes]) -> Iterator[int]:
+    """Of each different line. They are bytes, so that any encoding matches itself."""
+    return map(hash, set(map(bytes.strip, lines)))
 
 
 class Shelf:
@@ -30,7 +30,7 @@ class Shelf:
         self._tree, self._place, self.paths = tree, place, tuple(paths)
 
     def holders(self, line: int) -> list[str]:
-        """The files that have a line with this hash."""
+        """The files that have a line with this hash. A chance match only suggests a file to try."""
         entries = self._entries
         start = bisect_left(entries, line)
         return [self.paths[entry - line] for entry in entries[start : bisect_left(entries, line + _FILES, start)]]
@@ -43,7 +43,7 @@ class Shelf:
     def _index(self) -> Sequence[int]:
         entries: list[int] = []
         for position, path in enumerate(self.paths):
-            entries += map(add, set(hashes(self._lines(path))), repeat(position))
+            entries += map(add, hashes(self._lines(path)), repeat(position))
         return array("q", sorted(entries))
 
     def _lines(self, path: str) -> list[bytes]:
