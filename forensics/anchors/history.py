@@ -1,6 +1,6 @@
 """The history signal: what the cited lines were when the number was written, and where they went."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from functools import cached_property, partial
 from typing import NamedTuple
 
@@ -39,7 +39,7 @@ class History:
         self.timeline, self.head = timeline, head
         self._tree = tree.snapshot
         self._search = Search(tree)
-        self._followed: dict[tuple[str | None, int, int, str | None], Followed | None] = {}
+        self._followed: dict[tuple[Hashable, str], Followed | None] = {}
         self._former: dict[str, PathIndex] = {}
         self._sources: Recent[tuple[str, str], Source] = Recent(_KEPT_BYTES)
 
@@ -74,10 +74,12 @@ class History:
 
     def trail(self, commit: str, then: Place, path: str | None) -> Trail:
         """Documents often cite the same lines. Only where they are in their own file is the same for every commit."""
-        key = self.timeline.blob(commit, then.source.path), then.start, then.end, path
-        if not (now := self._followed.get(key)) or now.place.source.path != path:
-            now = self._followed[key] = self._search.whereabouts(then, path, partial(self.source_at, commit))
-        return Trail(commit, then, now)
+        lines = self.timeline.blob(commit, then.source.path), then.start, then.end, path
+        if (key := (lines, "")) not in self._followed and (key := (lines, commit)) not in self._followed:
+            now = self._search.whereabouts(then, path, partial(self.source_at, commit))
+            key = lines, "" if now and now.place.source.path == path else commit
+            self._followed[key] = now
+        return Trail(commit, then, self._followed[key])
 
     def remover(self, trail: Trail) -> str | None:
         """The commit that removed the cited lines, or None if that edit is not committed."""

@@ -125,7 +125,8 @@ class Locator:
         if not name or (nearest.name.cited and nearest.name.evident):
             return None
         pin = citation.sites[0].pin
-        anywhere = (self._of_name(citation, each._replace(pin=pin or each.pin)) for each in self._mentions.everywhere)
+        named = (each._replace(pin=pin) if pin else each for each in self._mentions.everywhere)
+        anywhere = (self._of_name(citation, each) for each in named)
         return next((each for each in chain([nearest], targets, anywhere) if _defines(each.source, name.text)), None)
 
     def _of_name(self, citation: Citation, name: FileName) -> Target:

@@ -51,9 +51,9 @@ class Citation:
     files: tuple[FileName, ...]
     # A citation of a file that is not here needs no cues, so they are read on demand.
     read_cues: Callable[[], Cues]
+    # Whether it reports a number, as in "was at :12", and so cannot be wrong. Few verdicts need to ask.
+    is_record: Callable[[], bool]
     approximate: bool = False
-    # It reports a number, as in "was at :12", and so cannot be wrong.
-    is_record: bool = False
     # The first lines of the other items of its list, with which it shares its cues.
     listed_with: tuple[int, ...] = ()
 
@@ -92,7 +92,7 @@ def find_citations(document: Document) -> tuple[list[Citation], Mentions]:
         for index, each in enumerate(written):
             neighbours = [other.reference for other in written[max(0, index - 1) : index + 2]]
             cues = partial(_cues, shared, index, each)
-            record = is_record(document, each.passage, each.reference, neighbours)
+            record = partial(is_record, document, each.passage, each.reference, neighbours)
             citations += _citations(document, each, mentions, cues, record)
     return citations, mentions
 
@@ -168,7 +168,7 @@ def _cues(shared: PassageCues, index: int, written: _Written) -> Cues:
 
 
 def _citations(
-    document: Document, written: _Written, mentions: Mentions, cues: Callable[[], Cues], record: bool
+    document: Document, written: _Written, mentions: Mentions, cues: Callable[[], Cues], record: Callable[[], bool]
 ) -> list[Citation]:
     reference, echo = written.reference, written.echo
     shown = echo or reference
@@ -195,7 +195,7 @@ def _citations(
                 read_cues=cues,
                 approximate=shown.approximate,
                 # In 120-35 the end is short for something, and we would not write it back the same way.
-                is_record=record or end < start,
+                is_record=record if start <= end else lambda: True,
                 listed_with=tuple(int(other.first.text) for other in others),
             )
         )
