@@ -79,7 +79,7 @@ def _find_anywhere(text: str, source: Source) -> list[Place]:
     return sorted(found, key=lambda each: each.start)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def _longest_word(text: str) -> str:
     return max(tokens(text), key=len, default="")
 

@@ -67,7 +67,8 @@ def sentence_around(text: str, passage: Passage, start: int, end: int) -> tuple[
 
 def column_title(document: Document, passage: Passage) -> str:
     """The header of the table's column in which a citation stands, if it stands in one."""
-    if not (table := passage.inside(Kind.TABLE)) or not (cell := passage.inside(Kind.CELL)):
+    table = passage.inside(Kind.TABLE) if passage.holder.kind is Kind.ROW else None
+    if not table or not (cell := passage.inside(Kind.CELL)):
         return ""
     titles = table.children[0].children
     column = bisect_left(passage.holder.children, cell.start, key=START)

@@ -86,8 +86,7 @@ def walk(parsed: Parsed, outline: Outline) -> Iterator[Definition]:
     passable = outline.containers | outline.wrappers | {"ERROR"}
     pending = [_Place(parsed.root)]
     while pending:
-        place = pending.pop()
-        parent, scope, local, member, wrapper_start = place
+        parent, scope, local, member, wrapper_start = pending.pop()
         children = parent.named_children
         for index, node in enumerate(children):
             node_type = node.type
@@ -105,7 +104,7 @@ def walk(parsed: Parsed, outline: Outline) -> Iterator[Definition]:
                 if item.body and (item.kind is not Kind.FUNCTION or is_hinted(item.body)):
                     pending.append(_Place(item.body, path, item.kind is Kind.FUNCTION, item.kind is Kind.TYPE))
             if node_type in outline.wrappers and not _is_group(node):
-                pending.append(place._replace(node=node, start=wrapper_start or _start(children, index)))
+                pending.append(_Place(node, scope, local, member, wrapper_start or _start(children, index)))
             elif not found and node_type in passable:
                 pending.append(_Place(node, scope, local, member))
             elif not found and is_hinted(node):

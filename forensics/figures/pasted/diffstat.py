@@ -1,16 +1,21 @@
 """`git diff --stat`, recomputed."""
 
+from __future__ import annotations
+
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
-from forensics.changes.model import FileChange
 from forensics.changes.patch_names import unquote
 from forensics.errors import ForensicsError
 from forensics.figures.pasted.places import AbsentError, NotOursError, is_lasting, snapshot_named
 from forensics.figures.pasted.recomputed import Result, Run
 from forensics.figures.pasted.transcripts import Line
 from forensics.messages import say
+
+if TYPE_CHECKING:
+    from forensics.changes.model import FileChange
 
 _ROW = re.compile(r"(\S[^|]*)\| +(\d{1,9})(?: [+-]*)?")
 _SUMMARY = re.compile(r"(\d{1,9}) files? changed(?:, (\d{1,9}) insertions?\(\+\))?(?:, (\d{1,9}) deletions?\(-\))?")
