@@ -126,6 +126,9 @@ def test_a_closed_stream_is_named(folder, arguments, complaint):
         ["check", "notes.md", "--format", "json=notes.md"],
         ["check", "--template", "notes.md", "--format", "markdown", "-o", "notes.md"],
         ["report", ".", ".", "notes.md", "-o", "notes.md"],
+        ["check", "--baseline", "notes.md", "-o", "notes.md"],
+        ["scan", "notes.md", "-o", "notes.md"],
+        ["scan", "--template", "notes.md", "--format", "markdown", "-o", "notes.md"],
         ["diff", "--patch", "notes.md", "-o", "notes.md"],
         ["model", "notes.md", "-o", "notes.md"],
     ],
@@ -135,6 +138,15 @@ def test_output_does_not_overwrite_what_the_user_gave_to_read(folder, arguments)
     run = folder.run(*arguments)
     assert (run.code, "would overwrite notes.md" in run.err) == (2, True)
     assert folder.read("notes.md") == STALE["notes.md"]
+
+
+@pytest.mark.parametrize("name", ["forensics.yaml", "forensics-baseline.json"])
+def test_output_does_not_overwrite_the_settings_or_the_baseline(folder, name):
+    folder.write(STALE | {"forensics.yaml": "encoding: utf-8\n"})
+    folder.run("check", "--write-baseline")
+    before = folder.read(name)
+    run = folder.run("check", "--format", "json", "-o", name)
+    assert (run.code, f"would overwrite {name}" in run.err, folder.read(name)) == (2, True, before)
 
 
 @pytest.mark.skipif(not os.access("/dev/full", os.W_OK), reason="needs /dev/full")

@@ -53,7 +53,7 @@ def command(
         raise click.UsageError("--write-baseline does not go with --diff or --retarget; run it afterwards")
     if dry_run and any(target.format_name != "text" for target in delivery.targets):
         raise click.UsageError("--diff prints a patch and no other format; without it, sarif and rdjson hold the fixes")
-    delivery.spare(documents)
+    delivery.spare(*documents)
     stdin = piped_document(documents)
     request = Request(documents, stdin, at, base, head, commit_messages, delivery.detailed, sentences=False)
     if explain:

@@ -26,11 +26,11 @@ def terminal(color: str, output: Path | None) -> Terminal:
 
 
 def spare(inputs: Iterable[str | Path | None], outputs: Iterable[Path | None]) -> None:
-    """Refuse to write over a file that the command names for reading."""
-    read = {os.path.realpath(name): name for name in inputs if name and name != "-"}
+    """Refuse to write over a file that the command reads."""
+    read = {os.path.realpath(name) for name in inputs if name and name != "-"}
     for output in outputs:
-        if output and output.is_file() and (name := read.get(os.path.realpath(output))):
-            raise ForensicsError(f"the output would overwrite {name}, which this run reads", "name another file")
+        if output and output.is_file() and os.path.realpath(output) in read:
+            raise ForensicsError(f"the output would overwrite {output}, which this run reads", "name another file")
 
 
 def emit(text: str, output: Path | None) -> None:

@@ -36,7 +36,7 @@ def command(
         head, documents = rest[0], rest[1:]
     else:
         raise click.UsageError(f"Missing argument 'B'. For one commit, give {base}^ {base}.")
-    delivery.spare(documents)
+    delivery.spare(*documents)
     request = Request(documents, piped_document(documents), None, base, head, commit_messages, detailed=True)
     with progress_line() as progress:
         review = report(workspace, request, policy, progress)

@@ -16,7 +16,7 @@ from forensics.render.formats import FORMATS, RenderOptions, render
 from forensics.render.terminal import printable
 from forensics.results import Review
 from forensics.review.gating import Policy, baseline_path
-from forensics.settings import FAIL_ON
+from forensics.settings import FAIL_ON, FILE_NAME
 from forensics.workspace import Workspace
 
 # The formats that show source excerpts or provenance, which cost time to gather.
@@ -40,8 +40,8 @@ class Delivery(NamedTuple):
     def detailed(self) -> bool:
         return bool(self.template) or any(target.format_name in _DETAILED for target in self.targets)
 
-    def spare(self, documents: Sequence[str]) -> None:
-        spare([*documents, self.template], (target.file for target in self.targets))
+    def spare(self, *inputs: str | Path | None) -> None:
+        spare(inputs, (target.file for target in self.targets))
 
 
 def _parse_formats(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> tuple[Target, ...]:
@@ -110,6 +110,7 @@ def review_options(command: Callable[..., None]) -> Callable[..., None]:
         expect(language)
         notices = (_baseline_notice(workspace, policy),) if writes else ()
         delivery = Delivery(targets, color, language, template, verbose, notices)
+        delivery.spare(template, baseline_path(workspace, policy), workspace.root / FILE_NAME)
         command(workspace=workspace, policy=policy, delivery=delivery, **given)
 
     for option in reversed(_OPTIONS):

@@ -21,6 +21,7 @@ def command(workspace: Workspace, policy: Policy, delivery: Delivery, paths: tup
       forensics scan --at d0906c3e
       forensics scan optim/apply_adam_v2 --since origin/main
     """
+    delivery.spare(*paths)
     with progress_line() as progress:
         review = scan(workspace, paths, at, policy, delivery.detailed, progress)
     deliver(review, delivery)
