@@ -47,9 +47,8 @@ def spread(
         return
     batches = _batches(list(map(size, jobs)), workers * _BATCHES_PER_WORKER)
     fork = multiprocessing.get_context("fork")
-    with ProcessPoolExecutor(
-        workers, fork, initializer=_receive, initargs=(function, jobs, Board(fork.Lock()))
-    ) as pool:
+    inherited = function, jobs, Board(fork.Lock())
+    with ProcessPoolExecutor(workers, fork, initializer=_receive, initargs=inherited) as pool:
         try:
             yield from chain.from_iterable(pool.map(_run, batches))
         except BrokenExecutor as error:

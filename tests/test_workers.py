@@ -1,8 +1,12 @@
 import os
 import subprocess
 import sys
+from contextlib import contextmanager, nullcontext
 
 import pytest
+
+from forensics.board import Board
+from tests.anchors.samples import DRAIN, POOL, padding, paragraphs
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2, reason="no workers")
 
@@ -20,3 +24,41 @@ def test_workers_end_when_their_parent_is_killed():
 
 def test_a_killed_worker_gets_a_message():
     assert "a worker process was killed" in spreading("os.kill(os.getpid(), 9)").stderr
+
+
+def test_what_one_process_posts_another_reads():
+    board = Board(nullcontext())
+    if not (child := os.fork()):
+        board.once(7, lambda: ["from the child"])
+        os._exit(0)
+    os.waitpid(child, 0)
+    assert [board.once(key, lambda: ["our own"]) for key in (7, 8)] == [["from the child"], ["our own"]]
+
+
+def test_a_full_board_keeps_its_posts_and_takes_no_more():
+    board = Board(nullcontext(), room=200)
+    assert [board.once(key, lambda key=key: str(key) * 40) for key in range(4)] == [str(key) * 40 for key in range(4)]
+    assert [board.once(key, lambda: "again") for key in range(4)] == ["0" * 40, "1" * 40, "again", "again"]
+
+
+@contextmanager
+def one_core():
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_workers_find_what_one_process_finds(repo, language):
+    notes = paragraphs("`acquire` (pool.py:10)", "`drain_idle` (pool.py:12-16)", "`RETRY_LIMIT` (pool.py:3)") * 8
+    others = {f"lib/part_{number}.py": f"LIMIT_OF_PART = {number}\n" for number in range(300)}
+    repo.commit({"pool.py": POOL} | others | {f"notes/{number}.md": notes for number in range(8)})
+    repo.commit({"pool.py": padding(2) + POOL.replace(DRAIN, ""), "net/idle.py": "class Idle:\n" + DRAIN})
+    together = repo.run("check", "--lang", language).out
+    with one_core():
+        assert repo.run("check", "--lang", language).out == together
+    assert together.count("pool.py:12-16 -> net/idle.py:2-6") == together.count("pool.py:10 -> 12") == 64
+    assert ("inside acquire" in together) is (language == "en")

@@ -1,6 +1,6 @@
 """The history signal: what the cited lines were when the number was written, and where they went."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from functools import cached_property, partial
 from typing import NamedTuple
 
@@ -32,6 +32,15 @@ class Trail(NamedTuple):
     now: Followed | None
 
 
+class _Lines(NamedTuple):
+    """Old lines, and the path that their file has now."""
+
+    blob: str | None
+    start: int
+    end: int
+    path: str | None
+
+
 class History:
     """The past of one tree. `head` is the commit that the tree is, or on which its uncommitted edits rest."""
 
@@ -39,7 +48,8 @@ class History:
         self.timeline, self.head = timeline, head
         self._tree = tree.snapshot
         self._search = Search(tree)
-        self._followed: dict[tuple[Hashable, str], Followed | None] = {}
+        self._stayed: dict[_Lines, Followed] = {}
+        self._left: dict[tuple[_Lines, str], Followed | None] = {}
         self._former: dict[str, PathIndex] = {}
         self._sources: Recent[tuple[str, str], Source] = Recent(_KEPT_BYTES)
 
@@ -74,12 +84,17 @@ class History:
 
     def trail(self, commit: str, then: Place, path: str | None) -> Trail:
         """Documents often cite the same lines. Only where they are in their own file is the same for every commit."""
-        lines = self.timeline.blob(commit, then.source.path), then.start, then.end, path
-        if (key := (lines, "")) not in self._followed and (key := (lines, commit)) not in self._followed:
-            now = self._search.whereabouts(then, path, partial(self.source_at, commit))
-            key = lines, "" if now and now.place.source.path == path else commit
-            self._followed[key] = now
-        return Trail(commit, then, self._followed[key])
+        lines = _Lines(self.timeline.blob(commit, then.source.path), then.start, then.end, path)
+        if lines in self._stayed:
+            return Trail(commit, then, self._stayed[lines])
+        if (lines, commit) in self._left:
+            return Trail(commit, then, self._left[lines, commit])
+        now = self._search.whereabouts(then, path, partial(self.source_at, commit))
+        if now and now.place.source.path == path:
+            self._stayed[lines] = now
+        else:
+            self._left[lines, commit] = now
+        return Trail(commit, then, now)
 
     def remover(self, trail: Trail) -> str | None:
         """The commit that removed the cited lines, or None if that edit is not committed."""

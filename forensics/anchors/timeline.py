@@ -7,7 +7,6 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Callable
-from contextlib import suppress
 from functools import lru_cache
 from itertools import filterfalse, islice
 from typing import NamedTuple
@@ -40,6 +39,7 @@ class Timeline:
         self._descendants: dict[str, set[str]] = {}
         self._removed: dict[tuple[str, str | None], list[str]] = {}
         self.ledger: Ledger | None = None
+        self._refused_ledger = False
         self.blob = lru_cache(maxsize=4096)(self._find_blob)
         self._tree = lru_cache(maxsize=8192)(self.read)
         self._entries = lru_cache(maxsize=64)(self._list)
@@ -98,10 +98,14 @@ class Timeline:
 
     def adopt_ledger(self, tips: list[str], most_commits: int = _SHORT_HISTORY) -> None:
         """From now on answer from a ledger of the whole history, unless the clone lacks part of it or it is large."""
-        with suppress(GitError, LimitError):
-            if not self.ledger and self._has_at_most(min(most_commits, _SHORT_HISTORY), tips):
+        if self.ledger or self._refused_ledger:
+            return
+        try:
+            if self._has_at_most(min(most_commits, _SHORT_HISTORY), tips):
                 first_parents = {commit: next(iter(each.parents), None) for commit, each in self._commits.items()}
                 self.ledger = Ledger(self.repository, first_parents)
+        except (GitError, LimitError):
+            self._refused_ledger = True
 
     def removed(self, old: str, new: str) -> list[str]:
         """The files of one commit that another lacks."""

@@ -25,6 +25,22 @@ def test_stretches_give_the_lines_of_the_whole(seed):
         assert source.count("pool.drain(timeout)") == lines.count("    pool.drain(timeout)")
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_a_search_for_a_line_and_the_index_of_all_agree(seed):
+    rng = random.Random(seed)
+    for size in (0, 1, 30, 300):
+        content = b"".join(rng.choices([*SCRAPS, "\u3000".encode(), b"\n"], k=size))
+        texts = [line.strip() for line in source_lines(content)]
+        asked_often = Source("a.txt", content)
+        for number, text in enumerate(texts, 1):
+            for source in (Source("a.txt", content), asked_often):
+                assert (source.line(number).strip(), source.texts[number]) == (text, text)
+                if text:
+                    assert source.count(text) == texts.count(text)
+                    assert source.only_line(text) == (number if texts.count(text) == 1 else None)
+        assert asked_often.texts.within(-2, size + 2) == ["", *texts]
+
+
 def test_lines_stay_with_their_function_when_a_copy_keeps_their_old_neighbours():
     body = [f"    step({number})\n" for number in range(9)]
     upload = ["def upload_the_file(path):\n", *body]
