@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 Result = TypeVar("Result")
 
 # Only the pages that are written take memory.
-_ROOM = 32 << 20
+_ROOM = 16 << 20
 # Before each post stand its key and its size.
 _HEADER = struct.Struct("qq")
 

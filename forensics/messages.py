@@ -30,8 +30,8 @@ _FORMATTER = _Counting()
 _keeps_templates = True
 
 
-def expect(language: str) -> None:
-    """Tell this process the one language that it will show. English needs no templates, which take time to keep."""
+def limit_process_to(language: str) -> None:
+    """Promise to show one language until the process ends. English needs no templates, which take time to keep."""
     global _keeps_templates
     _keeps_templates = language != "en"
 

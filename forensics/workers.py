@@ -5,8 +5,9 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from itertools import chain
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from forensics.errors import ForensicsError
@@ -48,11 +49,35 @@ def spread(
     batches = _batches(list(map(size, jobs)), workers * _BATCHES_PER_WORKER)
     fork = multiprocessing.get_context("fork")
     inherited = function, jobs, Board(fork.Lock())
-    with ProcessPoolExecutor(workers, fork, initializer=_receive, initargs=inherited) as pool:
-        try:
-            yield from chain.from_iterable(pool.map(_run, batches))
-        except BrokenExecutor as error:
-            raise ForensicsError("a worker process was killed", "the usual cause is too little memory") from error
+    pool = ProcessPoolExecutor(workers, fork, initializer=_receive, initargs=inherited)
+    try:
+        # `map` would cancel what is left from this thread, which makes the pool's own fail if a worker died too.
+        pending = [pool.submit(_run, batch) for batch in batches][::-1]
+        while pending:
+            yield from pending.pop().result()
+    except BrokenExecutor as error:
+        raise ForensicsError("a worker process was killed", "the usual cause is too little memory") from error
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def importing_meanwhile(modules: Iterable[str]) -> Iterator[None]:
+    """Fills a wait for another program with as many imports as fit, so that workers need not each make them."""
+    is_over = threading.Event()
+
+    def import_each() -> None:
+        for module in modules:
+            if not is_over.is_set():
+                import_module(module)
+
+    importer = threading.Thread(target=import_each)
+    importer.start()
+    try:
+        yield
+    finally:
+        is_over.set()
+        importer.join()
 
 
 def shared(key: Hashable, work: Callable[[], Result]) -> Result:

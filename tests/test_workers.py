@@ -26,6 +26,30 @@ def test_a_killed_worker_gets_a_message():
     assert "a worker process was killed" in spreading("os.kill(os.getpid(), 9)").stderr
 
 
+INTERRUPTED = """
+import os, signal, time
+from forensics.workers import spread
+
+def job(number):
+    if number == 0:
+        for process in (os.getppid(), os.getpid()):
+            time.sleep(0.5)
+            os.kill(process, signal.SIGINT)
+    time.sleep(30)
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+try:
+    list(spread(job, range(80)))
+except KeyboardInterrupt:
+    print("stopped")
+"""
+
+
+def test_ctrl_c_that_reaches_the_parent_first_ends_the_workers_quietly():
+    done = subprocess.run([sys.executable, "-c", INTERRUPTED], capture_output=True, text=True, timeout=60)
+    assert (done.stdout, done.stderr) == ("stopped\n", "")
+
+
 def test_what_one_process_posts_another_reads():
     board = Board(nullcontext())
     if not (child := os.fork()):

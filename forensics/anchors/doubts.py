@@ -23,7 +23,7 @@ def tempered(case: Case) -> Case | None:
         return None
     if judgement.verdict is Verdict.UNVERIFIED:
         return case
-    if (judgement.is_alarm or not is_firm) and citation.is_record():
+    if (judgement.is_alarm or not is_firm) and citation.is_record:
         return _open(case, say("the text reports this number, as an earlier or a wrong one, and does not assert it"))
     is_vouched = is_firm or (judgement.fit is Strength.LOOSE and "history" in judgement.basis)
     if (target.certain and not _is_beyond_inherited_file(case)) or is_vouched:

@@ -50,7 +50,7 @@ def follow(cited: Place, new: Source) -> Followed | None:
     first = tracker.edge(start, pairs[0], numbers[0])
     last = max(first, tracker.edge(end, pairs[-1], numbers[-1]))
     place = Place(new, first, last)
-    edited = old.texts.within(start, end + 1) != new.stripped[first : last + 1]
+    edited = old.texts.between(start, end) != new.stripped[first : last + 1]
     return Followed(place, edited)
 
 
@@ -103,7 +103,7 @@ class _Landmarks(dict[int, int]):
         if len(text) >= _DISTINCTIVE:
             return found
         old, new = self._old.texts, self._new.stripped
-        neighbours = set(old.within(line - 2, line + 3)) & set(new[max(0, found - 2) : found + 3])
+        neighbours = set(old.between(line - 2, line + 2)) & set(new[max(0, found - 2) : found + 3])
         return found if sum(map(is_substantial, neighbours)) > 1 or _is_whole_declaration(text) else 0
 
 
@@ -122,7 +122,7 @@ class _Tracker:
         for mark in sorted((above, below), key=lambda mark: abs(mark.old - line)):
             low, high, shift = min(mark.old, line), max(mark.old, line) + 1, mark.new - mark.old
             may_be = 0 < line + shift < len(new) and old[line] == new[line + shift]
-            if may_be and old.within(low, high) == new[max(0, low + shift) : high + shift]:
+            if may_be and old.between(low, high - 1) == new[max(0, low + shift) : high + shift]:
                 return line + shift
         if (above.old, below.old) not in self._gaps:
             self._gaps[above.old, below.old] = self._align_gap(above, below)
@@ -163,7 +163,7 @@ class _Tracker:
         return max((self._align(*side, bounded=False) for side in near), key=len, default={})
 
     def _align(self, old: range, new: range, bounded: bool) -> dict[int, int]:
-        was, now = self._old.texts.within(old.start, old.stop), self._new.stripped[new.start : new.stop]
+        was, now = self._old.texts.between(old.start, old.stop - 1), self._new.stripped[new.start : new.stop]
         pairs: dict[int, int] = {}
         for tag, i, i_end, j, j_end in SequenceMatcher(None, was, now).get_opcodes():
             first, last = max(i, self._cited.start - old.start), min(i_end, self._cited.end + 1 - old.start)

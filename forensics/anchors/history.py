@@ -33,9 +33,10 @@ class Trail(NamedTuple):
 
 
 class _Lines(NamedTuple):
-    """Old lines, and the path that their file has now."""
+    """Old lines, with the path that their file had then and the one that it has now."""
 
     blob: str | None
+    old_path: str
     start: int
     end: int
     path: str | None
@@ -84,7 +85,8 @@ class History:
 
     def trail(self, commit: str, then: Place, path: str | None) -> Trail:
         """Documents often cite the same lines. Only where they are in their own file is the same for every commit."""
-        lines = _Lines(self.timeline.blob(commit, then.source.path), then.start, then.end, path)
+        old_path = then.source.path
+        lines = _Lines(self.timeline.blob(commit, old_path), old_path, then.start, then.end, path)
         if lines in self._stayed:
             return Trail(commit, then, self._stayed[lines])
         if (lines, commit) in self._left:

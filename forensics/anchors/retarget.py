@@ -39,7 +39,7 @@ def retarget(documents: Sequence[Document], evidence: Evidence, old: Snapshot, n
         by_pin: dict[Token, list[tuple[Case, Case]]] = defaultdict(list)
         for case in judge.cases(document):
             pin = case.target.name.pin
-            if pin and _is_pinned_to(case, old) and not case.citation.is_record():
+            if pin and _is_pinned_to(case, old) and not case.citation.is_record:
                 by_pin[pin].append((case, _carried(case, tree, search)))
         for pin, pairs in by_pin.items():
             findings += _findings(document, pin, pairs, new, evidence)

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from forensics.anchors.squeezed import Squeezed
-from forensics.anchors.stretches import Stretches, Stripped
+from forensics.anchors.stretches import Stretches, Texts
 from forensics.anchors.words import encoded, indent, lines_holding, offsets_of
 from forensics.files import split_lines
 from forensics.snapshots.base import searchable, source_lines
@@ -18,7 +18,8 @@ from forensics.workers import shared
 if TYPE_CHECKING:
     from forensics.symbols.definitions import Definition
 
-_FEW_QUESTIONS = 30
+# An index of all lines costs about as much as this many searches.
+_SEARCHES_PER_INDEX = 30
 _LONGEST_LINE = 5000
 _LONGEST_STATEMENT = 12
 
@@ -33,7 +34,7 @@ class Source:
         if self._stretches.longest > _LONGEST_LINE:
             self.content = encoded("".join(f"{line[:_LONGEST_LINE]}\n" for line in source_lines(content)))
             self._stretches = Stretches(self.content)
-        self.texts = Stripped(self._stretches)
+        self.texts = Texts(self._stretches)
         self._found: dict[str, list[int]] = {}
         self._effort = 0
         self._only_used: set[str] = set()
@@ -61,7 +62,7 @@ class Source:
 
     @cached_property
     def stripped(self) -> list[str]:
-        """Indexed by line number."""
+        """All the `texts` at once, indexed by line number."""
         return ["", *map(str.strip, self._split())]
 
     @cached_property
@@ -139,7 +140,7 @@ class Source:
             if "counts" in vars(self) or self._effort > len(self) or not text or "\ufffd" in text:
                 return None
             holding = dict(lines_holding(text, self.content))
-            self._effort += len(holding) + len(self) // _FEW_QUESTIONS
+            self._effort += len(holding) + len(self) // _SEARCHES_PER_INDEX
             self._found[text] = [offset for offset, line in holding.items() if line.strip() == text]
         return self._found[text]
 

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from itertools import accumulate
 
 _MOST_MATCHES = 500
-_ASCII_SPACE = bytes(byte for byte in range(128) if chr(byte).isspace())
-_MARK_ENDS = bytes.maketrans(b"\n", b"\0"), _ASCII_SPACE.replace(b"\n", b"\0")
+# While the whitespace is taken out, a NUL marks the end of each line.
+_MARK_ENDS = bytes.maketrans(b"\n", b"\0")
+_DROPPED = b"\0 \t\r"
 
 
 def squeeze(text: str) -> str:
@@ -19,7 +20,7 @@ class Squeezed:
     """Some lines without their whitespace."""
 
     def __init__(self, content: bytes) -> None:
-        bare = "".join(content.translate(*_MARK_ENDS).decode(errors="replace").split()).split("\0")
+        bare = "".join(content.translate(_MARK_ENDS, _DROPPED).decode(errors="replace").split()).split("\0")
         self._text, self._ends = "".join(bare), array("L", accumulate(map(len, bare)))
 
     def find(self, pieces: Sequence[str], reach: int) -> list[tuple[int, int]]:

@@ -55,7 +55,7 @@ class Stretches:
         return lines
 
 
-class Stripped(dict[int, str]):
+class Texts(dict[int, str]):
     """Each line without the whitespace around it, by its number. Line 0 is empty."""
 
     def __init__(self, stretches: Stretches) -> None:
@@ -66,6 +66,6 @@ class Stripped(dict[int, str]):
         self.update(enumerate(map(str.strip, lines), first))
         return lines[line - first].strip()
 
-    def within(self, start: int, stop: int) -> list[str]:
-        """As a list's slice would be."""
-        return list(map(self.__getitem__, range(max(0, start), min(stop, self._stretches.length + 1))))
+    def between(self, start: int, end: int) -> list[str]:
+        """From line `start` to line `end`, as far as the file goes."""
+        return list(map(self.__getitem__, range(max(0, start), min(end, self._stretches.length) + 1)))

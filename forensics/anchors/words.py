@@ -39,7 +39,8 @@ def lines_holding(text: str, content: bytes) -> Iterator[tuple[int, str]]:
     """Each line that holds a text, after its offset."""
     sought, end = encoded(text), -1
     while (at := content.find(sought, end + 1)) >= 0:
-        start, end = content.rfind(b"\n", 0, at) + 1, content.find(b"\n", at) % (len(content) + 1)
+        start, end = content.rfind(b"\n", 0, at) + 1, content.find(b"\n", at)
+        end = len(content) if end < 0 else end
         yield start, content[start:end].decode(errors="replace")
 
 

@@ -11,7 +11,7 @@ import click
 from forensics.cli.options import color_option, file_option, store_option
 from forensics.cli.output import emit, show_error, spare, terminal
 from forensics.errors import did_you_mean
-from forensics.messages import LANGUAGES, expect
+from forensics.messages import LANGUAGES, limit_process_to
 from forensics.render.formats import FORMATS, RenderOptions, render
 from forensics.render.terminal import printable
 from forensics.results import Review
@@ -107,7 +107,7 @@ def review_options(command: Callable[..., None]) -> Callable[..., None]:
         targets = _place(given.pop("targets"), given.pop("output"))
         workspace = Workspace(store=given.pop("store"))
         color, language, template, verbose = map(given.pop, ("color", "language", "template", "verbose"))
-        expect(language)
+        limit_process_to(language)
         notices = (_baseline_notice(workspace, policy),) if writes else ()
         delivery = Delivery(targets, color, language, template, verbose, notices)
         delivery.spare(template, baseline_path(workspace, policy), workspace.root / FILE_NAME)

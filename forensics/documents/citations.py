@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from itertools import chain, groupby, islice
 from typing import NamedTuple
 
@@ -49,10 +49,9 @@ class Citation:
     sites: tuple[Site, ...]
     # Its own file, or else those that it may inherit, likeliest first.
     files: tuple[FileName, ...]
-    # A citation of a file that is not here needs no cues, so they are read on demand.
+    # A citation of a file that is not here needs neither, so they are read on demand.
     read_cues: Callable[[], Cues]
-    # Whether it reports a number, as in "was at :12", and so cannot be wrong. Few verdicts need to ask.
-    is_record: Callable[[], bool]
+    read_is_record: Callable[[], bool]
     approximate: bool = False
     # The first lines of the other items of its list, with which it shares its cues.
     listed_with: tuple[int, ...] = ()
@@ -60,6 +59,11 @@ class Citation:
     @cached_property
     def cues(self) -> Cues:
         return self.read_cues()
+
+    @property
+    def is_record(self) -> bool:
+        """Whether it reports a number, as in "was at :12", and so cannot be wrong."""
+        return self.read_is_record()
 
     def with_word_as_file(self) -> "Citation":
         """For word:12, once the word is known to be a file and so not a symbol."""
@@ -175,6 +179,8 @@ def _citations(
     files = _files(written, mentions)
     if not files:
         return []
+    if len(shown.numbers) > 1:
+        cues, record = cache(cues), cache(record)
     citations = []
     for index, numbers in enumerate(shown.numbers):
         sites = [Site(numbers, shown.path, shown.pin, written.is_target and not echo)]
@@ -195,7 +201,7 @@ def _citations(
                 read_cues=cues,
                 approximate=shown.approximate,
                 # In 120-35 the end is short for something, and we would not write it back the same way.
-                is_record=record if start <= end else lambda: True,
+                read_is_record=record if start <= end else lambda: True,
                 listed_with=tuple(int(other.first.text) for other in others),
             )
         )

@@ -72,4 +72,7 @@ def column_title(document: Document, passage: Passage) -> str:
         return ""
     titles = table.children[0].children
     column = bisect_left(passage.holder.children, cell.start, key=START)
-    return document.source(titles[column]).strip() if column < len(titles) else ""
+    if column >= len(titles):
+        return ""
+    title = titles[column]
+    return document.text[title.start : min(title.end, title.start + REACH)].strip()

@@ -11,7 +11,7 @@ from forensics.evidence import Comparison, Evidence
 from forensics.findings import Finding
 from forensics.results import Review
 from forensics.review.documents import STDIN, Reading, discover, from_tree, gather, read_named
-from forensics.review.gating import Policy, Run, conclude, has_old_debt
+from forensics.review.gating import Policy, Run, conclude, needs_sentences
 from forensics.review.outcomes import Outcomes, Progress, run_checks, silent
 from forensics.review.provenance import lasting_name, provenance
 from forensics.snapshots.base import Snapshot
@@ -43,7 +43,7 @@ class Request:
 
 def check(workspace: Workspace, request: Request, policy: Policy, progress: Progress = silent) -> Review:
     evidence = evidence_for(workspace, request)
-    if not (request.sentences or request.detailed or has_old_debt(workspace, policy)):
+    if not (request.sentences or request.detailed or needs_sentences(workspace, policy)):
         evidence = replace(evidence, sentences=False)
     reading = read_documents(request, evidence, workspace.tree)
     if not (reading.documents or reading.problems or request.commit_messages):

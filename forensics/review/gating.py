@@ -100,8 +100,8 @@ def baseline_path(workspace: Workspace, policy: Policy) -> Path:
     return workspace.inside(workspace.settings.baseline or DEFAULT_BASELINE)
 
 
-def has_old_debt(workspace: Workspace, policy: Policy) -> bool:
-    """Whether findings will be compared with earlier ones, or recorded."""
+def needs_sentences(workspace: Workspace, policy: Policy) -> bool:
+    """Old debt is told apart by them, wherever it is excused or recorded."""
     return bool(policy.since or policy.update) or baseline_path(workspace, policy).exists()
 
 

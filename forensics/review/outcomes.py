@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from importlib import import_module
 
 from forensics.anchors.judge import Judge
 from forensics.checks import anchors, arithmetic, claims, description, pasted, totals
@@ -12,7 +11,7 @@ from forensics.errors import LimitError
 from forensics.evidence import Evidence
 from forensics.findings import Finding, Outcome, Problem, Remark
 from forensics.gate.ignores import apply_ignores
-from forensics.workers import spread
+from forensics.workers import importing_meanwhile, spread
 
 Progress = Callable[[str], None]
 
@@ -103,7 +102,8 @@ def _check_each(documents: Sequence[Document], evidence: Evidence, progress: Pro
     undated: dict[str, int] = {}
     progress("checking documents")
     if is_large:
-        _prepare(judge, sum(citations.values()))
+        with importing_meanwhile(_LATE_MODULES):
+            judge.prepare(sum(citations.values()))
     results = spread(examine, ordered, work.__getitem__) if is_large else map(examine, ordered)
     for index, (findings, count) in enumerate(results):
         progress(f"checked {index + 1:,} of {len(ordered):,} documents")
@@ -111,15 +111,3 @@ def _check_each(documents: Sequence[Document], evidence: Evidence, progress: Pro
         if count:
             undated[ordered[index].path] = count
     return [*outcomes, anchors.missing_history(undated, evidence)] if undated else outcomes
-
-
-def _prepare(judge: Judge, citations: int) -> None:
-    """Imports fill the wait for git."""
-    from concurrent.futures import ThreadPoolExecutor
-
-    with ThreadPoolExecutor(1) as pool:
-        preparing = pool.submit(judge.prepare, citations)
-        for module in _LATE_MODULES:
-            if not preparing.done():
-                import_module(module)
-        preparing.result()

@@ -294,3 +294,10 @@ def test_source_with_carriage_returns_alone_is_named_and_not_judged(repo):
     assert "CR alone" in finding["observed"]
     repo.write({"pool.py": POOL, "forensics.yaml": "dated: true\n"})
     assert "CR alone" in repo.findings()[0]["observed"]
+
+
+def test_twin_files_that_are_both_gone_are_each_sought_in_their_own_language(repo):
+    notes = {"a.md": "`drain_idle` (pool.py:12-16)\n", "b.md": "`drain_idle` (pool.rb:12-16)\n"}
+    repo.commit({"pool.py": POOL, "pool.rb": POOL} | notes)
+    repo.commit({"pool.py": None, "pool.rb": None, "idle.rb": "class Idle:\n" + DRAIN})
+    assert verdicts(repo) == ["refuted", "2-6 safe"]

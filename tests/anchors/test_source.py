@@ -38,7 +38,7 @@ def test_a_search_for_a_line_and_the_index_of_all_agree(seed):
                 if text:
                     assert source.count(text) == texts.count(text)
                     assert source.only_line(text) == (number if texts.count(text) == 1 else None)
-        assert asked_often.texts.within(-2, size + 2) == ["", *texts]
+        assert asked_often.texts.between(-2, size + 2) == ["", *texts]
 
 
 def test_lines_stay_with_their_function_when_a_copy_keeps_their_old_neighbours():
