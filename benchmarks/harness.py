@@ -88,11 +88,13 @@ def memory_together(command: Command) -> float | None:
     """The peak in MB of a command and all that it starts, shared pages counted once. This run is not timed."""
     if sys.platform != "linux":
         return None
-    peak = 0
+    peak = last = 0
     silent = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
     with subprocess.Popen(command.arguments, cwd=command.cwd, **silent) as process:
         while process.poll() is None:
-            peak = max(peak, _kilobytes(process.pid))
+            # A process that is starting git shows twice for an instant, so a figure must last two samples.
+            before, last = last, _kilobytes(process.pid)
+            peak = max(peak, min(before, last))
             time.sleep(0.01)
     return peak / _MEMORY_UNITS_PER_MB
 
