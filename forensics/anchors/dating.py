@@ -17,7 +17,8 @@ from forensics.documents.citations import Citation
 from forensics.documents.document import Document
 from forensics.documents.filenames import base_name
 
-_DIGITS = re.compile(r"[0-9]+")
+# Spelt so that the search skips ahead to a digit.
+_DIGITS = re.compile(r"[0-9][0-9]*+")
 _MORE_DIGITS = re.compile(r"[-–]?[0-9]")
 # Each citation of a line is sought in all of it, so a line far longer than any paragraph is not dated.
 _LONGEST_LINE = 20_000

@@ -76,12 +76,14 @@ _NAME = re.compile(rf"{_KEYWORDS}[.#]?({_IDENTIFIER}(?:(?:\.|::|->|#|:|-){_IDENT
 _TYPE_ARGUMENTS = re.compile(r"(?<=\w)(?:<[^<>]*>|\[[^\[\]]*\]$)")
 # Outside backticks only what no dictionary holds is taken for a name: snake_case, camelCase, or a call.
 _PIECE = re.compile(
+    # One look rules out most characters, before each choice is tried.
+    r"(?=[`\"“「\]\w])(?:"
     r"(?P<ticks>`{1,6})(?P<code>[^`]{1,300})(?P=ticks)|[\"“「](?P<said>[^\"“”「」`\n]{8,200})[\"”」]|\]\([^)\s]{1,400}\)|"
     r"(?<=[-*] \*\*)(?P<bold>[a-z]{3,40})(?=\*\* ?[(（])|"
     # Plain words are passed over in one step, which spares trying each of their letters.
     r"(?<![\w./\\-])(?:(?:[A-Z]?[a-z]++|[A-Z\d]++)[.:;)]?[ ,\n]++)++|"
     r"(?<![\w./\\-])(?=\w)(?P<word>(?:\w{1,60}(?:\.|::)){0,4}(?:\w{0,60}(?:[a-z0-9]_\w|[A-Z]_[A-Z]|[a-z][A-Z])\w{0,60}"
-    r"(?:\(\))?|\w{1,60}\(\)))(?![\w/-]|\.\w)",
+    r"(?:\(\))?|\w{1,60}\(\)))(?![\w/-]|\.\w))",
     re.ASCII,
 )
 _COMMA = re.compile(r"[,，]\s*")

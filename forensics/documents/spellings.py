@@ -61,7 +61,8 @@ _COLUMN = re.compile(r":\d{1,3}(?!\d)")
 _SYMBOL_BEFORE = re.compile(r"(?:::|#|:)(?:[A-Za-z_]\w*(?:::|\.))*$")
 _WORD = re.compile(r"[A-Z]\w*[a-z]\w*|[a-z_]\w*[A-Z_]\w*|[A-Z_]{4,}|.*[./\\].*[A-Za-z].*|.*[A-Za-z].*/.*\d")
 _ENDS_IN_COMMIT = re.compile(rf"(?:^|[/@{CJK}])({COMMIT})/?$")
-_HEX = re.compile("[0-9a-f]{7}")
+# Its first digit stands apart, so that the search skips ahead.
+_HEX = re.compile("[0-9a-f][0-9a-f]{6}")
 _COMMIT_BEFORE_PATH = re.compile(rf"(?<![\w-])({COMMIT})(?::|`? ?(?:的|中的?|里的?|'s) ?`?)$", re.ASCII)
 _COMMIT_BEFORE = re.compile(
     rf"(?<![\w-])({COMMIT})/?`?[ ,，(（]*(?:快照)?(?:[的是里中为在于均起] ?){{0,3}}`?$", re.ASCII

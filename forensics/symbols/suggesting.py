@@ -10,6 +10,7 @@ _DEFINING = {
     "python": r"\b(?:def|class|type)\s+\0|(?:^|[;:])[\s(]*(?:\*?\w+,\s*)*\0(?:\s*:|[\w\s,)*]*=(?!=))",
     "rust": r"\b(?:fn|struct|enum|union|trait|type|const|static|mut|mod|macro_rules!)\s+(?:r#)?\0|\b(?:impl|for)\b.*\0|"
     r"(?:^|[{,\]])\s*(?:pub(?:\(.*\))?\s+)?(?:r#)?\0\s*(?:[,({=}/]|:(?!:)|$)",
+    "markdown": r"\0[\s#]*$",
 }
 _LONGEST_LINE = 300
 

@@ -20,6 +20,9 @@ from forensics.symbols.suggesting import may_define
         ("a.rs", "enum A { drain, fill }", True),
         ("a.rs", "    pool.drain();", False),
         ("a.rs", "    drain::new()", False),
+        ("a.md", "## Pool.drain ##", True),
+        ("a.md", "drain", True),
+        ("a.md", "We drain the pool.", False),
         ("a.cpp", "    pool.drain();", True),
     ],
 )
