@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from forensics.anchors.recent import Recent
 from forensics.anchors.timeline import Timeline
-from forensics.anchors.words import encoded, likeness, tokens
+from forensics.anchors.words import encoded, likeness, lines_holding, tokens
 from forensics.documents.base import stated_base
 from forensics.documents.citations import Citation
 from forensics.documents.document import Document
@@ -95,11 +95,7 @@ class _Version:
         return sorted(line for line in lost if len(line) <= _LONGEST_LINE)
 
     def _holding(self, piece: str) -> Iterator[bytes]:
-        """Each line that holds a text."""
-        content, sought, end = self.content, encoded(piece), 0
-        while 0 <= (at := content.find(sought, end + 1)) < len(content) - 1:
-            start, end = content.rfind(b"\n", 0, at) + 1, content.find(b"\n", at)
-            yield content[start:end]
+        return (line for _, line in lines_holding(piece, self.content))
 
 
 def _letters(content: bytes) -> bytes:

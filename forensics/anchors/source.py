@@ -141,7 +141,7 @@ class Source:
                 return None
             holding = dict(lines_holding(text, self.content))
             self._effort += len(holding) + len(self) // _SEARCHES_PER_INDEX
-            self._found[text] = [offset for offset, line in holding.items() if line.strip() == text]
+            self._found[text] = [at for at, line in holding.items() if line.decode(errors="replace").strip() == text]
         return self._found[text]
 
     def has(self, text: str) -> bool:

@@ -35,13 +35,13 @@ def offsets_of(word: str, content: bytes) -> Iterator[int]:
             yield at
 
 
-def lines_holding(text: str, content: bytes) -> Iterator[tuple[int, str]]:
+def lines_holding(text: str, content: bytes) -> Iterator[tuple[int, bytes]]:
     """Each line that holds a text, after its offset."""
     sought, end = encoded(text), -1
     while (at := content.find(sought, end + 1)) >= 0:
         start, end = content.rfind(b"\n", 0, at) + 1, content.find(b"\n", at)
         end = len(content) if end < 0 else end
-        yield start, content[start:end].decode(errors="replace")
+        yield start, content[start:end]
 
 
 def first_line_with(word: str, text: str) -> int | None:
