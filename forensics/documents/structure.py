@@ -65,8 +65,6 @@ _KINDS = {
 _INLINE_KINDS = {"Code": Kind.CODE, "InlineHtml": Kind.HTML}
 _NESTING = (Kind.QUOTE, Kind.LIST, Kind.ITEM, Kind.IMAGE, Kind.STRUCK)
 _DEEPEST = 40
-# Half of all code spans. They can hold no citation, command or comment, so they are left out of the tree.
-_BARE_NAME = re.compile(r"[A-Za-z_./()-]++")
 _NOT_ASCII = re.compile(rb"([\x80-\xff][\x80-\xff]*+)")
 _OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH
 # Found here, because the parser would take the text between any two rules for front matter.
@@ -118,8 +116,8 @@ def _grow(root: Element, events: Iterable[tuple[Any, Any]]) -> list[Element]:
             parent.children.append(element)
             stack.append(element)
             code = [] if name == "CodeBlock" else None
-        elif (kind := _INLINE_KINDS.get(*event)) and not _BARE_NAME.fullmatch(span := event.get("Code", "")):
-            element = Element(kind, place["start"], place["end"], "", span, [])
+        elif kind := _INLINE_KINDS.get(*event):
+            element = Element(kind, place["start"], place["end"], "", event.get("Code", ""), [])
             elements.append(element)
             stack[-1].children.append(element)
     return elements

@@ -85,9 +85,9 @@ def test_a_document_from_outside_is_read_when_the_user_names_it(repo, tmp_path):
 
 
 def test_what_nests_without_end_is_still_read():
-    document = Document("a.md", "> - " * 5000 + "`deep.py:3`")
+    document = Document("a.md", "> - " * 5000 + "`deep`")
     chain = document.enclosing(len(document.text) - 2)
-    assert (len(chain) < 50, chain[-1].code) == (True, "deep.py:3")
+    assert (len(chain) < 50, chain[-1].code) == (True, "deep")
 
 
 @pytest.mark.parametrize("kind", ["repo", "folder"])
