@@ -131,6 +131,21 @@ class Dating:
 
     def writings(self, citation: Citation) -> Iterator[Writing]:
         """The citation's numbers with the commit that wrote them, and then those that they replaced, latest first."""
+        if self._only_commit:
+            return iter([Writing(self._only_commit, citation.start, citation.end)])
+        return self._traced(citation)
+
+    @cached_property
+    def _only_commit(self) -> str | None:
+        """Most notes are committed whole and never touched again, and then no number needs tracing."""
+        timeline, path, tip = self._timeline, self._document.path, self._tips[0]
+        if self._version(tip, path) is not self._current or self._document.longest_line > _LONGEST_LINE:
+            return None
+        blob = timeline.blob(tip, path)
+        added = timeline.earliest(tip, lambda commit: timeline.blob(commit, path) == blob)
+        return None if any(self._names(path, parent, added) for parent in timeline.parents(added)) else added
+
+    def _traced(self, citation: Citation) -> Iterator[Writing]:
         site, text = citation.sites[0], self._document.text
         first, last = site.numbers
         at = self._document.location(first.offset)
@@ -174,17 +189,20 @@ class Dating:
     def _carry_back(
         self, spot: _Spot, spelling: _Spelling, version: _Version, path: str, commit: str | None, parents: list[str]
     ) -> tuple[str, str, _Spot] | None:
-        """The same citation in a parent, under this name or that of a document which the commit removed."""
+        """The same citation in a parent."""
         for parent in parents:
-            names = [path]
-            if commit and not self._timeline.blob(parent, path):
-                removed = self._timeline.removed(parent, commit)
-                alike = [name for name in removed if name.endswith((".md", ".mdx", ".markdown", base_name(path)))]
-                names = sorted(alike, key=lambda name: base_name(name) != base_name(path))[:_MOST_RENAMED]
-            for name in names:
+            for name in self._names(path, parent, commit) if commit else [path]:
                 if (old := self._version(parent, name)) and (found := _same_citation(spot, spelling, version, old)):
                     return parent, name, found
         return None
+
+    def _names(self, path: str, parent: str, commit: str) -> list[str]:
+        """What a commit's document may be called in a parent: the same, or as one that the commit removed."""
+        if self._timeline.blob(parent, path):
+            return [path]
+        removed = self._timeline.removed(parent, commit)
+        alike = [name for name in removed if name.endswith((".md", ".mdx", ".markdown", base_name(path)))]
+        return sorted(alike, key=lambda name: base_name(name) != base_name(path))[:_MOST_RENAMED]
 
     def _origin(self, start: str, path: str, line: str) -> str:
         """The commit that wrote a line. Its twins must match too, for a renumbering can turn one into another."""

@@ -41,9 +41,10 @@ def follow(cited: Place, new: Source) -> Followed | None:
     if cited.lines == new.between(start, end) and _has_same_surroundings(cited, new):
         return Followed(Place(new, start, end), edited=False)
     tracker = _Tracker(cited, new)
-    numbers = _sample(cited)
-    if (found := tracker.line(numbers[0])) and (moved := _if_intact(cited, new, found - numbers[0])):
+    lead = next(_sample(cited), start)
+    if (found := tracker.line(lead)) and (moved := _if_intact(cited, new, found - lead)):
         return Followed(moved, edited=False)
+    numbers = list(_sample(cited)) or [start]
     pairs = _main_run([_Pair(line, found) for line in numbers if (found := tracker.line(line))], cited.length)
     if not pairs or len(pairs) < _SURVIVING_SHARE * len(numbers):
         return None
@@ -64,12 +65,12 @@ def _has_same_surroundings(cited: Place, new: Source) -> bool:
     return old.between(start, end) == new.between(start, end)
 
 
-def _sample(cited: Place) -> list[int]:
+def _sample(cited: Place) -> Iterator[int]:
     """The lines that stand for a range: those with content, and of a long range those near its two ends."""
     everything = range(cited.start, cited.end + 1)
     half = _SAMPLED_LINES // 2
     ends = everything if len(everything) <= _SAMPLED_LINES else [*everything[:half], *everything[-half:]]
-    return [line for line in ends if is_substantial(cited.source.texts[line])] or [cited.start]
+    return (line for line in ends if is_substantial(cited.source.texts[line]))
 
 
 def _main_run(pairs: list[_Pair], length: int) -> list[_Pair]:

@@ -7,7 +7,7 @@ from forensics.anchors.signals import SLIP, Objection, Strength, Support, streng
 from forensics.anchors.source import Place
 from forensics.anchors.words import is_substantial
 from forensics.documents.citations import Citation
-from forensics.documents.cues import Bond, has_subject
+from forensics.documents.cues import Bond, Cues, Role, has_subject
 
 
 @lru_cache(maxsize=64)
@@ -55,10 +55,10 @@ def objection(citation: Citation, place: Place, found: Support | None) -> Object
     is_named_here = strength(found) >= Strength.COVERED
     if against and (against.differs or (against.conclusive and not is_named_here) or is_unsupported):
         return against
-    subject = symbol.subject(cues.names)
-    if is_unsupported and cues.is_use:
+    subject, role = symbol.subject(cues.names), cues.read_role() if is_unsupported else None
+    if role is Role.USE:
         return symbol.use_objection(subject, place) if subject else _slip(citation, place)
-    if is_unsupported and cues.is_topic and not subject:
+    if role is Role.TOPIC and not subject:
         return _slip(citation, place) or (None if found else symbol.topic_objection(cues, place))
     if is_unsupported or _misses_subject(citation, place, found):
         # A fragment is often retold, so one that is nowhere does not rule out a slip.
@@ -91,12 +91,17 @@ def _slip(citation: Citation, place: Place) -> Objection | None:
     near = []
     for line in range(max(1, place.start - SLIP), min(place.start + SLIP, len(source)) + 1):
         beside = Place(source, line, line)
-        if line not in citation.listed_with and (found := literal_support(citation, beside)):
-            is_quoted = quote.is_quoted_whole(cues, beside) or quote.is_quoted_value(cues, beside)
-            is_whole = is_quoted and not source.is_one_statement(line, place.start)
-            if found.strength >= Strength.LOOSE and (is_empty or is_whole):
-                near.append(Objection(found.signal, beside, found.observed))
+        if line in citation.listed_with or not (is_empty or _is_quoted_apart(cues, beside, place)):
+            continue
+        if (found := literal_support(citation, beside)) and found.strength >= Strength.LOOSE:
+            near.append(Objection(found.signal, beside, found.observed))
     return near[0] if len(near) == 1 else None
+
+
+def _is_quoted_apart(cues: Cues, beside: Place, place: Place) -> bool:
+    """Whether a line, or its value, is quoted, and is no part of the cited line's statement."""
+    is_quoted = quote.is_quoted_whole(cues, beside) or quote.is_quoted_value(cues, beside)
+    return is_quoted and not place.source.is_one_statement(beside.start, place.start)
 
 
 def _misses_subject(citation: Citation, place: Place, found: Support | None) -> bool:

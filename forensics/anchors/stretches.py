@@ -26,11 +26,13 @@ class Stretches:
 
     def between(self, start: int, end: int) -> list[str]:
         """From line `start` to line `end`, as far as the file goes."""
+        if start > end or start > self.length:
+            return []
         index = bisect_right(self._before, start - 1) - 1
-        found: list[str] = []
-        while (before := self._before[index]) < min(end, self.length):
-            found += (self._lines.get(index) or self._read(index))[max(0, start - 1 - before) : end - before]
-            index += 1
+        before = self._before[index]
+        found = (self._lines.get(index) or self._read(index))[start - 1 - before : end - before]
+        while (before := self._before[index := index + 1]) < end and before < self.length:
+            found += (self._lines.get(index) or self._read(index))[: end - before]
         return found
 
     def around(self, line: int) -> tuple[int, list[str]]:

@@ -2,9 +2,9 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
-from enum import IntEnum
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Iterator, Sequence
+from enum import Enum, IntEnum, auto
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 from forensics.documents import wording
@@ -32,15 +32,22 @@ class Cue(NamedTuple):
     bond: Bond
 
 
+class Role(Enum):
+    """What a sentence makes of its first name."""
+
+    # It says that the name is used on the cited lines, rather than defined.
+    USE = auto()
+    # It is about its one name, though no word ties that to the citation.
+    TOPIC = auto()
+
+
 class Cues(NamedTuple):
     # Likeliest first. A name's parts are joined by dots, whatever the document used.
     names: tuple[Cue, ...] = ()
     fragments: tuple[Cue, ...] = ()
     block: Block | None = None
-    # The sentence is about its one name, though no word ties that to the citation.
-    is_topic: bool = False
-    # It says that the first name is used there, rather than defined.
-    is_use: bool = False
+    # It matters only where no cue fits, so it is read on demand.
+    read_role: Callable[[], Role | None] = lambda: None
 
 
 class Extent(NamedTuple):
@@ -144,10 +151,17 @@ class PassageCues:
         block = block_beside(document, passage, extent.first, extent.last, alone, last)
         if alone and not ranked:
             names = _named_by_heading(document, passage, extent)
-        piece = self._piece_of(names[0], extent) if names else None
-        is_sole = piece and len(names) == 1 and not fragments and not block
-        is_topic = bool(piece and is_sole and self._is_topic(piece, index, passage))
-        return Cues(names, fragments, block, is_topic, is_use=bool(piece and _is_use(text, piece)))
+        if not names:
+            return Cues(names, fragments, block)
+        is_sole = len(names) == 1 and not fragments and not block
+        return Cues(names, fragments, block, partial(self._role, names[0], is_sole, index, passage))
+
+    def _role(self, name: Cue, is_sole: bool, index: int, passage: Passage) -> Role | None:
+        if not (piece := self._piece_of(name, self._extents[index])):
+            return None
+        if _is_use(self._document.text, piece):
+            return Role.USE
+        return Role.TOPIC if is_sole and self._is_topic(piece, index, passage) else None
 
     def _piece_of(self, name: Cue, extent: Extent) -> _Piece | None:
         """Where the text has a name, nearest to the reference."""

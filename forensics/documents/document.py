@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from operator import sub
 
 from forensics.documents.structure import START, Element, Kind, parse_structure
 from forensics.findings import Location
@@ -26,6 +27,10 @@ class Document:
     @cached_property
     def line_starts(self) -> list[int]:
         return [0, *map(re.Match.end, re.finditer("\n", self.text))]
+
+    @property
+    def longest_line(self) -> int:
+        return max(map(sub, [*self.line_starts[1:], len(self.text) + 1], self.line_starts)) - 1
 
     def location(self, offset: int) -> Location:
         line = bisect_right(self.line_starts, offset)

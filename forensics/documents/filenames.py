@@ -57,8 +57,8 @@ def base_name(path: str) -> str:
 
 def path_before(text: str, end: int) -> Token:
     """The path-like word that ends at `end`, without the prose that is glued to its front. It may be empty."""
-    backwards = text[max(0, end - LONGEST_PATH) : end][::-1]
-    found = _BACKWARD_PATH.match(backwards)
+    reach = max(0, end - LONGEST_PATH)
+    found = _BACKWARD_PATH.match(text[max(reach, text.rfind(" ", reach, end)) : end][::-1])
     word = found[0][::-1] if found else ""
     if word[1:2] == ":" and word[2:3] not in ("/", "\\"):
         word = word[2:]

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from itertools import accumulate
-from operator import attrgetter, sub
+from operator import attrgetter
 from typing import Any
 
 import pyromark
@@ -65,7 +65,9 @@ _KINDS = {
 _INLINE_KINDS = {"Code": Kind.CODE, "InlineHtml": Kind.HTML}
 _NESTING = (Kind.QUOTE, Kind.LIST, Kind.ITEM, Kind.IMAGE, Kind.STRUCK)
 _DEEPEST = 40
-_NOT_ASCII = re.compile(rb"([\x80-\xff][\x80-\xff]*+)")
+# In UTF-8 a byte is a whole character, continues one, or begins one. A literal is sought far faster than a range.
+_BYTE_ROLES = b"w" * 0x80 + b"c" * 0x40 + b"b" * 0x40
+_NOT_ASCII = re.compile(rb"b[bc]*+")
 _OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH
 # Found here, because the parser would take the text between any two rules for front matter.
 _FRONT_MATTER = re.compile(r"---[ \t]*+\n(?![ \t]*+\n).*?^(?:---|\.\.\.)[ \t]*+$", re.DOTALL | re.MULTILINE)
@@ -129,9 +131,9 @@ def _info(details: dict[str, Any]) -> str:
 
 def _count_characters(elements: list[Element], content: bytes) -> None:
     """The parser counts bytes. An element begins and ends beside ASCII, and so never inside a run of other text."""
-    runs = _NOT_ASCII.split(content)
-    ends = list(accumulate(map(len, runs)))
-    surplus = [0, *map(sub, ends, accumulate(map(len, map(bytes.decode, runs))))]
+    runs = list(_NOT_ASCII.finditer(content.translate(_BYTE_ROLES)))
+    ends = [run.end() for run in runs]
+    surplus = [0, *accumulate(run[0].count(b"c") for run in runs)]
     for each in elements:
         each.start -= surplus[bisect_right(ends, each.start)]
         each.end -= surplus[bisect_right(ends, each.end)]
