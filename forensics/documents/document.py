@@ -5,7 +5,6 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from operator import sub
 
 from forensics.documents.structure import START, Element, Kind, parse_structure
 from forensics.findings import Location
@@ -30,7 +29,7 @@ class Document:
 
     @property
     def longest_line(self) -> int:
-        return max(map(sub, [*self.line_starts[1:], len(self.text) + 1], self.line_starts)) - 1
+        return max(map(len, self.text.split("\n")))
 
     def location(self, offset: int) -> Location:
         line = bisect_right(self.line_starts, offset)
