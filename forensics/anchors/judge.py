@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from itertools import islice
+from itertools import islice, starmap
 
 from forensics.anchors.batches import Located, Origin, judge_batches
 from forensics.anchors.case import Case, without_history
@@ -88,14 +88,14 @@ class _Hearing:
         self._earlier: list[tuple[Citation, Target, Iterator[Writing]]] = []
 
     def cases(self, citations: list[Citation]) -> list[Case]:
-        located = [found for found in map(self._locate, citations) if found]
-        cases = [each if isinstance(each, Case) else self._decide_or_batch(*each) for each in located]
+        located, cases = self._locate(citations)
+        cases += filter(None, starmap(self._decide_or_batch, located))
         if self._batches and self._dating and (history := self._judge.history):
             witnesses = self._replaced_numbers()
             heard = {origin: batch + witnesses[origin] for origin, batch in self._batches.items()}
             for origin, judged in judge_batches(history, self._dating, heard).items():
                 cases += judged[: len(self._batches[origin])]
-        kept = filter(None, (tempered(self._allow_old_side(case)) for case in cases if case))
+        kept = filter(None, (tempered(self._allow_old_side(case)) for case in cases))
         return sorted(kept, key=lambda case: case.citation.offset)
 
     def _replaced_numbers(self) -> dict[Origin, list[Located]]:
@@ -123,19 +123,23 @@ class _Hearing:
             return None
         return Dating(judge.history.timeline, judge.tips, self._document, self._settings.encoding)
 
-    def _locate(self, citation: Citation) -> Located | Case | None:
-        """A case is one that needs no history. None is for what turns out to be no citation."""
-        try:
-            locator = self._locator(self._judge.trees.main)
-            citation = locator.settled(citation)
-            target = locator.target(citation)
-            if target and target.source and target.pinned:
-                return self._where_pinned(citation, target)
-        except GitError:
-            raise
-        except ForensicsError as error:
-            return Case(citation, Target(citation.files[0], None), Judgement(Verdict.UNVERIFIED, error.message))
-        return (citation, target) if target else None
+    def _locate(self, citations: list[Citation]) -> tuple[list[Located], list[Case]]:
+        """The citations with their files, and apart from them the cases that need no history."""
+        located, decided, locator = [], [], self._locator(self._judge.trees.main)
+        for citation in citations:
+            try:
+                citation = locator.settled(citation)
+                target = locator.target(citation)
+                if target and target.source and target.pinned:
+                    decided.append(self._where_pinned(citation, target))
+                elif target:
+                    located.append((citation, target))
+            except GitError:
+                raise
+            except ForensicsError as error:
+                unreadable = Judgement(Verdict.UNVERIFIED, error.message)
+                decided.append(Case(citation, Target(citation.files[0], None), unreadable))
+        return located, decided
 
     def _decide_or_batch(self, citation: Citation, target: Target) -> Case | None:
         if not target.tree or target.pinned or not self._dating or not (history := self._judge.history):
