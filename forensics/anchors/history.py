@@ -12,7 +12,7 @@ from forensics.anchors.source import Place, Source
 from forensics.anchors.timeline import Timeline
 from forensics.anchors.trees import Tree
 from forensics.errors import LimitError
-from forensics.snapshots.base import MissingFileError
+from forensics.snapshots.base import MissingFileError, searchable
 from forensics.snapshots.commit import Commit
 
 # Old content that a partial clone lacks, or that is too large.
@@ -56,7 +56,7 @@ class History:
 
     def source_at(self, commit: str, path: str) -> Source | None:
         blob = self.timeline.blob(commit, path)
-        return self._sources.get((blob, path), lambda: Source(path, self.timeline.read(blob))) if blob else None
+        return self._sources.get((blob, path), lambda: _as_shown(path, self.timeline.read(blob))) if blob else None
 
     def former_files(self, commit: str) -> PathIndex:
         """The files of a commit that the tree no longer has."""
@@ -132,3 +132,9 @@ class History:
         if isinstance(self._tree, Commit):
             return []
         return [path for path in Commit(self.timeline.repository, self.head).files if path not in self._tree.files]
+
+
+def _as_shown(path: str, content: bytes) -> Source:
+    """An old version, with the lines that whoever cited it saw in an editor."""
+    source = Source(path, content)
+    return Source(path, searchable(content).replace(b"\r", b"\n")) if source.has_cr_line_ends else source

@@ -48,6 +48,11 @@ class Source:
         """An empty file is still a file."""
         return True
 
+    @property
+    def has_cr_line_ends(self) -> bool:
+        """Whether its lines end in a carriage return alone, which makes them one."""
+        return len(self) == 1 and "\r" in self.line(1)
+
     def line(self, number: int) -> str:
         first, lines = self._stretches.around(number)
         return lines[number - first]

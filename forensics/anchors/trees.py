@@ -27,7 +27,7 @@ class Tree:
     def open(self, path: str) -> Source:
         if path not in self._sources:
             source = Source(path, self.snapshot.read(path))
-            if b"\r" in source.content and len(source) == 1 and "\r" in source.line(1):
+            if source.has_cr_line_ends:
                 raise MissingFileError(f"{path} ends its lines with CR alone, so git sees one line")
             self._sources[path] = source
         return self._sources[path]

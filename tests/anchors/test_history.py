@@ -301,3 +301,32 @@ def test_twin_files_that_are_both_gone_are_each_sought_in_their_own_language(rep
     repo.commit({"pool.py": POOL, "pool.rb": POOL} | notes)
     repo.commit({"pool.py": None, "pool.rb": None, "idle.rb": "class Idle:\n" + DRAIN})
     assert verdicts(repo) == ["refuted", "2-6 safe"]
+
+
+def test_an_old_version_with_carriage_returns_alone_is_read_as_its_editor_showed_it(repo):
+    cases = {"`drain_idle` (pool.py:12)": "17 safe", "It is emptied at pool.py:15.": "20 unsafe"}
+    repo.commit({"pool.py": POOL.replace("\n", "\r"), "notes.md": paragraphs(*cases)})
+    repo.commit({"pool.py": padding(5) + POOL})
+    assert_verdicts(repo, cases)
+
+
+@pytest.mark.parametrize("later", ["untouched", "renamed", "edited and reverted", "extended"])
+def test_a_document_keeps_the_date_of_its_first_commit(repo, later):
+    notes = "It is emptied at pool.py:15.\n"
+    first = repo.commit({"pool.py": POOL, "notes.md": notes})
+    repo.commit({"pool.py": padding(5) + POOL})
+    if later == "renamed":
+        repo.commit({"notes.md": None, "docs/pool.md": notes})
+    elif later != "untouched":
+        repo.commit({"notes.md": notes + "\nThat is all.\n"})
+    if later == "edited and reverted":
+        repo.commit({"notes.md": notes})
+    assert verdicts(repo) == ["20 unsafe"]
+    assert first[:8] in repo.findings()[0]["observed"]
+
+
+def test_a_line_too_long_to_date_leaves_the_others_dated(repo):
+    cases = {"It is emptied at pool.py:15.": "20 unsafe", "word " * 4000 + "and so pool.py:15.": "unverified"}
+    repo.commit({"pool.py": POOL, "notes.md": paragraphs(*cases)})
+    repo.commit({"pool.py": padding(5) + POOL})
+    assert_verdicts(repo, cases)
