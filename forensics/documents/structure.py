@@ -104,25 +104,26 @@ def _grow(root: Element, events: Iterable[tuple[Any, Any]]) -> list[Element]:
             if code is not None:
                 closed.code, code = "".join(code), None
         elif "Start" in event:
-            tag, parent = event["Start"], stack[-1]
-            name, details = (tag, None) if type(tag) is str else tag.popitem()
-            kind = _KINDS.get(name)
-            # Every look-up walks down the tree, so what nests without end adds no levels. Its content is still read.
-            if not kind or (len(stack) > _DEEPEST and kind in _NESTING):
-                stack.append(parent)
-                continue
-            element = Element(
-                kind, place["start"], place["end"], _info(details) if type(details) is dict else "", "", []
-            )
-            elements.append(element)
-            parent.children.append(element)
-            stack.append(element)
-            code = [] if name == "CodeBlock" else None
+            element = _opened(event["Start"], place, depth=len(stack))
+            if element:
+                elements.append(element)
+                stack[-1].children.append(element)
+                code = [] if element.kind is Kind.CODE_BLOCK else None
+            stack.append(element or stack[-1])
         elif kind := _INLINE_KINDS.get(*event):
             element = Element(kind, place["start"], place["end"], "", event.get("Code", ""), [])
             elements.append(element)
             stack[-1].children.append(element)
     return elements
+
+
+def _opened(tag: Any, place: dict[str, int], depth: int) -> Element | None:
+    """Every look-up walks down the tree, so what nests without end adds no levels. Its content is still read."""
+    name, details = (tag, None) if type(tag) is str else tag.popitem()
+    kind = _KINDS.get(name)
+    if not kind or (depth > _DEEPEST and kind in _NESTING):
+        return None
+    return Element(kind, place["start"], place["end"], _info(details) if type(details) is dict else "", "", [])
 
 
 def _info(details: dict[str, Any]) -> str:
