@@ -140,6 +140,14 @@ def test_output_does_not_overwrite_what_the_user_gave_to_read(folder, arguments)
     assert folder.read("notes.md") == STALE["notes.md"]
 
 
+@pytest.mark.parametrize("arguments", [["check"], ["model", "notes.md"], ["report", ".", ".", "notes.md"]])
+def test_output_does_not_overwrite_a_claims_file(folder, arguments):
+    folder.write(STALE | {"notes.claims.yaml": "claims: []\n"})
+    run = folder.run(*arguments, "-o", "notes.claims.yaml")
+    assert (run.code, "would overwrite notes.claims.yaml" in run.err) == (2, True)
+    assert folder.read("notes.claims.yaml") == "claims: []\n"
+
+
 @pytest.mark.parametrize("name", ["forensics.yaml", "forensics-baseline.json"])
 def test_output_does_not_overwrite_the_settings_or_the_baseline(folder, name):
     folder.write(STALE | {"forensics.yaml": "encoding: utf-8\n"})

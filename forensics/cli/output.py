@@ -26,11 +26,15 @@ def terminal(color: str, output: Path | None) -> Terminal:
 
 
 def spare(inputs: Iterable[str | Path | None], outputs: Iterable[Path | None]) -> None:
-    """Refuse to write over a file that the command reads."""
+    """Refuse to write over a file that the command reads, or over claims, which it may come to read."""
     read = {os.path.realpath(name) for name in inputs if name and name != "-"}
-    for output in outputs:
-        if output and output.is_file() and os.path.realpath(output) in read:
-            raise ForensicsError(f"the output would overwrite {output}, which this run reads", "name another file")
+    for output in (each for each in outputs if each and each.is_file()):
+        from forensics.claims.declarations import SUFFIXES
+
+        real = os.path.realpath(output)
+        if real in read or real.endswith(SUFFIXES):
+            reason = "which this run reads" if real in read else "which holds claims"
+            raise ForensicsError(f"the output would overwrite {output}, {reason}", "name another file")
 
 
 def emit(text: str, output: Path | None) -> None:
