@@ -166,6 +166,8 @@ class Locator:
     def _in_tree(self, citation: Citation, name: FileName, tree: Tree, written: str) -> Target:
         match = self._widened(citation, name.path, tree) or self.match(tree.index, citation, written)
         target = Target(name, tree, match.paths, match.how, exact=match.exact)
+        if match.namesakes:
+            return self._or_namesake(citation, target, tree, match.namesakes)
         if match.exact and len(match.paths) < 2:
             return target
         fuller = [self.match(tree.index, citation, each).paths for each in self._fuller_paths(written)]
@@ -177,6 +179,18 @@ class Locator:
         paths = tuple(path for path in match.paths if not self._trees.is_stored(tree, path)) or match.paths
         target, spelt = target._replace(paths=paths), set(chain(*fuller)).intersection(paths)
         return self._narrowed(citation, target, tree, spelt) if len(paths) > 1 else target
+
+    def _or_namesake(self, citation: Citation, beside: Target, tree: Tree, namesakes: Sequence[str]) -> Target:
+        """A bare name means the file beside the document, unless that lacks the name or the lines that another has."""
+        source, name = tree.open(beside.paths[0]), subject(citation.cues.names)
+        lacks_name = name is not None and not source.mentions(leaf(name.text))
+        if not lacks_name and len(source) >= citation.start:
+            return beside
+        nearest = sorted(namesakes, key=lambda path: -shared_folders(path, self._document.path))[:_MOST_COMPARED]
+        fitting = [path for path in nearest if lacks_name and _has_subject(citation, tree.open(path))]
+        if len(fitting) == 1:
+            return beside._replace(paths=tuple(fitting), how=say("the match that holds what is named beside it"))
+        return beside._replace(exact=not any(len(tree.open(path)) >= citation.start for path in nearest))
 
     def _widened(self, citation: Citation, path: Token, tree: Tree) -> Match | None:
         """A file's real name may hold a space, or Chinese that was taken for the prose before it."""

@@ -23,6 +23,8 @@ class Match(NamedTuple):
     how: str = ""
     # False if a file of another project could match in the same way.
     exact: bool = True
+    # Other files with the bare name of the one beside the document.
+    namesakes: tuple[str, ...] = ()
 
 
 @lru_cache(maxsize=1024)
@@ -61,7 +63,9 @@ class PathIndex:
             return self._absolute(path)
         beside, rooted = posixpath.normpath(posixpath.join(folder, path)), posixpath.normpath(path)
         if beside in self.paths and (is_link or "/" not in rooted or rooted not in self.paths or path[0] == "."):
-            return Match((beside,), say("relative to the document") if folder else say("from the root"))
+            how = say("relative to the document") if folder else say("from the root")
+            named = self.ending_in(path) if "/" not in path and not is_link else []
+            return Match((beside,), how, namesakes=tuple(other for other in named if other != beside))
         if rooted in self.paths:
             # A bare name may mean the root's file or one nearer to the document.
             others = self.ending_in(rooted) if "/" not in rooted else []

@@ -111,3 +111,23 @@ def test_an_accent_matches_whether_or_not_it_is_composed(folder, stored, typed):
     note = normalize(typed, "`drain_idle` (src/café.py:12)\n")
     folder.write({normalize(stored, "src/café.py"): POOL, "notes.md": note})
     assert [each["verdict"] for each in folder.findings()] == ["holds"]
+
+
+@pytest.mark.parametrize("near", ["docs/", ""])
+def test_the_file_beside_a_document_yields_to_a_namesake_that_fits(repo, near):
+    cases = {
+        "`drain_idle` (pool.py:12)": "src/pool.py",
+        "`sample_pool` (pool.py:1)": f"{near}pool.py",
+        "It is emptied at pool.py:15.": "unverified",
+        "It is emptied at ./pool.py:15.": "refuted",
+        "It is emptied at pool.py:500.": "refuted",
+    }
+    sample = "def sample_pool():\n    pass\n"
+    repo.commit({"src/pool.py": POOL, f"{near}pool.py": sample, f"{near}a.md": paragraphs(*cases)})
+    assert files_meant(repo) == list(cases.values())
+
+
+def test_a_twin_elsewhere_does_not_excuse_the_file_beside_a_document(repo):
+    repo.commit({"old/pool.py": POOL, "new/pool.py": POOL, "new/a.md": "`drain_idle` (pool.py:12)\n"})
+    repo.commit({"new/pool.py": "import os\n" * 30 + POOL})
+    assert verdicts(repo) == ["42 safe"]
