@@ -19,8 +19,6 @@ from forensics.memory.evidence import ModelEvidence
 from forensics.memory.schedule import ORDERS, Schedule
 from forensics.messages import LANGUAGES
 
-_MOST_RUNS = 64
-
 
 def amount(typed: str | int, least: int = 0) -> int:
     """A count or an address, in decimal or with 0x."""
@@ -126,7 +124,7 @@ def assumption_options(command: Callable[..., int]) -> Callable[..., int]:
     def with_options(
         step: Sequence[int], ahead: Sequence[int], order: Sequence[str], chip: str | None, **given: Any
     ) -> int:
-        limits.require_within(len(step) * len(ahead) * len(order), _MOST_RUNS, "combinations of assumptions")
+        limits.require_within(len(step) * len(ahead) * len(order), limits.MODEL_RUNS, "combinations of assumptions")
         schedules = [Schedule(*assumed) for assumed in product(step, ahead, order)]
         return command(schedules=schedules, chip=None if chip is None else _find_chip(chip), **given)
 

@@ -1,4 +1,4 @@
-"""AscendC's words. The analysis knows the language only through this table."""
+"""AscendC's instructions and types, as the analysis knows them."""
 
 from dataclasses import dataclass
 from enum import Enum, auto

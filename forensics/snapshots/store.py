@@ -81,7 +81,7 @@ def _default_name(source: Snapshot) -> str:
 
 def _require_good_name(name: str) -> None:
     if not _NAME.fullmatch(name) or name in (WORKTREE, "HEAD") or name.endswith(SUFFIX):
-        hint = "give a --name of up to 80 letters, digits and . _ + @ -, other than HEAD and WORKTREE"
+        hint = "give a --name of up to 80 letters, digits and . _ + @ - between them, other than HEAD and WORKTREE"
         raise ForensicsError(f"{name!r} cannot be a snapshot's name", hint)
 
 

@@ -7,7 +7,7 @@ import pytest
 from forensics.checks.declared import check_declared
 from forensics.claims.declarations import Declaration
 from forensics.claims.loading import Claim, load
-from forensics.claims.registry import function_names
+from forensics.claims.registry import function, function_names
 from forensics.documents.document import Document
 from forensics.documents.tables import tables
 from forensics.evidence import Evidence
@@ -46,3 +46,13 @@ def test_every_function_has_an_example():
 @pytest.mark.parametrize("sample", re.findall(r"```yaml\n(.*?)```", MANUAL.text, re.DOTALL), ids=len)
 def test_every_sample_loads(sample):
     assert {type(each) for each in load([Declaration("a.yaml", sample)])} == {Claim}
+
+
+@pytest.mark.parametrize("page", ["claims.md", "model.md"])
+def test_every_signature_is_the_real_one(page):
+    """The manual says once that `at=` goes with every path."""
+    text = (CHECKOUT / "docs" / page).read_text(encoding="utf-8")
+    shown = re.findall(r"^(?:\| )?`((\w+)\([a-z][^`]*\))`", text, re.MULTILINE)
+    stated = [(usage, function(name).usage) for usage, name in shown if name in function_names()]
+    assert len(stated) > 10
+    assert [usage for usage, real in stated if usage not in (real, re.sub(r"(, \*)?, at=None", "", real))] == []
