@@ -3,30 +3,26 @@
 import codecs
 import re
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, cached_property, lru_cache
 from itertools import islice
 from typing import NamedTuple
 
+from forensics.anchors.drafts import DIGITS, LONGEST_LINE, Draft, without_numbers
+from forensics.anchors.history import History
 from forensics.anchors.recent import Recent
-from forensics.anchors.timeline import Timeline
-from forensics.anchors.words import encoded, likeness, lines_holding, tokens
+from forensics.anchors.renames import former_names
+from forensics.anchors.words import encoded, likeness, tokens
 from forensics.documents.base import stated_base
 from forensics.documents.citations import Citation
 from forensics.documents.document import Document
 from forensics.documents.filenames import base_name
+from forensics.snapshots.base import git_id
 
-# Spelt so that the search skips ahead to a digit.
-_DIGITS = re.compile(r"[0-9][0-9]*+")
 _MORE_DIGITS = re.compile(r"[-–]?[0-9]")
-# Each citation of a line is sought in all of it, so a line far longer than any paragraph is not dated.
-_LONGEST_LINE = 20_000
-_FEW_QUESTIONS = 16
 _MOST_COMPARED = 12
 _CONTEXT = 80
 _SAME_CONTEXT = 0.3
-_MOST_RENAMED = 50
 _KEPT_BYTES = 16 << 20
 
 
@@ -55,79 +51,25 @@ class _Spelling(NamedTuple):
         return self.lead + self.numbers
 
 
-class _Version:
-    """The document at some commit. It is only searched, which needs no decoding."""
-
-    def __init__(self, content: bytes) -> None:
-        self.content = b"\n%s\n" % content
-        self._twins: dict[str, list[str]] = {}
-
-    @cached_property
-    def lines(self) -> frozenset[bytes]:
-        return frozenset(self.content.split(b"\n"))
-
-    @cached_property
-    def _by_letters(self) -> dict[bytes, list[bytes]]:
-        """A search for each citation would take quadratic time in a long table."""
-        found = defaultdict(list)
-        for letters, line in zip(_letters(self.content).split(b"\n"), self.content.split(b"\n"), strict=True):
-            found[letters].append(line)
-        return found
-
-    def has(self, text: str) -> bool:
-        return encoded(text) in self.content
-
-    def twins(self, line: str) -> list[str]:
-        """The lines that differ from one in their numbers alone."""
-        wording = _wording(line)
-        if wording not in self._twins:
-            is_few = len(self._twins) < _FEW_QUESTIONS
-            alike = (
-                self._holding(max(wording.split("0"), key=len)) if is_few else self._by_letters[_letters(encoded(line))]
-            )
-            others = map(_decoded, alike)
-            self._twins[wording] = [other for other in others if other == line or _wording(other) == wording]
-        return self._twins[wording]
-
-    def lost_in(self, later: "_Version", piece: str) -> list[str]:
-        """The lines that hold a text, and that a later version lacks."""
-        lost = (_decoded(line) for line in set(self._holding(piece)) if line not in later.lines)
-        return sorted(line for line in lost if len(line) <= _LONGEST_LINE)
-
-    def _holding(self, piece: str) -> Iterator[bytes]:
-        return (line for _, line in lines_holding(piece, self.content))
-
-
-def _letters(content: bytes) -> bytes:
-    return content.translate(None, b"0123456789")
-
-
-def _decoded(content: bytes) -> str:
-    return content.decode(errors="surrogateescape")
-
-
-@lru_cache(maxsize=512)
-def _wording(line: str) -> str:
-    return _DIGITS.sub("0", line)
-
-
 @lru_cache(maxsize=64)
 def _columns(line: str) -> list[int]:
     """Where each number of a line begins."""
-    return [match.start() for match in _DIGITS.finditer(line)]
+    return [match.start() for match in DIGITS.finditer(line)]
 
 
 class Dating:
     """Dates the citations of one document. `tips` are the commits from which its text may descend."""
 
-    def __init__(self, timeline: Timeline, tips: list[str], document: Document, encoding: str) -> None:
-        self._timeline, self._document, self._encoding = timeline, document, encoding
-        self._tips = tips
-        self._current = _Version(encoded(document.text))
+    def __init__(self, history: History, tips: list[str], document: Document, encoding: str) -> None:
+        self._timeline, self._document, self._encoding = history.timeline, document, encoding
+        self._history, self._tips = history, tips
+        self._current = Draft(encoded(document.text))
         self._line = cache(document.line)
-        self._versions: Recent[str, _Version] = Recent(_KEPT_BYTES)
+        self._versions: Recent[str, Draft] = Recent(_KEPT_BYTES)
         self._origins: dict[tuple[str, str, str], str] = {}
-        self._latest: dict[tuple[str, str], str] = {}
+        self._gains: dict[tuple[str, str, str], set[bytes] | None] = {}
+        self._restorable: dict[tuple[str, str], list[str]] = {}
+        self._former_names: dict[tuple[str, str, str | None], list[str]] = {}
 
     def writings(self, citation: Citation) -> Iterator[Writing]:
         """The citation's numbers with the commit that wrote them, and then those that they replaced, latest first."""
@@ -139,11 +81,12 @@ class Dating:
     def _only_commit(self) -> str | None:
         """Most notes are committed whole and never touched again, and then no number needs tracing."""
         timeline, path, tip = self._timeline, self._document.path, self._tips[0]
-        if self._version(tip, path) is not self._current or self._document.longest_line > _LONGEST_LINE:
+        if self._version(tip, path) is not self._current or self._document.longest_line > LONGEST_LINE:
             return None
         blob = timeline.blob(tip, path)
-        added = timeline.earliest(tip, lambda commit: timeline.blob(commit, path) == blob)
-        return None if any(self._names(path, parent, added) for parent in timeline.parents(added)) else added
+        added = timeline.origin(tip, path, lambda _, parent: timeline.blob(parent, path) == blob)
+        may_be_older = any(self._names(path, parent, added) for parent in timeline.parents(added))
+        return None if may_be_older or timeline.before_undoing(added) else added
 
     def _traced(self, citation: Citation) -> Iterator[Writing]:
         site, text = citation.sites[0], self._document.text
@@ -153,7 +96,7 @@ class Dating:
         is_attached = site.path and 0 < first.offset - site.path.end <= 2
         lead = base_name(text[site.path.offset : first.offset]) if site.path and is_attached else ""
         spelling = _Spelling(text[first.offset : (last or first).end], lead)
-        start, end, parents = citation.start, citation.end, self._tips if len(spot.line) <= _LONGEST_LINE else []
+        start, end, parents = citation.start, citation.end, self._tips if len(spot.line) <= LONGEST_LINE else []
         while True:
             origin = None
             while earlier := self._carry_back(spot, spelling, version, path, origin, parents):
@@ -164,7 +107,7 @@ class Dating:
             old = self._version(parents[0], path) if parents else None
             if not old or not (twin := _twin(spot, version, old)):
                 return
-            numbers = list(islice(_DIGITS.finditer(twin.line, twin.column), 2 if last else 1))
+            numbers = list(islice(DIGITS.finditer(twin.line, twin.column), 2 if last else 1))
             if not all(0 < len(each[0].lstrip("0")) < 7 for each in numbers):
                 return
             start, end = int(numbers[0][0]), int(numbers[-1][0])
@@ -182,63 +125,81 @@ class Dating:
 
         if not base or not (tip := next(filter(states_it, self._tips), None)):
             return {}
-        stated = self._timeline.earliest(tip, states_it)
+        stated = self._timeline.origin(tip, path, lambda _, parent: states_it(parent))
         ancestor = self._timeline.near_ancestor(stated, base)
         return {stated: ancestor} if ancestor else {}
 
     def _carry_back(
-        self, spot: _Spot, spelling: _Spelling, version: _Version, path: str, commit: str | None, parents: list[str]
+        self, spot: _Spot, spelling: _Spelling, version: Draft, path: str, commit: str | None, parents: list[str]
     ) -> tuple[str, str, _Spot] | None:
         """The same citation in a parent."""
         for parent in parents:
-            for name in self._names(path, parent, commit) if commit else [path]:
+            for name in self._names(path, parent, commit):
                 if (old := self._version(parent, name)) and (found := _same_citation(spot, spelling, version, old)):
                     return parent, name, found
         return None
 
-    def _names(self, path: str, parent: str, commit: str) -> list[str]:
+    def _names(self, path: str, parent: str, commit: str | None) -> list[str]:
         """What a commit's document may be called in a parent: the same, or as one that the commit removed."""
         if self._timeline.blob(parent, path):
             return [path]
-        removed = self._timeline.removed(parent, commit)
-        alike = [name for name in removed if name.endswith((".md", ".mdx", ".markdown", base_name(path)))]
-        return sorted(alike, key=lambda name: base_name(name) != base_name(path))[:_MOST_RENAMED]
+        key = path, parent, commit
+        if key not in self._former_names:
+            blob = (
+                self._timeline.blob(commit, path) if commit else git_id(b"blob", encoded(self._document.text), parent)
+            )
+            self._former_names[key] = former_names(path, blob, self._history.removals(parent, commit))
+        return self._former_names[key]
 
     def _origin(self, start: str, path: str, line: str) -> str:
         """The commit that wrote a line. Its twins must match too, for a renumbering can turn one into another."""
-        key = start, path, _wording(line)
+        key = start, path, without_numbers(line)
         if key not in self._origins:
             version = self._version(start, path)
             twins = version.twins(line) if version else [line]
-            # Many commits have one version.
-            answers = {version: True, None: False}
+            wanted = set(map(encoded, twins))
 
-            def has_line(commit: str) -> bool:
-                old = self._version(commit, path)
-                if old and old not in answers:
-                    answers[old] = all(old.has(f"\n{twin}\n") for twin in twins)
-                return answers[old]
+            def inherits(commit: str, parent: str) -> bool:
+                gained = self._gained(commit, parent, path)
+                return gained is not None and gained.isdisjoint(wanted)
 
-            # Neighbouring lines were mostly written together, so the last answer is the best place to start.
-            latest = self._latest.get((start, path))
-            origin = self._timeline.earliest(latest if latest and has_line(latest) else start, has_line)
-            self._origins[key] = self._latest[start, path] = origin
+            origin = self._timeline.origin(start, path, inherits)
+            while restored := self._restored(origin, path, twins):
+                origin = self._timeline.origin(restored, path, inherits)
+            self._origins[key] = origin
         return self._origins[key]
 
-    def _version(self, commit: str, path: str) -> _Version | None:
+    def _gained(self, commit: str, parent: str, path: str) -> set[bytes] | None:
+        """The lines that a commit added to the document. None if the parent has no such document."""
+        key = commit, parent, path
+        if key not in self._gains:
+            new, old = self._version(commit, path), self._version(parent, path)
+            self._gains[key] = new.gained_since(old) if new and old else None
+        return self._gains[key]
+
+    def _restored(self, commit: str, path: str, lines: list[str]) -> str | None:
+        """A revert writes no number: this is an earlier commit with the lines that it put back."""
+        if (commit, path) not in self._restorable:
+            earlier = self._timeline.before_undoing(commit)
+            by_blob = {self._timeline.blob(each, path): each for each in earlier}
+            self._restorable[commit, path] = list(by_blob.values())[:_MOST_COMPARED]
+        drafts = ((each, self._version(each, path)) for each in self._restorable[commit, path])
+        return next((each for each, old in drafts if old and all(old.has(f"\n{line}\n") for line in lines)), None)
+
+    def _version(self, commit: str, path: str) -> Draft | None:
         blob = self._timeline.blob(commit, path)
         return self._versions.get(blob, lambda: self._read(blob)) if blob else None
 
-    def _read(self, blob: str) -> _Version:
+    def _read(self, blob: str) -> Draft:
         content = self._timeline.read(blob)
         if codecs.lookup(self._encoding).name != "utf-8":
             content = encoded(content.decode(self._encoding, errors="replace"))
         content = content.removeprefix(codecs.BOM_UTF8)
-        version = _Version(content.replace(b"\r\n", b"\n") if b"\r" in content else content)
+        version = Draft(content.replace(b"\r\n", b"\n") if b"\r" in content else content)
         return self._current if version.content == self._current.content else version
 
 
-def _same_citation(spot: _Spot, spelling: _Spelling, new: _Version, old: _Version) -> _Spot | None:
+def _same_citation(spot: _Spot, spelling: _Spelling, new: Draft, old: Draft) -> _Spot | None:
     if old is new:
         return spot
     if not old.has(spelling.text):
@@ -253,7 +214,7 @@ def _same_citation(spot: _Spot, spelling: _Spelling, new: _Version, old: _Versio
     return spot if old.has(f"\n{spot.line}\n") else _reworded(spot, spelling, new, old)
 
 
-def _twin(spot: _Spot, new: _Version, old: _Version) -> _Spot | None:
+def _twin(spot: _Spot, new: Draft, old: Draft) -> _Spot | None:
     """The number in the same position, in a line of which at most the numbers changed."""
     twins, old_twins = new.twins(spot.line), old.twins(spot.line)
     if len(twins) != len(old_twins) or spot.line not in twins:
@@ -262,7 +223,7 @@ def _twin(spot: _Spot, new: _Version, old: _Version) -> _Spot | None:
     return _Spot(line, _columns(line)[bisect_left(_columns(spot.line), spot.column)])
 
 
-def _reworded(spot: _Spot, spelling: _Spelling, new: _Version, old: _Version) -> _Spot | None:
+def _reworded(spot: _Spot, spelling: _Spelling, new: Draft, old: Draft) -> _Spot | None:
     """The same spelling in a line that went away. A number with no path must also keep some of its company."""
     words = _company(spot)
     found = islice(_occurrences(spelling, old.lost_in(new, spelling.text)), _MOST_COMPARED)

@@ -52,6 +52,7 @@ class History:
         self._stayed: dict[_Lines, Followed] = {}
         self._left: dict[tuple[_Lines, str], Followed | None] = {}
         self._former: dict[str, PathIndex] = {}
+        self._removals: dict[tuple[str, str | None], dict[str, str | None]] = {}
         self._sources: Recent[tuple[str, str], Source] = Recent(_KEPT_BYTES)
 
     def source_at(self, commit: str, path: str) -> Source | None:
@@ -65,6 +66,13 @@ class History:
             removed += [path for path in self._uncommitted_removals if self.timeline.blob(commit, path)]
             self._former[commit] = PathIndex(removed)
         return self._former[commit]
+
+    def removals(self, parent: str, commit: str | None) -> dict[str, str | None]:
+        """The files that a commit removed, or else uncommitted changes, each with the id of its content."""
+        if (parent, commit) not in self._removals:
+            paths = self.timeline.removed(parent, commit) if commit else self._uncommitted_removals
+            self._removals[parent, commit] = {path: self.timeline.blob(parent, path) for path in paths}
+        return self._removals[parent, commit]
 
     def versions(self, commit: str, path: str) -> Iterator[tuple[str, Source]]:
         """A file as a commit has it, and then as it was before each of a few recent changes."""

@@ -121,7 +121,7 @@ class _Hearing:
         judge = self._judge
         if not self._document.is_file or not judge.history:
             return None
-        return Dating(judge.history.timeline, judge.tips, self._document, self._settings.encoding)
+        return Dating(judge.history, judge.tips, self._document, self._settings.encoding)
 
     def _locate(self, citations: list[Citation]) -> tuple[list[Located], list[Case]]:
         """The citations with their files, and apart from them the cases that need no history."""

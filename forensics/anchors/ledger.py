@@ -28,8 +28,8 @@ class _Strand(NamedTuple):
 
     # The first parent of the last of them.
     base: str | None
-    # For each path, the position of each commit that changed it, with the id of what it left there.
-    changes: dict[str, list[tuple[int, str]]]
+    # For each path, each commit that changed it: its position, the id of what it left there, and its own id.
+    changes: dict[str, list[tuple[int, str, str]]]
 
 
 class Ledger:
@@ -46,7 +46,7 @@ class Ledger:
             if header:
                 commit, (strand, position) = header, self._places[header]
                 continue
-            strand.changes[path].append((position, blob if new_mode in _FILES else ""))
+            strand.changes[path].append((position, blob if new_mode in _FILES else "", commit))
             if old_mode in _FILES and new_mode not in _FILES:
                 self._dropped[commit].append(path)
         strands = (strand for strand, position in self._places.values() if not position)
@@ -57,11 +57,20 @@ class Ledger:
         return commit in self._places
 
     def blob(self, commit: str | None, path: str) -> str | None:
+        change = self._change(commit, path)
+        return (change[1] or None) if change else None
+
+    def last_change(self, commit: str, path: str) -> str:
+        """Of a file that the commit has."""
+        change = self._change(commit, path)
+        return change[2] if change else commit
+
+    def _change(self, commit: str | None, path: str) -> tuple[int, str, str] | None:
         while commit:
             (commit, changes), position = self._places[commit]
             own = changes.get(path, ())
             if (index := bisect_left(own, (position,))) < len(own):
-                return own[index][1] or None
+                return own[index]
         return None
 
     def removed(self, old: str, new: str) -> list[str]:

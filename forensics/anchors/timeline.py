@@ -1,6 +1,6 @@
 """A repository's commits and their files, read through one lasting git process.
 
-Blame and log walk every commit once for each file. A question about one line needs only a search among them.
+Blame and log walk every commit once for each file. Here all files share one walk, which ends at the oldest answer.
 """
 
 import os
@@ -21,6 +21,7 @@ _SHORT_HISTORY = 2000
 _NEAR = 300
 _FOLDER = b"40000"
 _FILES = (b"100644", b"100755")
+_UNDOING = re.compile(r"(?i:revert|restor|re-?land|reappl|undo|\broll)|回退|回滚|恢复|撤销|还原")
 
 
 class _Commit(NamedTuple):
@@ -36,6 +37,9 @@ class Timeline:
         self._children: dict[str, set[str]] = defaultdict(set)
         self._chains: dict[str, list[str]] = {}
         self._folders: dict[tuple[str, str], str | None] = {}
+        self._since: dict[tuple[str, str], str] = {}
+        self._changed: dict[tuple[str, str], set[str]] = {}
+        self._restorable: dict[str, list[str]] = {}
         self._descendants: dict[str, set[str]] = {}
         self._removed: dict[tuple[str, str | None], list[str]] = {}
         self.ledger: Ledger | None = None
@@ -59,7 +63,10 @@ class Timeline:
         return self.repository.read_object(object_id, object_id[:8])
 
     def earliest(self, start: str, holds: Callable[[str], bool]) -> str:
-        """Going back from `start`, of which something holds, a commit of which it holds but of no parent."""
+        """Going back from `start`, of which something holds, a commit of which it holds but of no parent.
+
+        It bisects, so it may pass over a time when that did not hold. `origin` does not.
+        """
         while True:
             low, step = 0, 1
             while (probe := self._ancestor(start, low + step)) and holds(probe):
@@ -74,6 +81,23 @@ class Timeline:
             if merged is None:
                 return found
             start = merged
+
+    def origin(self, start: str, path: str, inherits: Callable[[str, str], bool]) -> str:
+        """The commit that brought something to a file. `inherits` tells whether a commit has it from a parent."""
+        while True:
+            found = self._last_change(start, path)
+            parent = next((parent for parent in self.parents(found) if inherits(found, parent)), None)
+            if parent is None:
+                return found
+            start = parent
+
+    def before_undoing(self, commit: str) -> list[str]:
+        """If a commit says that it takes something back, those whose state it may restore, latest first."""
+        if commit not in self._restorable:
+            subject = self.read(commit).partition(b"\n\n")[2].partition(b"\n")[0].decode(errors="replace")
+            distances = range(2, _NEAR) if _UNDOING.search(subject) else ()
+            self._restorable[commit] = list(filter(None, (self._ancestor(commit, each) for each in distances)))
+        return self._restorable[commit]
 
     def near_ancestor(self, commit: str, prefix: str) -> str | None:
         """The commit with this short id, among those not long before another."""
@@ -144,6 +168,30 @@ class Timeline:
             chain.append(parents[0])
         return chain[distance] if distance < len(chain) else None
 
+    def _last_change(self, commit: str, path: str) -> str:
+        """Along first parents, the commit since which a file has been as it is."""
+        if self.ledger and commit in self.ledger:
+            return self.ledger.last_change(commit, path)
+        return self._unchanged_since(commit, path)
+
+    def _unchanged_since(self, commit: str, path: str) -> str:
+        """Of a file or a folder. Only the commits that changed the folder above it are looked into."""
+        if (commit, path) not in self._since:
+            above, _, name = path.rpartition("/")
+            found = self._unchanged_since(commit, above) if above else commit
+            while (parents := self.parents(found)) and name not in self._changed_in(found, above):
+                found = self._unchanged_since(parents[0], above) if above else parents[0]
+            self._since[commit, path] = found
+        return self._since[commit, path]
+
+    def _changed_in(self, commit: str, folder: str) -> set[str]:
+        """The names in a folder that a commit added or changed, against its first parent."""
+        if (commit, folder) not in self._changed:
+            trees = (self._folder(each, folder) for each in (commit, self.parents(commit)[0]))
+            new, old = (self._entries(tree) if tree else {} for tree in trees)
+            self._changed[commit, folder] = {_parts(entry)[1] for entry in filterfalse(old.__contains__, new)}
+        return self._changed[commit, folder]
+
     def _find_blob(self, commit: str, path: str) -> str | None:
         """The id of a file's content in a commit."""
         if self.ledger and commit in self.ledger:
@@ -178,13 +226,18 @@ class Timeline:
         if old != new and (old, new) not in self._removed:
             paths = []
             for entry in filterfalse((self._entries(new) if new else {}).__contains__, self._entries(old)):
-                title, _, child = entry.partition(b"\0")
-                mode, _, spelling = title.partition(b" ")
-                name = os.fsdecode(spelling)
+                mode, name, child = _parts(entry)
                 if mode == _FOLDER:
-                    inner = self._removed_from(child.hex(), new and self._child(new, name, (_FOLDER,)))
+                    inner = self._removed_from(child, new and self._child(new, name, (_FOLDER,)))
                     paths += [f"{name}/{path}" for path in inner]
                 elif mode in _FILES and not (new and self._child(new, name, _FILES)):
                     paths.append(name)
             self._removed[old, new] = paths
         return self._removed.get((old, new), [])
+
+
+def _parts(entry: bytes) -> tuple[bytes, str, str]:
+    """The mode, name and id of a tree's entry."""
+    title, _, child = entry.partition(b"\0")
+    mode, _, name = title.partition(b" ")
+    return mode, os.fsdecode(name), child.hex()

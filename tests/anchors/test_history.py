@@ -330,3 +330,60 @@ def test_a_line_too_long_to_date_leaves_the_others_dated(repo):
     repo.commit({"pool.py": POOL, "notes.md": paragraphs(*cases)})
     repo.commit({"pool.py": padding(5) + POOL})
     assert_verdicts(repo, cases)
+
+
+def verdicts_as_history_grows(repo):
+    """A search that leaps over commits would see a short gap at some distances, and not at others."""
+    seen = set()
+    for number in range(6):
+        seen.update(verdicts(repo))
+        repo.commit({"other.txt": str(number)})
+    return seen
+
+
+@pytest.mark.parametrize("folder", ["", "docs/deep/"])
+def test_a_number_that_returns_to_an_earlier_value_is_dated_anew(repo, folder):
+    notes = f"{folder}notes.md"
+    repo.commit({"pool.py": POOL, notes: "It is emptied at pool.py:16.\n"})
+    repo.commit({notes: "It is emptied at pool.py:15.\n"})
+    repo.commit({"pool.py": padding(1) + POOL, notes: "It is emptied at pool.py:16.\n"})
+    assert verdicts_as_history_grows(repo) == {"holds"}
+
+
+@pytest.mark.parametrize("undone", [None, "It is emptied at pool.py:20.\n", "Nothing is cited.\n"])
+def test_a_revert_writes_no_number(repo, undone):
+    repo.commit({"pool.py": POOL, "notes.md": "It is emptied at pool.py:15.\n"})
+    repo.commit({"pool.py": padding(5) + POOL})
+    repo.commit({"notes.md": undone})
+    repo.git("revert", "--no-edit", "HEAD")
+    assert verdicts_as_history_grows(repo) == {"20 unsafe"}
+
+
+@pytest.mark.parametrize("edit", ["", "\nThat is all.\n"])
+def test_many_documents_of_one_name_keep_their_dates_when_their_folder_is_renamed(repo, edit):
+    texts = {f"{line}/README.md": f"Topic {line} is at a.py:{line}.\n" for line in range(1, 61)}
+    source = "".join(f"value_{line} = compute({line})\n" for line in range(1, 61))
+    repo.commit({"a.py": source} | {f"old/{path}": text for path, text in texts.items()})
+    repo.commit({"a.py": padding(1) + source})
+    repo.commit({f"old/{path}": None for path in texts} | {f"new/{path}": text + edit for path, text in texts.items()})
+    assert [each["verdict"] for each in repo.findings()] == ["moved"] * 60
+
+
+@pytest.mark.parametrize(("old", "new"), [("a.MD", "b.MD"), ("a.txt", "a.md"), ("a.md", "docs/b.md")])
+def test_a_renamed_document_keeps_its_date_before_and_after_the_rename_is_committed(repo, old, new):
+    repo.commit({"pool.py": POOL, old: "It is emptied at pool.py:15.\n"})
+    repo.commit({"pool.py": padding(5) + POOL})
+    repo.write({new: repo.read(old), old: None})
+    assert verdicts(repo) == ["20 unsafe"]
+    repo.git("add", "-A")
+    assert verdicts(repo) == ["20 unsafe"]
+    repo.commit()
+    assert verdicts(repo) == ["20 unsafe"]
+
+
+def test_a_dated_record_is_not_rewritten_while_its_rename_is_staged(repo):
+    repo.commit({"pool.py": POOL, "a.md": "`drain_idle` (pool.py:12)\n", "forensics.yaml": "dated: true\n"})
+    repo.commit({"pool.py": padding(30) + POOL})
+    repo.git("mv", "a.md", "b.md")
+    assert repo.run("check", "--unsafe-fixes").code == 0
+    assert repo.read("b.md") == "`drain_idle` (pool.py:12)\n"

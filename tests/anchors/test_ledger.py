@@ -46,6 +46,25 @@ def test_the_ledger_agrees_with_the_trees(repo, seed):
             assert sorted(ledger.removed(other, commit)) == sorted(trees.removed(other, commit))
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_the_origin_of_a_file_is_that_found_by_visiting_every_commit(repo, seed):
+    commits = write_history(repo, random.Random(seed))
+    repository = find_repository(repo.root)
+    trees, quick = Timeline(repository), Timeline(repository)
+    quick.adopt_ledger(commits[:1])
+    files = [(commit, path) for commit in commits for path in PATHS if trees.blob(commit, path)]
+    assert files
+    for commit, path in files:
+
+        def is_same(child, parent, path=path):
+            return trees.blob(child, path) == trees.blob(parent, path)
+
+        expected = commit
+        while same := [parent for parent in trees.parents(expected) if is_same(expected, parent)]:
+            expected = same[0]
+        assert trees.origin(commit, path, is_same) == quick.origin(commit, path, is_same) == expected
+
+
 def test_a_history_longer_than_asked_for_has_no_ledger(repo):
     tips = write_history(repo, random.Random(0))[:1]
     timeline = Timeline(find_repository(repo.root))
