@@ -18,6 +18,7 @@ DELIMITERS = ("\t", ";", "|", ",")
 _SAMPLE_ROWS = 200
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
 _TOTAL = re.compile(r"(?:(?:grand )?totals?|sum|合计|总计)[:：]?", re.IGNORECASE)
+_NO_VALUE = re.compile(r"[-–—/?.]+|#?n/?a|nan|null|none|-?inf|tbd|无", re.IGNORECASE)
 _SETTLE_IT = 'mend the file, or tell csv() its layout, as in header=3 (a line), footer=1 (rows) or delimiter=";"'
 
 
@@ -102,7 +103,7 @@ def _without_title(lines: list[Line], path: str) -> list[Line]:
     header = lines[skipped]
     is_data = _has_number(header) if skipped else all(map(_is_number, header.cells))
     may_be_title = usual == 1 and len(lines) > 2 and lines[1].number > header.number + 1
-    if is_data or may_be_title:
+    if is_data or may_be_title or _begins_with_names(lines[skipped + 1 :]):
         raise ForensicsError(f"{path}:{header.number}: cannot tell which line is the header", _SETTLE_IT)
     return lines[skipped:]
 
@@ -115,6 +116,14 @@ def _is_title(line: Line, following: Sequence[Line], usual: int) -> bool:
     """A line above the header is much shorter than the rows, or is shorter and set apart by an empty line."""
     set_apart = line.cells[0].startswith("#") or any(below.number > line.number + 1 for below in following)
     return len(line.cells) * 2 <= usual or (len(line.cells) < usual and set_apart)
+
+
+def _begins_with_names(lines: Sequence[Line]) -> bool:
+    """The first row is all words, even above columns of numbers. It may be the header, under a title of its width."""
+    if len(lines) < 3 or not all(lines[0].cells) or _has_number(lines[0]):
+        return False
+    columns = zip(*(line.cells for line in lines[:_SAMPLE_ROWS]), strict=False)
+    return any(not _NO_VALUE.fullmatch(top) and all(map(_is_number, below)) for top, *below in columns)
 
 
 def _begins_with_units(lines: Sequence[Line]) -> bool:
