@@ -16,13 +16,15 @@ from forensics.anchors.trees import Tree, Trees
 from forensics.documents.citations import Citation
 from forensics.documents.cues import has_subject
 from forensics.documents.document import Document
-from forensics.documents.filenames import COMMIT, Token
+from forensics.documents.filenames import COMMIT, LONGEST_PATH, Token
 from forensics.documents.inheritance import FileName, Mentions
 from forensics.documents.spellings import Form
 from forensics.messages import joined, say
 
 _MOST_COMPARED = 40
 _FOREIGN_SHARE = 0.15
+# Up to the last space in C:\Users\A B\ or /Users/a/My Work/. After a file's name a space ends the path.
+_SPACED_FOLDER = re.compile(r"(?:\b[A-Z]:|/Users|/home)[\\/](?:[\w .()-]++[\\/])*+(?:[\w()-]++ ){1,3}$")
 
 
 class Target(NamedTuple):
@@ -165,6 +167,8 @@ class Locator:
 
     def _in_tree(self, citation: Citation, name: FileName, tree: Tree, written: str) -> Target:
         match = self._widened(citation, name.path, tree) or self.match(tree.index, citation, written)
+        if not match.paths and _ends_an_absolute_path(self._document.text, name.path):
+            match = self.match(tree.index, citation, f"/{written}")
         target = Target(name, tree, match.paths, match.how, exact=match.exact)
         if match.namesakes:
             return self._or_namesake(citation, target, tree, match.namesakes)
@@ -245,6 +249,11 @@ class Locator:
                 how = say("from the root") if paths[0] == rooted else how
                 return target._replace(paths=(paths[0],), how=how, certain=target.certain and decisive)
         return target._replace(paths=tuple(paths))
+
+
+def _ends_an_absolute_path(text: str, path: Token) -> bool:
+    start = max(0, path.offset - LONGEST_PATH)
+    return text.endswith(" ", 0, path.offset) and bool(_SPACED_FOLDER.search(text, start, path.offset))
 
 
 def _fit(citation: Citation, source: Source) -> Strength:

@@ -131,3 +131,14 @@ def test_a_twin_elsewhere_does_not_excuse_the_file_beside_a_document(repo):
     repo.commit({"old/pool.py": POOL, "new/pool.py": POOL, "new/a.md": "`drain_idle` (pool.py:12)\n"})
     repo.commit({"new/pool.py": "import os\n" * 30 + POOL})
     assert verdicts(repo) == ["42 safe"]
+
+
+def test_an_absolute_path_with_a_space(folder):
+    cases = {
+        r"`acquire` (`C:\Users\Work Account\repo\src\pool.py:7`)": "src/pool.py",
+        r"`acquire` (D:\My Code\Team Work\repo\src\pool.py:7)": "src/pool.py",
+        "`acquire` (`/Users/me/My Work/repo/src/pool.py:7`)": "src/pool.py",
+        r"Unlike C:\notes.txt here, `acquire` (their/repo/src/pool.py:7)": "unverified",
+    }
+    folder.write({"src/pool.py": POOL, "a.md": paragraphs(*cases)})
+    assert files_meant(folder) == list(cases.values())
