@@ -8,6 +8,8 @@ from pathlib import Path
 from forensics.errors import ForensicsError
 from forensics.limits import require_within
 
+SETTINGS_FILE = "forensics.yaml"
+
 
 def split_lines(text: str) -> list[str]:
     """Lines as git counts them, at line feeds alone, without their ends."""
@@ -69,9 +71,8 @@ def decode(content: bytes, name: str, encoding: str = "utf-8") -> str:
         text = content.decode(encoding)
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
-        raise ForensicsError(
-            f"{name}:{line}: not valid {encoding}", "save it as UTF-8, or set `encoding` in forensics.yaml"
-        ) from error
+        hint = "save it as UTF-8" + ("" if name == SETTINGS_FILE else f", or set `encoding` in {SETTINGS_FILE}")
+        raise ForensicsError(f"{name}:{line}: not valid {encoding}", hint) from error
     return _with_line_feeds(text.removeprefix("\ufeff"))
 
 

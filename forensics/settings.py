@@ -13,14 +13,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from forensics import limits
-from forensics.files import inside, read_text
+from forensics.files import SETTINGS_FILE, inside, read_text
 from forensics.findings import Verdict
 from forensics.rules import RULES
 
 if TYPE_CHECKING:
     from forensics.yamlfile import Node
 
-FILE_NAME = "forensics.yaml"
 FORGES = ("github", "gitlab", "gitcode")
 LEVELS = ("error", "warn", "off")
 FAIL_ON = ("never", *(verdict.value for verdict in Verdict if verdict is not Verdict.HOLDS))
@@ -79,14 +78,14 @@ def _matcher(*patterns: str, flags: int = 0) -> re.Pattern[str]:
 
 
 def load_settings(root: Path) -> Settings:
-    path = inside(root, FILE_NAME)
+    path = inside(root, SETTINGS_FILE)
     if not path.exists():
         return Settings()
     from forensics import yamlfile
 
-    text = read_text(path, limits.YAML_BYTES, FILE_NAME)
+    text = read_text(path, limits.YAML_BYTES, SETTINGS_FILE)
     keys = [*_PROJECT_KEYS, *_PATH_KEYS, "paths"]
-    fields = yamlfile.parse(text, FILE_NAME, keys).fields(keys)
+    fields = yamlfile.parse(text, SETTINGS_FILE, keys).fields(keys)
     paths = fields["paths"].fields() if "paths" in fields else {}
     return Settings(
         **_read(fields, _PROJECT_KEYS),

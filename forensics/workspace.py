@@ -5,8 +5,8 @@ from functools import cached_property
 from pathlib import Path
 
 from forensics.errors import ForensicsError
-from forensics.files import inside
-from forensics.settings import FILE_NAME, load_settings
+from forensics.files import SETTINGS_FILE, inside
+from forensics.settings import load_settings
 from forensics.snapshots.base import Nothing, Snapshot
 from forensics.snapshots.commit import Commit
 from forensics.snapshots.folder import WORKTREE, Folder, WorkTree
@@ -25,7 +25,7 @@ class Workspace:
     def __init__(self, start: Path | None = None, store: Path | None = None) -> None:
         self.start = (start or Path.cwd()).resolve()
         self.repository = find_repository(self.start)
-        configured = (folder for folder in (self.start, *self.start.parents) if (folder / FILE_NAME).is_file())
+        configured = (folder for folder in (self.start, *self.start.parents) if (folder / SETTINGS_FILE).is_file())
         self.root = self.repository.folder if self.repository else next(configured, self.start)
         self.settings = load_settings(self.root)
         self.store = Path(os.path.realpath(self.named(store))) if store else self.inside(self.settings.snapshots)

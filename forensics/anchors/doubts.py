@@ -9,6 +9,7 @@ from forensics.documents.cues import Bond
 from forensics.documents.spellings import Form
 from forensics.findings import Verdict
 from forensics.messages import say
+from forensics.snapshots.base import is_garbled
 
 
 def tempered(case: Case) -> Case | None:
@@ -21,6 +22,8 @@ def tempered(case: Case) -> Case | None:
     # Far from any file, and past the end of the last one named, a bare number is a port or the like.
     if not target.name.evident and not is_firm and _is_beyond_inherited_file(case) and not judgement.place:
         return None
+    if judgement.verdict in (Verdict.REFUTED, Verdict.UNVERIFIED) and _quotes_what_cannot_be_read(case):
+        return _open(case, say("{path} is not UTF-8, so only its ASCII text can be compared", path=target.path))
     if judgement.verdict is Verdict.UNVERIFIED:
         return case
     if (judgement.is_alarm or not is_firm) and citation.is_record:
@@ -29,6 +32,12 @@ def tempered(case: Case) -> Case | None:
     if (target.certain and not _is_beyond_inherited_file(case)) or is_vouched:
         return case
     return _open(case, say("it is not clear that {path} is the file meant", path=target.path or target.name.path.text))
+
+
+def _quotes_what_cannot_be_read(case: Case) -> bool:
+    place, cues = case.judgement.place, case.citation.cues
+    quotes = (*(cues.block.lines if cues.block else ()), *(fragment.text for fragment in cues.fragments))
+    return place is not None and not all(map(str.isascii, quotes)) and is_garbled(place.lines, place.source.content)
 
 
 def _is_beyond_inherited_file(case: Case) -> bool:

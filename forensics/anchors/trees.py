@@ -6,6 +6,7 @@ from functools import cached_property
 from forensics.anchors.paths import PathIndex
 from forensics.anchors.source import Source
 from forensics.documents.filenames import COMMIT
+from forensics.messages import say
 from forensics.snapshots.base import MissingFileError, Snapshot
 from forensics.snapshots.folder import Folder
 from forensics.workspace import UnknownSnapshotError, Workspace
@@ -28,7 +29,7 @@ class Tree:
         if path not in self._sources:
             source = Source(path, self.snapshot.read(path))
             if source.has_cr_line_ends:
-                raise MissingFileError(f"{path} ends its lines with CR alone, so git sees one line")
+                raise MissingFileError(say("{path} ends its lines with CR alone, so git sees one line", path=path))
             self._sources[path] = source
         return self._sources[path]
 

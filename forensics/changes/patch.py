@@ -40,7 +40,8 @@ def read_patch(
         raise ForensicsError(f"{name} has no line feeds, only carriage returns", "save it with LF or CRLF line ends")
     commits = read_commits(name, text.removesuffix("\n").split("\n"))
     if not commits:
-        what = "is empty" if not text.strip() else "holds no unified diff"
+        cause = ": it has NUL bytes, so it is binary or UTF-16" if "\0" in text else ""
+        what = f"holds no unified diff{cause}" if text.strip() else "is empty"
         raise ForensicsError(f"{name} {what}", "a patch comes from git diff or diff -ruN, and is saved as UTF-8")
     files = _summed([_measured(file, context, line_maps) for files in commits for file in files])
     patterns = [posixpath.normpath(path.replace("\\", "/")) for path in paths]

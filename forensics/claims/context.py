@@ -26,6 +26,8 @@ class Context:
     evidence: Evidence
     budget: Budget = field(default_factory=Budget)
     runs: Runs = field(default_factory=Runs)
+    # Whether the checks of the claim at hand are written in ASCII alone.
+    is_ascii: bool = True
     _remembered: dict[Hashable, Any] = field(default_factory=dict)
     _remembered_steps: int = 0
 

@@ -10,7 +10,7 @@ from forensics.claims.failures import UndecidedError
 from forensics.errors import ForensicsError
 from forensics.messages import say
 from forensics.patterns import Pattern
-from forensics.snapshots.base import Snapshot
+from forensics.snapshots.base import Snapshot, is_garbled
 from forensics.snapshots.selection import select
 from forensics.symbols.calls import calls as calls_in
 from forensics.symbols.definitions import Definition, Kind, definitions, enclosing
@@ -71,12 +71,27 @@ def exists(context: Context, path: str, *, at: str | None = None) -> bool:
 
 
 def lines(context: Context, path: str, *, at: str | None = None) -> Sequence[str]:
+    return _comparable(context, path, at, context.is_ascii)
+
+
+def _comparable(context: Context, path: str, at: str | None, is_ascii: bool) -> Sequence[str]:
+    """Of source in a legacy encoding only the ASCII is read, so any other text would seem to be absent."""
+    snapshot, found = _source(context, path, at)
+    text = snapshot.lines(found)
+    if not is_ascii and context.remember(("garbled", snapshot, found), lambda: is_garbled(text, snapshot.read(found))):
+        raise UndecidedError(say("{path} is not UTF-8, so only its ASCII text can be compared", path=found))
+    return text
+
+
+def _source(context: Context, path: str, at: str | None) -> tuple[Snapshot, str]:
     snapshot, found = context.file(path, at)
-    return snapshot.lines(found)
+    if len(text := snapshot.lines(found)) == 1 and "\r" in text[0]:
+        raise UndecidedError(say("{path} ends its lines with CR alone, so git sees one line", path=found))
+    return snapshot, found
 
 
 def line_count(context: Context, path: str, *, at: str | None = None) -> int:
-    return len(lines(context, path, at=at))
+    return len(_comparable(context, path, at, is_ascii=True))
 
 
 def line(context: Context, path: str, number: int, *, at: str | None = None) -> str:
@@ -91,14 +106,14 @@ def line(context: Context, path: str, number: int, *, at: str | None = None) -> 
 def matches(
     context: Context, path: str, pattern: str, *, within: str | int | None = None, at: str | None = None
 ) -> list[int]:
-    skipped, text = _searched(context, path, within, at)
+    skipped, text = _searched(context, path, pattern, within, at)
     return [skipped + number for number in _pattern(context, pattern).matching_lines(text)]
 
 
 def captures(
     context: Context, path: str, pattern: str, *, within: str | int | None = None, at: str | None = None
 ) -> list[str]:
-    return _pattern(context, pattern).find_all(_searched(context, path, within, at)[1])
+    return _pattern(context, pattern).find_all(_searched(context, path, pattern, within, at)[1])
 
 
 def _pattern(context: Context, text: str) -> Pattern:
@@ -109,22 +124,24 @@ def _pattern(context: Context, text: str) -> Pattern:
     return context.remember(("pattern", text), lambda: Pattern(text))
 
 
-def _searched(context: Context, path: str, within: str | int | None, at: str | None) -> tuple[int, Sequence[str]]:
+def _searched(
+    context: Context, path: str, pattern: str, within: str | int | None, at: str | None
+) -> tuple[int, Sequence[str]]:
     """The lines to search, and how many come before them."""
-    text = lines(context, path, at=at)
+    text = _comparable(context, path, at, context.is_ascii and pattern.isascii())
     if within is None:
         return 0, text
-    definition = _definition(context, *context.file(path, at), within)
+    definition = _definition(context, *_source(context, path, at), within)
     return definition.line - 1, text[definition.line - 1 : definition.end]
 
 
 def span(context: Context, path: str, name: str | int, *, at: str | None = None) -> Span:
-    definition = _definition(context, *context.file(path, at), name)
+    definition = _definition(context, *_source(context, path, at), name)
     return Span(definition.line, definition.end, definition.end - definition.line + 1)
 
 
 def calls(context: Context, path: str, name: str | int, *, at: str | None = None) -> list[str]:
-    snapshot, found = context.file(path, at)
+    snapshot, found = _source(context, path, at)
     return _callees(context, snapshot, found, _definition(context, snapshot, found, name))
 
 
@@ -132,9 +149,9 @@ def reaches(
     context: Context, path: str, name: str | int, target: str, *, through: Sequence[str] = (), at: str | None = None
 ) -> bool:
     """Callees are followed by name, into every function of that name in `path` and the files `through`."""
-    snapshot, found = context.file(path, at)
+    snapshot, found = _source(context, path, at)
     bodies: dict[str, list[tuple[str, Definition]]] = {}
-    for file in dict.fromkeys([found, *(context.file(other, at)[1] for other in through)]):
+    for file in dict.fromkeys([found, *(_source(context, other, at)[1] for other in through)]):
         for definition in _definitions(context, snapshot, file):
             if definition.kind in _CALLABLE:
                 bodies.setdefault(definition.name, []).append((file, definition))

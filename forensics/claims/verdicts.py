@@ -44,7 +44,7 @@ def _by_source(claim: Claim) -> Judgement:
 
 def _by_check(claim: Claim, context: Context) -> Judgement:
     context.budget.start_claim()
-    context.runs = Runs()
+    context.runs, context.is_ascii = Runs(), all(check.syntax.text.isascii() for check in claim.checks)
     scope = Scope(context)
     try:
         trials = sweep(claim, scope)

@@ -11,12 +11,13 @@ import click
 from forensics.cli.options import color_option, file_option, store_option
 from forensics.cli.output import emit, show_error, spare, terminal
 from forensics.errors import did_you_mean
+from forensics.files import SETTINGS_FILE
 from forensics.messages import LANGUAGES, limit_process_to
 from forensics.render.formats import FORMATS, RenderOptions, render
 from forensics.render.terminal import printable
 from forensics.results import Review
 from forensics.review.gating import Policy, baseline_path
-from forensics.settings import FAIL_ON, FILE_NAME
+from forensics.settings import FAIL_ON
 from forensics.workspace import Workspace
 
 # The formats that show source excerpts or provenance, which cost time to gather.
@@ -110,7 +111,7 @@ def review_options(command: Callable[..., None]) -> Callable[..., None]:
         limit_process_to(language)
         notices = (_baseline_notice(workspace, policy),) if writes else ()
         delivery = Delivery(targets, color, language, template, verbose, notices)
-        delivery.spare(template, baseline_path(workspace, policy), workspace.root / FILE_NAME)
+        delivery.spare(template, baseline_path(workspace, policy), workspace.root / SETTINGS_FILE)
         command(workspace=workspace, policy=policy, delivery=delivery, **given)
 
     for option in reversed(_OPTIONS):

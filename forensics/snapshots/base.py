@@ -3,7 +3,7 @@
 import hashlib
 from abc import ABC, abstractmethod
 from codecs import BOM_UTF8
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from json import detect_encoding
 from typing import NamedTuple
@@ -35,6 +35,11 @@ class MissingFileError(ForensicsError):
 def source_lines(content: bytes) -> list[str]:
     """Of UTF-8, UTF-16 or UTF-32. Other encodings keep ASCII, and so their line numbers, when the rest is replaced."""
     return split_lines(content.decode(detect_encoding(content), errors="replace"))
+
+
+def is_garbled(lines: Iterable[str], content: bytes) -> bool:
+    """Whether `source_lines` had to replace some bytes in these lines of the content."""
+    return any("\ufffd" in line for line in lines) and "\ufffd".encode() not in content
 
 
 def searchable(content: bytes) -> bytes:

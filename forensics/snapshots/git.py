@@ -132,8 +132,12 @@ def _failure(folder: Path, complaint: bytes, code: int) -> GitError:
     ending = signal.strsignal(-code) if code < 0 else None
     reason = "; ".join(fatal or lines[-3:]) or ending or f"exit code {code}"
     if _MISSING_OBJECT.search(reason):
-        return GitError(f"the repository lacks an object: {reason}", "fetch it, or run git fsck")
+        return _lacking(reason)
     return GitError(f"git failed: {reason}")
+
+
+def _lacking(reason: str) -> GitError:
+    return GitError(f"the repository lacks an object: {reason}", "fetch it, or run git fsck")
 
 
 def _stop(process: Process) -> None:
@@ -169,6 +173,9 @@ class Repository:
             found = self.text("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
         except GitError:
             self.require_usable()
+            # A branch with no commits names none.
+            if revision == "HEAD" and (lost := self.text("rev-parse", "--revs-only", "HEAD")):
+                raise _lacking(f"HEAD is the commit {lost[:12]}") from None
             return None
         return found if found.isalnum() else None
 

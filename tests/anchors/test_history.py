@@ -387,3 +387,18 @@ def test_a_dated_record_is_not_rewritten_while_its_rename_is_staged(repo):
     repo.git("mv", "a.md", "b.md")
     assert repo.run("check", "--unsafe-fixes").code == 0
     assert repo.read("b.md") == "`drain_idle` (pool.py:12)\n"
+
+
+@pytest.mark.parametrize(("text", "encoding"), [("очистить очередь", "cp1251"), ("清空队列并返回", "gbk")])
+def test_a_quote_of_source_in_a_legacy_encoding_is_not_refuted(repo, text, encoding):
+    code = f'message = "{text}"\n'
+    repo.commit({"g.py": code.encode(encoding), "notes.md": f"See g.py:1:\n\n```python\n{code}```\n"})
+    (finding,) = repo.findings()
+    assert (finding["verdict"], "g.py is not UTF-8" in finding["observed"]) == ("unverified", True)
+
+
+def test_a_missing_head_is_not_taken_for_an_empty_repository(repo):
+    head = repo.commit({"pool.py": POOL, "notes.md": "It is emptied at pool.py:15.\n"})
+    (repo.root / ".git/objects" / head[:2] / head[2:]).unlink()
+    run = repo.run("check")
+    assert (run.code, "the repository lacks an object" in run.err) == (2, True)

@@ -109,7 +109,7 @@ def test_the_note_of_a_missing_newline_may_be_in_any_language():
         (b"", "p is empty"),
         (HUNK.replace(b"\n", b"\r"), "only carriage returns"),
         (b"# Notes\n\n--- a rule\n- item\n", "holds no unified diff"),
-        (HUNK.decode().encode("utf-16"), "holds no unified diff"),
+        (HUNK.decode().encode("utf-16"), "holds no unified diff: it has NUL bytes, so it is binary or UTF-16"),
         (b"diff --cc x\n--- a/x\n+++ b/x\n@@@ -1 -1 +1 @@@\n", "p:1: a merge's combined diff"),
         (HUNK[:-3], "p:3: this hunk does not have the lines"),
         (HUNK + b"+d\n", "p:7: the hunk above has more lines"),

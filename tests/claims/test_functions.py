@@ -125,3 +125,19 @@ def test_general_functions_beyond_pythons(folder):
         "round(63 / 64, 2) == 0.98 and min([], default=None) == None",
         "chip('a2').block == 32",
     )
+
+
+@pytest.mark.parametrize("expression", ["matches('g.py', '清空') == [1]", "'清空' not in line('g.py', 1)"])
+def test_only_the_ascii_of_source_in_a_legacy_encoding_is_compared(folder, expression):
+    folder.write({"g.py": 'message = "清空队列"\n'.encode("gbk")})
+    found = checked(folder, expression)
+    assert (found.verdict, "g.py is not UTF-8" in found.observed) == ("unverified", True)
+    assert_all_hold(folder, "matches('g.py', 'message') == [1]", "'message' in line('g.py', 1)")
+    assert_all_hold(folder, "line_count('g.py') == len('行')")
+
+
+@pytest.mark.parametrize("expression", ["line_count('m.py')", "span('m.py', 'b').start", "len(calls('m.py', 'b'))"])
+def test_source_with_carriage_returns_alone_decides_nothing(folder, expression):
+    folder.write({"m.py": "a = 1\rb = 2\r"})
+    found = checked(folder, f"{expression} == 2")
+    assert (found.verdict, "CR alone" in found.observed) == ("unverified", True)

@@ -100,3 +100,9 @@ def test_a_document_a_thousand_folders_down_is_found(request, kind):
     finally:
         # Python's own removal recurses.
         subprocess.run(["rm", "-r", "a"], cwd=project.root, check=True)
+
+
+def test_settings_in_another_encoding_are_not_told_to_set_one(folder):
+    folder.write({"forensics.yaml": "encoding: utf-16\n".encode("utf-16"), "a.md": SOUND})
+    run = folder.run("check")
+    assert (run.code, run.err.splitlines()[-1]) == (2, "  hint: save it as UTF-8")

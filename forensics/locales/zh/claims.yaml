@@ -66,3 +66,5 @@
 "rival: {rival} ({source})": "可能的解释：{rival}（{source}）"
 "no document stands beside these claims files, so they were not checked": "这些声明文件旁没有对应的文档，因此未检查"
 "the claim is declared here": "这条声明写在此处"
+"{path} is not UTF-8, so only its ASCII text can be compared": "{path} 不是 UTF-8 编码，只能比较其中的 ASCII 文本"
+"{path} ends its lines with CR alone, so git sees one line": "{path} 只用 CR 换行，git 把它视为一行"
