@@ -1,16 +1,15 @@
 """The commit that wrote a citation's number, however its sentence was reworded, wrapped or renamed since."""
 
-import codecs
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
-from functools import cache, cached_property, lru_cache
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property, lru_cache, partial
 from itertools import islice
 from typing import NamedTuple
 
-from forensics.anchors.drafts import DIGITS, LONGEST_LINE, Draft, without_numbers
+from forensics.anchors.drafts import DIGITS, LONGEST_LINE, Draft
 from forensics.anchors.history import History
-from forensics.anchors.recent import Recent
+from forensics.anchors.origins import Origins
 from forensics.anchors.renames import former_names
 from forensics.anchors.words import encoded, likeness, tokens
 from forensics.documents.base import stated_base
@@ -23,7 +22,6 @@ _MORE_DIGITS = re.compile(r"[-–]?[0-9]")
 _MOST_COMPARED = 12
 _CONTEXT = 80
 _SAME_CONTEXT = 0.3
-_KEPT_BYTES = 16 << 20
 
 
 class Writing(NamedTuple):
@@ -61,14 +59,10 @@ class Dating:
     """Dates the citations of one document. `tips` are the commits from which its text may descend."""
 
     def __init__(self, history: History, tips: list[str], document: Document, encoding: str) -> None:
-        self._timeline, self._document, self._encoding = history.timeline, document, encoding
-        self._history, self._tips = history, tips
+        self._history, self._timeline, self._tips, self._document = history, history.timeline, tips, document
         self._current = Draft(encoded(document.text))
         self._line = cache(document.line)
-        self._versions: Recent[str, Draft] = Recent(_KEPT_BYTES)
-        self._origins: dict[tuple[str, str, str], str] = {}
-        self._gains: dict[tuple[str, str, str], set[bytes] | None] = {}
-        self._restorable: dict[tuple[str, str], list[str]] = {}
+        self._origins = Origins(history.timeline, self._current, encoding)
         self._former_names: dict[tuple[str, str, str | None], list[str]] = {}
 
     def writings(self, citation: Citation) -> Iterator[Writing]:
@@ -81,10 +75,10 @@ class Dating:
     def _only_commit(self) -> str | None:
         """Most notes are committed whole and never touched again, and then no number needs tracing."""
         timeline, path, tip = self._timeline, self._document.path, self._tips[0]
-        if self._version(tip, path) is not self._current or self._document.longest_line > LONGEST_LINE:
+        if self._origins.draft(tip, path) is not self._current or self._document.longest_line > LONGEST_LINE:
             return None
         blob = timeline.blob(tip, path)
-        added = timeline.origin(tip, path, lambda _, parent: timeline.blob(parent, path) == blob)
+        added = self._since(tip, lambda commit: timeline.blob(commit, path) == blob)
         may_be_older = any(self._names(path, parent, added) for parent in timeline.parents(added))
         return None if may_be_older or timeline.before_undoing(added) else added
 
@@ -101,10 +95,10 @@ class Dating:
             origin = None
             while earlier := self._carry_back(spot, spelling, version, path, origin, parents):
                 parent, path, spot = earlier
-                origin = self._origin(parent, path, spot.line)
-                version, parents = self._version(origin, path) or version, self._timeline.parents(origin)
+                origin = self._origins.of(parent, path, spot.line)
+                version, parents = self._origins.draft(origin, path) or version, self._timeline.parents(origin)
             yield Writing(origin, start, end)
-            old = self._version(parents[0], path) if parents else None
+            old = self._origins.draft(parents[0], path) if parents else None
             if not old or not (twin := _twin(spot, version, old)):
                 return
             numbers = list(islice(DIGITS.finditer(twin.line, twin.column), 2 if last else 1))
@@ -120,14 +114,19 @@ class Dating:
         base, path = stated_base(self._document.text), self._document.path
 
         def states_it(commit: str) -> bool:
-            version = self._version(commit, path)
+            version = self._origins.draft(commit, path)
             return bool(base and version and version.has(base))
 
         if not base or not (tip := next(filter(states_it, self._tips), None)):
             return {}
-        stated = self._timeline.origin(tip, path, lambda _, parent: states_it(parent))
+        stated = self._since(tip, states_it)
         ancestor = self._timeline.near_ancestor(stated, base)
         return {stated: ancestor} if ancestor else {}
+
+    def _since(self, tip: str, holds: Callable[[str], bool]) -> str:
+        """The commit since which something has held of the document."""
+        last_change = partial(self._timeline.last_change, path=self._document.path)
+        return self._timeline.origin(tip, last_change, lambda _, parent: holds(parent))
 
     def _carry_back(
         self, spot: _Spot, spelling: _Spelling, version: Draft, path: str, commit: str | None, parents: list[str]
@@ -135,7 +134,9 @@ class Dating:
         """The same citation in a parent."""
         for parent in parents:
             for name in self._names(path, parent, commit):
-                if (old := self._version(parent, name)) and (found := _same_citation(spot, spelling, version, old)):
+                if (old := self._origins.draft(parent, name)) and (
+                    found := _same_citation(spot, spelling, version, old)
+                ):
                     return parent, name, found
         return None
 
@@ -150,53 +151,6 @@ class Dating:
             )
             self._former_names[key] = former_names(path, blob, self._history.removals(parent, commit))
         return self._former_names[key]
-
-    def _origin(self, start: str, path: str, line: str) -> str:
-        """The commit that wrote a line. Its twins must match too, for a renumbering can turn one into another."""
-        key = start, path, without_numbers(line)
-        if key not in self._origins:
-            version = self._version(start, path)
-            twins = version.twins(line) if version else [line]
-            wanted = set(map(encoded, twins))
-
-            def inherits(commit: str, parent: str) -> bool:
-                gained = self._gained(commit, parent, path)
-                return gained is not None and gained.isdisjoint(wanted)
-
-            origin = self._timeline.origin(start, path, inherits)
-            while restored := self._restored(origin, path, twins):
-                origin = self._timeline.origin(restored, path, inherits)
-            self._origins[key] = origin
-        return self._origins[key]
-
-    def _gained(self, commit: str, parent: str, path: str) -> set[bytes] | None:
-        """The lines that a commit added to the document. None if the parent has no such document."""
-        key = commit, parent, path
-        if key not in self._gains:
-            new, old = self._version(commit, path), self._version(parent, path)
-            self._gains[key] = new.gained_since(old) if new and old else None
-        return self._gains[key]
-
-    def _restored(self, commit: str, path: str, lines: list[str]) -> str | None:
-        """A revert writes no number: this is an earlier commit with the lines that it put back."""
-        if (commit, path) not in self._restorable:
-            earlier = self._timeline.before_undoing(commit)
-            by_blob = {self._timeline.blob(each, path): each for each in earlier}
-            self._restorable[commit, path] = list(by_blob.values())[:_MOST_COMPARED]
-        drafts = ((each, self._version(each, path)) for each in self._restorable[commit, path])
-        return next((each for each, old in drafts if old and all(old.has(f"\n{line}\n") for line in lines)), None)
-
-    def _version(self, commit: str, path: str) -> Draft | None:
-        blob = self._timeline.blob(commit, path)
-        return self._versions.get(blob, lambda: self._read(blob)) if blob else None
-
-    def _read(self, blob: str) -> Draft:
-        content = self._timeline.read(blob)
-        if codecs.lookup(self._encoding).name != "utf-8":
-            content = encoded(content.decode(self._encoding, errors="replace"))
-        content = content.removeprefix(codecs.BOM_UTF8)
-        version = Draft(content.replace(b"\r\n", b"\n") if b"\r" in content else content)
-        return self._current if version.content == self._current.content else version
 
 
 def _same_citation(spot: _Spot, spelling: _Spelling, new: Draft, old: Draft) -> _Spot | None:

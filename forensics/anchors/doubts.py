@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from forensics.anchors.case import Case
 from forensics.anchors.signals import Strength
+from forensics.anchors.squeezed import squeeze
 from forensics.anchors.weigh import Judgement
 from forensics.documents.cues import Bond
 from forensics.documents.spellings import Form
@@ -37,7 +38,10 @@ def tempered(case: Case) -> Case | None:
 def _quotes_what_cannot_be_read(case: Case) -> bool:
     place, cues = case.judgement.place, case.citation.cues
     quotes = (*(cues.block.lines if cues.block else ()), *(fragment.text for fragment in cues.fragments))
-    return place is not None and not all(map(str.isascii, quotes)) and is_garbled(place.lines, place.source.content)
+    if place is None or all(map(str.isascii, quotes)) or not is_garbled(place.lines, place.source.content):
+        return False
+    plain = [squeeze(line) for line in cues.block.lines if line.isascii()] if cues.block else []
+    return all(map(squeeze("".join(place.lines)).__contains__, plain))
 
 
 def _is_beyond_inherited_file(case: Case) -> bool:

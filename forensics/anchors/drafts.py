@@ -29,8 +29,8 @@ class Draft:
     def _by_letters(self) -> dict[bytes, list[bytes]]:
         """A search for each citation would take quadratic time in a long table."""
         found = defaultdict(list)
-        for letters, line in zip(_letters(self.content).split(b"\n"), self.content.split(b"\n"), strict=True):
-            found[letters].append(line)
+        for wording, line in zip(letters(self.content).split(b"\n"), self.content.split(b"\n"), strict=True):
+            found[wording].append(line)
         return found
 
     def has(self, text: str) -> bool:
@@ -42,7 +42,7 @@ class Draft:
         if wording not in self._twins:
             is_few = len(self._twins) < _FEW_QUESTIONS
             alike = (
-                self._holding(max(wording.split("0"), key=len)) if is_few else self._by_letters[_letters(encoded(line))]
+                self._holding(max(wording.split("0"), key=len)) if is_few else self._by_letters[letters(encoded(line))]
             )
             others = map(_decoded, alike)
             self._twins[wording] = [other for other in others if other == line or without_numbers(other) == wording]
@@ -79,7 +79,7 @@ def _stretches(content: bytes) -> Iterator[bytes]:
         start = end
 
 
-def _letters(content: bytes) -> bytes:
+def letters(content: bytes) -> bytes:
     return content.translate(None, b"0123456789")
 
 

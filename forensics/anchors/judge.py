@@ -14,6 +14,7 @@ from forensics.anchors.doubts import tempered
 from forensics.anchors.history import UNREADABLE, History
 from forensics.anchors.locate import Locator, Target
 from forensics.anchors.paths import PathIndex
+from forensics.anchors.symbol import leaf, subject
 from forensics.anchors.timeline import Timeline
 from forensics.anchors.trees import Tree, Trees
 from forensics.anchors.weigh import Judgement
@@ -169,6 +170,8 @@ class _Hearing:
     def _date(self, citation: Citation, target: Target, history: History, dating: Dating) -> Case | None:
         writings = dating.writings(citation)
         written = next(writings).commit
+        if written and target.passed_over and _had_name(citation, history, written, target.passed_over):
+            target = target.passed_over
         self._earlier.append((citation, target, writings))
         if not written or history.timeline.is_cut_off(written):
             return without_history(citation, target)._replace(cut_off=bool(written and target.paths))
@@ -220,3 +223,8 @@ class _Hearing:
             return case
         observed = say("these lines are, before the change, what they were when this was written")
         return before._replace(judgement=Judgement(Verdict.HOLDS, observed, place, ("history",)))
+
+
+def _had_name(citation: Citation, history: History, commit: str, target: Target) -> bool:
+    then, name = history.source_at(commit, target.paths[0]), subject(citation.cues.names)
+    return bool(then and name and then.mentions(leaf(name.text)))

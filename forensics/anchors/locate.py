@@ -3,11 +3,13 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
 from forensics.anchors import reading
+from forensics.anchors.history import UNREADABLE
 from forensics.anchors.paths import Match, PathIndex, normal, shared_folders
 from forensics.anchors.signals import Strength, strength
 from forensics.anchors.source import Place, Source
@@ -23,8 +25,8 @@ from forensics.messages import joined, say
 
 _MOST_COMPARED = 40
 _FOREIGN_SHARE = 0.15
-# Up to the last space in C:\Users\A B\ or /Users/a/My Work/. After a file's name a space ends the path.
-_SPACED_FOLDER = re.compile(r"(?:\b[A-Z]:|/Users|/home)[\\/](?:[\w .()-]++[\\/])*+(?:[\w()-]++ ){1,3}$")
+# Up to the last space in `C:\Users\A B\`. Outside quotation marks the words after a folder may as well be prose.
+_SPACED_FOLDER = re.compile(r"[`\"](?:[A-Z]:|/Users|/home)[\\/](?:[\w .()-]++[\\/])*+(?:[\w()-]++ ){1,3}$")
 
 
 class Target(NamedTuple):
@@ -39,6 +41,8 @@ class Target(NamedTuple):
     certain: bool = True
     # False if the path could as well be another project's.
     exact: bool = True
+    # The file beside the document, if a namesake was preferred for what it holds today.
+    passed_over: "Target | None" = None
 
     @property
     def path(self) -> str | None:
@@ -191,10 +195,12 @@ class Locator:
         if not lacks_name and len(source) >= citation.start:
             return beside
         nearest = sorted(namesakes, key=lambda path: -shared_folders(path, self._document.path))[:_MOST_COMPARED]
-        fitting = [path for path in nearest if lacks_name and _has_subject(citation, tree.open(path))]
+        others = list(_readable(tree, nearest))
+        fitting = tuple(other.path for other in others if lacks_name and _has_subject(citation, other))
         if len(fitting) == 1:
-            return beside._replace(paths=tuple(fitting), how=say("the match that holds what is named beside it"))
-        return beside._replace(exact=not any(len(tree.open(path)) >= citation.start for path in nearest))
+            how = say("the match that holds what is named beside it")
+            return beside._replace(paths=fitting, how=how, passed_over=beside)
+        return beside._replace(exact=all(len(other) < citation.start for other in others))
 
     def _widened(self, citation: Citation, path: Token, tree: Tree) -> Match | None:
         """A file's real name may hold a space, or Chinese that was taken for the prose before it."""
@@ -249,6 +255,12 @@ class Locator:
                 how = say("from the root") if paths[0] == rooted else how
                 return target._replace(paths=(paths[0],), how=how, certain=target.certain and decisive)
         return target._replace(paths=tuple(paths))
+
+
+def _readable(tree: Tree, paths: Sequence[str]) -> Iterator[Source]:
+    for path in paths:
+        with suppress(*UNREADABLE):
+            yield tree.open(path)
 
 
 def _ends_an_absolute_path(text: str, path: Token) -> bool:

@@ -7,10 +7,11 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import filterfalse, islice
 from typing import NamedTuple
 
+from forensics.anchors.changelog import ChangeLog
 from forensics.anchors.ledger import Ledger
 from forensics.errors import LimitError
 from forensics.snapshots.git import GitError, Repository
@@ -21,7 +22,8 @@ _SHORT_HISTORY = 2000
 _NEAR = 300
 _FOLDER = b"40000"
 _FILES = (b"100644", b"100755")
-_UNDOING = re.compile(r"(?i:revert|restor|re-?land|reappl|undo|\broll)|回退|回滚|恢复|撤销|还原")
+# How such a subject begins, after any label like "fix(api):". Further on, these words name features.
+_UNDOING = re.compile(r"(?i)\W*+(?:[\w()/-]++[:：] *+)?(?:(?:revert|roll ?back|re-?land|reapply)\b|回退|回滚|撤销)")
 
 
 class _Commit(NamedTuple):
@@ -37,8 +39,7 @@ class Timeline:
         self._children: dict[str, set[str]] = defaultdict(set)
         self._chains: dict[str, list[str]] = {}
         self._folders: dict[tuple[str, str], str | None] = {}
-        self._since: dict[tuple[str, str], str] = {}
-        self._changed: dict[tuple[str, str], set[str]] = {}
+        self._logs: dict[str, ChangeLog] = {}
         self._restorable: dict[str, list[str]] = {}
         self._descendants: dict[str, set[str]] = {}
         self._removed: dict[tuple[str, str | None], list[str]] = {}
@@ -82,20 +83,26 @@ class Timeline:
                 return found
             start = merged
 
-    def origin(self, start: str, path: str, inherits: Callable[[str, str], bool]) -> str:
-        """The commit that brought something to a file. `inherits` tells whether a commit has it from a parent."""
+    def origin(self, start: str, last_change: Callable[[str], str], inherits: Callable[[str, str], bool]) -> str:
+        """The commit that brought something. `inherits` tells whether a commit that may have has it from a parent."""
         while True:
-            found = self._last_change(start, path)
+            found = last_change(start)
             parent = next((parent for parent in self.parents(found) if inherits(found, parent)), None)
             if parent is None:
                 return found
             start = parent
 
+    def last_change(self, commit: str, path: str) -> str:
+        """Along first parents, the commit since which a file has been as it is."""
+        if self.ledger and commit in self.ledger:
+            return self.ledger.last_change(commit, path)
+        return self._unchanged_since(commit, path)
+
     def before_undoing(self, commit: str) -> list[str]:
         """If a commit says that it takes something back, those whose state it may restore, latest first."""
         if commit not in self._restorable:
             subject = self.read(commit).partition(b"\n\n")[2].partition(b"\n")[0].decode(errors="replace")
-            distances = range(2, _NEAR) if _UNDOING.search(subject) else ()
+            distances = range(2, _NEAR) if _UNDOING.match(subject) else ()
             self._restorable[commit] = list(filter(None, (self._ancestor(commit, each) for each in distances)))
         return self._restorable[commit]
 
@@ -168,29 +175,25 @@ class Timeline:
             chain.append(parents[0])
         return chain[distance] if distance < len(chain) else None
 
-    def _last_change(self, commit: str, path: str) -> str:
-        """Along first parents, the commit since which a file has been as it is."""
-        if self.ledger and commit in self.ledger:
-            return self.ledger.last_change(commit, path)
-        return self._unchanged_since(commit, path)
-
     def _unchanged_since(self, commit: str, path: str) -> str:
         """Of a file or a folder. Only the commits that changed the folder above it are looked into."""
-        if (commit, path) not in self._since:
-            above, _, name = path.rpartition("/")
-            found = self._unchanged_since(commit, above) if above else commit
-            while (parents := self.parents(found)) and name not in self._changed_in(found, above):
-                found = self._unchanged_since(parents[0], above) if above else parents[0]
-            self._since[commit, path] = found
-        return self._since[commit, path]
+        if not path:
+            return commit
+        above, _, name = path.rpartition("/")
+        if above not in self._logs:
+            self._logs[above] = ChangeLog(partial(self._changed_in, above), partial(self._change_before, above))
+        return self._logs[above].last_change(self._unchanged_since(commit, above), name)
 
-    def _changed_in(self, commit: str, folder: str) -> set[str]:
+    def _change_before(self, folder: str, commit: str) -> str | None:
+        parents = self.parents(commit)
+        return self._unchanged_since(parents[0], folder) if parents else None
+
+    def _changed_in(self, folder: str, commit: str) -> list[str]:
         """The names in a folder that a commit added or changed, against its first parent."""
-        if (commit, folder) not in self._changed:
-            trees = (self._folder(each, folder) for each in (commit, self.parents(commit)[0]))
-            new, old = (self._entries(tree) if tree else {} for tree in trees)
-            self._changed[commit, folder] = {_parts(entry)[1] for entry in filterfalse(old.__contains__, new)}
-        return self._changed[commit, folder]
+        parents = self.parents(commit)
+        trees = self._folder(commit, folder), self._folder(parents[0], folder) if parents else None
+        new, old = (self._entries(tree) if tree else {} for tree in trees)
+        return [_parts(entry)[1] for entry in filterfalse(old.__contains__, new)]
 
     def _find_blob(self, commit: str, path: str) -> str | None:
         """The id of a file's content in a commit."""
@@ -220,7 +223,7 @@ class Timeline:
 
     def _list(self, tree: str) -> dict[bytes, None]:
         """Whole entries, which are the cheapest to compare."""
-        return dict.fromkeys(re.findall(rb"[^\0]++\0.{%d}" % (len(tree) // 2), self._tree(tree), re.DOTALL))
+        return dict.fromkeys(re.findall(rb"[^\0]++\0.{%d}" % (len(tree) // 2), self.read(tree), re.DOTALL))
 
     def _removed_from(self, old: str, new: str | None) -> list[str]:
         if old != new and (old, new) not in self._removed:

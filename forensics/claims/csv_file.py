@@ -18,7 +18,6 @@ DELIMITERS = ("\t", ";", "|", ",")
 _SAMPLE_ROWS = 200
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
 _TOTAL = re.compile(r"(?:(?:grand )?totals?|sum|合计|总计)[:：]?", re.IGNORECASE)
-_NO_VALUE = re.compile(r"[-–—/?.]+|#?n/?a|nan|null|none|-?inf|tbd|无", re.IGNORECASE)
 _SETTLE_IT = 'mend the file, or tell csv() its layout, as in header=3 (a line), footer=1 (rows) or delimiter=";"'
 
 
@@ -28,6 +27,8 @@ class Line:
     # Without the empty cells at the end.
     cells: tuple[str, ...]
     width: int
+    # A space follows a delimiter, as it does in a sentence.
+    is_spaced: bool
 
 
 @dataclass(frozen=True)
@@ -77,13 +78,14 @@ def _regularity(text: str, delimiter: str) -> tuple[int, bool]:
 
 def _lines(text: str, path: str, delimiter: str) -> list[Line]:
     reader, lines, number = _reader(text, delimiter, True), [], 1
+    typed = io.StringIO(text, newline="").readlines()
     try:
         for row in reader:
             cells = [cell.strip() for cell in row]
             while cells and not cells[-1]:
                 cells.pop()
             if cells:
-                lines.append(Line(number, tuple(cells), len(row)))
+                lines.append(Line(number, tuple(cells), len(row), f"{delimiter} " in typed[number - 1]))
             number = reader.line_num + 1
     except csv.Error as error:
         raise ForensicsError(
@@ -103,7 +105,7 @@ def _without_title(lines: list[Line], path: str) -> list[Line]:
     header = lines[skipped]
     is_data = _has_number(header) if skipped else all(map(_is_number, header.cells))
     may_be_title = usual == 1 and len(lines) > 2 and lines[1].number > header.number + 1
-    if is_data or may_be_title or _begins_with_names(lines[skipped + 1 :]):
+    if is_data or may_be_title or _is_wide_title(header, lines[skipped + 1 :]):
         raise ForensicsError(f"{path}:{header.number}: cannot tell which line is the header", _SETTLE_IT)
     return lines[skipped:]
 
@@ -118,12 +120,13 @@ def _is_title(line: Line, following: Sequence[Line], usual: int) -> bool:
     return len(line.cells) * 2 <= usual or (len(line.cells) < usual and set_apart)
 
 
-def _begins_with_names(lines: Sequence[Line]) -> bool:
-    """The first row is all words, even above columns of numbers. It may be the header, under a title of its width."""
-    if len(lines) < 3 or not all(lines[0].cells) or _has_number(lines[0]):
+def _is_wide_title(line: Line, below: Sequence[Line]) -> bool:
+    """It is spelt or placed like a title, and the next line has only words, even above a column of numbers."""
+    if len(below) < 3 or not all(below[0].cells) or _has_number(below[0]):
         return False
-    columns = zip(*(line.cells for line in lines[:_SAMPLE_ROWS]), strict=False)
-    return any(not _NO_VALUE.fullmatch(top) and all(map(_is_number, below)) for top, *below in columns)
+    is_prose = (line.is_spaced and not below[0].is_spaced) or any(cell[:1].isdigit() for cell in line.cells)
+    columns = zip(*(row.cells for row in below[1:_SAMPLE_ROWS]), strict=False)
+    return (is_prose or below[0].number > line.number + 1) and any(all(map(_is_number, each)) for each in columns)
 
 
 def _begins_with_units(lines: Sequence[Line]) -> bool:

@@ -71,49 +71,61 @@ def exists(context: Context, path: str, *, at: str | None = None) -> bool:
 
 
 def lines(context: Context, path: str, *, at: str | None = None) -> Sequence[str]:
-    return _comparable(context, path, at, context.is_ascii)
-
-
-def _comparable(context: Context, path: str, at: str | None, is_ascii: bool) -> Sequence[str]:
-    """Of source in a legacy encoding only the ASCII is read, so any other text would seem to be absent."""
-    snapshot, found = _source(context, path, at)
-    text = snapshot.lines(found)
-    if not is_ascii and context.remember(("garbled", snapshot, found), lambda: is_garbled(text, snapshot.read(found))):
-        raise UndecidedError(say("{path} is not UTF-8, so only its ASCII text can be compared", path=found))
+    text = _lines(context, path, at)
+    _require_legible(context, path, at, text, context.is_ascii)
     return text
+
+
+def _lines(context: Context, path: str, at: str | None) -> Sequence[str]:
+    snapshot, found = _source(context, path, at)
+    return snapshot.lines(found)
 
 
 def _source(context: Context, path: str, at: str | None) -> tuple[Snapshot, str]:
     snapshot, found = context.file(path, at)
-    if len(text := snapshot.lines(found)) == 1 and "\r" in text[0]:
+    if len(text := snapshot.lines(found)) == 1 and "\r" in text[0] and b"\n" not in snapshot.read(found):
         raise UndecidedError(say("{path} ends its lines with CR alone, so git sees one line", path=found))
     return snapshot, found
 
 
+def _require_legible(context: Context, path: str, at: str | None, text: Sequence[str], is_ascii: bool) -> None:
+    """Of source in a legacy encoding only the ASCII is read, so other text would seem to be absent from it."""
+    if not is_ascii:
+        snapshot, found = context.file(path, at)
+        if is_garbled(text, context.remember(("content", snapshot, found), lambda: snapshot.read(found))):
+            raise UndecidedError(say("{path} is not UTF-8, so only its ASCII text can be compared", path=found))
+
+
 def line_count(context: Context, path: str, *, at: str | None = None) -> int:
-    return len(_comparable(context, path, at, is_ascii=True))
+    return len(_lines(context, path, at))
 
 
 def line(context: Context, path: str, number: int, *, at: str | None = None) -> str:
-    text = lines(context, path, at=at)
+    text = _lines(context, path, at)
     if not 1 <= number <= len(text):
         raise UndecidedError(
             say("{path} has no line {number}: it has {n:line|lines}", path=path, number=number, n=len(text))
         )
+    _require_legible(context, path, at, text[number - 1 : number], context.is_ascii)
     return text[number - 1]
 
 
 def matches(
     context: Context, path: str, pattern: str, *, within: str | int | None = None, at: str | None = None
 ) -> list[int]:
-    skipped, text = _searched(context, path, pattern, within, at)
+    skipped, text = _searched(context, path, within, at)
+    _require_legible(context, path, at, text, pattern.isascii())
     return [skipped + number for number in _pattern(context, pattern).matching_lines(text)]
 
 
 def captures(
     context: Context, path: str, pattern: str, *, within: str | int | None = None, at: str | None = None
 ) -> list[str]:
-    return _pattern(context, pattern).find_all(_searched(context, path, pattern, within, at)[1])
+    text = _searched(context, path, within, at)[1]
+    _require_legible(context, path, at, text, pattern.isascii())
+    found = _pattern(context, pattern).find_all(text)
+    _require_legible(context, path, at, found, context.is_ascii)
+    return found
 
 
 def _pattern(context: Context, text: str) -> Pattern:
@@ -124,11 +136,9 @@ def _pattern(context: Context, text: str) -> Pattern:
     return context.remember(("pattern", text), lambda: Pattern(text))
 
 
-def _searched(
-    context: Context, path: str, pattern: str, within: str | int | None, at: str | None
-) -> tuple[int, Sequence[str]]:
+def _searched(context: Context, path: str, within: str | int | None, at: str | None) -> tuple[int, Sequence[str]]:
     """The lines to search, and how many come before them."""
-    text = _comparable(context, path, at, context.is_ascii and pattern.isascii())
+    text = _lines(context, path, at)
     if within is None:
         return 0, text
     definition = _definition(context, *_source(context, path, at), within)

@@ -402,3 +402,30 @@ def test_a_missing_head_is_not_taken_for_an_empty_repository(repo):
     (repo.root / ".git/objects" / head[:2] / head[2:]).unlink()
     run = repo.run("check")
     assert (run.code, "the repository lacks an object" in run.err) == (2, True)
+
+
+def test_a_quote_of_source_in_a_legacy_encoding_is_refuted_by_its_ascii(repo):
+    code = "def f():\n    total = compute_sum(a, b)  # 求和\n    return do_work(total)\n"
+    quote = code.replace("do_work(total)", "other_work(total, 3)")
+    repo.commit({"g.py": code.encode("gbk"), "notes.md": f"See g.py:1-3:\n\n```python\n{quote}```\n"})
+    assert verdicts(repo) == ["refuted"]
+
+
+@pytest.mark.parametrize(
+    ("subject", "expected"),
+    [
+        ("Add a rolling window", "holds"),
+        ("Support rollback of a session", "holds"),
+        ("Restore the anchors", "holds"),
+        ("Rollback the rewrite", "20 unsafe"),
+        ("revert: the rewrite", "20 unsafe"),
+        ("docs(pool): 回滚重写", "20 unsafe"),
+    ],
+)
+def test_only_a_subject_that_begins_by_taking_back_is_a_revert(repo, subject, expected):
+    notes = "It is emptied at pool.py:15.\n"
+    repo.commit({"pool.py": POOL, "notes.md": notes})
+    repo.commit({"pool.py": padding(5) + POOL, "notes.md": "Nothing.\n"})
+    repo.write({"notes.md": notes})
+    repo.git("commit", "-qam", subject)
+    assert verdicts(repo) == [expected]

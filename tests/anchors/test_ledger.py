@@ -3,6 +3,7 @@
 import os
 import random
 import subprocess
+from functools import partial
 
 import pytest
 
@@ -62,7 +63,8 @@ def test_the_origin_of_a_file_is_that_found_by_visiting_every_commit(repo, seed)
         expected = commit
         while same := [parent for parent in trees.parents(expected) if is_same(expected, parent)]:
             expected = same[0]
-        assert trees.origin(commit, path, is_same) == quick.origin(commit, path, is_same) == expected
+        for timeline in (trees, quick):
+            assert timeline.origin(commit, partial(timeline.last_change, path=path), is_same) == expected
 
 
 def test_a_history_longer_than_asked_for_has_no_ledger(repo):

@@ -136,9 +136,21 @@ def test_a_twin_elsewhere_does_not_excuse_the_file_beside_a_document(repo):
 def test_an_absolute_path_with_a_space(folder):
     cases = {
         r"`acquire` (`C:\Users\Work Account\repo\src\pool.py:7`)": "src/pool.py",
-        r"`acquire` (D:\My Code\Team Work\repo\src\pool.py:7)": "src/pool.py",
+        r"`acquire` (`D:\My Code\Team Work\repo\src\pool.py:7`)": "src/pool.py",
         "`acquire` (`/Users/me/My Work/repo/src/pool.py:7`)": "src/pool.py",
+        "In /home/me/repo see upstream/src/pool.py:99.": "unverified",
         r"Unlike C:\notes.txt here, `acquire` (their/repo/src/pool.py:7)": "unverified",
     }
     folder.write({"src/pool.py": POOL, "a.md": paragraphs(*cases)})
     assert files_meant(folder) == list(cases.values())
+
+
+def test_a_namesake_does_not_hide_that_code_left_the_file_beside_a_document(repo):
+    repo.commit({"a/pool.py": POOL, "b/pool.py": POOL, "a/n.md": "`drain_idle` (pool.py:12)\n"})
+    repo.commit({"a/pool.py": "import os\n"})
+    assert verdicts(repo) == ["refuted"]
+
+
+def test_an_unreadable_namesake_is_passed_over(repo):
+    repo.commit({"a/pool.py": POOL, "b/pool.py": "x = 1\ry = 2\r", "a/n.md": "See pool.py:500.\n"})
+    assert verdicts(repo) == ["refuted"]

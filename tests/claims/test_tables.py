@@ -99,7 +99,6 @@ def test_csv_is_read_as_people_save_it(folder, saved):
         ("1,2\n3,4\n", "t.csv:1: cannot tell which line is the header"),
         ("Results, March\nname,size\na,1\nb,2\n", "t.csv:1: cannot tell which line is the header"),
         ("Date,2024-03-01\n\nname,size\na,1\nb,2\n", "t.csv:1: cannot tell which line is the header"),
-        ("Results\nsize\n1\n2\n", "t.csv:1: cannot tell which line is the header"),
         ("size,size\n1,2\n", "several columns named 'size'"),
         ("\n", "t.csv has no header"),
         (b"name,size\n\xe4,1\n", "t.csv:2: not valid utf-8"),
@@ -144,6 +143,8 @@ def test_damaged_csv_is_read_or_refused():
     assert 0 < refused < 2500
 
 
-def test_a_first_row_without_a_value_is_not_taken_for_the_header(folder):
-    folder.write({"t.csv": "name,size\na,n/a\nb,1\nc,2\n", "u.csv": "name,size\na,unknown\nb,1\nc,2\n"})
-    assert_all_hold(folder, "len(csv('t.csv')) == len(csv('u.csv', header=1)) == 3")
+def test_a_first_row_of_words_is_not_taken_for_the_header(folder):
+    folder.write(
+        {"t.csv": "name,ms\nnaive,OOM\ntiled,12\nfused,8\n", "u.csv": "threads, result\nauto, ok\n1, ok\n2, ok\n"}
+    )
+    assert_all_hold(folder, "len(csv('t.csv')) == len(csv('u.csv')) == 3")
