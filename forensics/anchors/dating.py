@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from forensics.anchors.drafts import DIGITS, LONGEST_LINE, Draft
 from forensics.anchors.history import History
-from forensics.anchors.origins import Origins
+from forensics.anchors.origins import Drafts, Origins
 from forensics.anchors.renames import former_names
 from forensics.anchors.words import encoded, likeness, tokens
 from forensics.documents.base import stated_base
@@ -62,7 +62,8 @@ class Dating:
         self._history, self._timeline, self._tips, self._document = history, history.timeline, tips, document
         self._current = Draft(encoded(document.text))
         self._line = cache(document.line)
-        self._origins = Origins(history.timeline, self._current, encoding)
+        self._drafts = Drafts(history.timeline, self._current, encoding)
+        self._origins = Origins(history.timeline, self._drafts)
         self._former_names: dict[tuple[str, str, str | None], list[str]] = {}
 
     def writings(self, citation: Citation) -> Iterator[Writing]:
@@ -75,7 +76,7 @@ class Dating:
     def _only_commit(self) -> str | None:
         """Most notes are committed whole and never touched again, and then no number needs tracing."""
         timeline, path, tip = self._timeline, self._document.path, self._tips[0]
-        if self._origins.draft(tip, path) is not self._current or self._document.longest_line > LONGEST_LINE:
+        if self._drafts.at(tip, path) is not self._current or self._document.longest_line > LONGEST_LINE:
             return None
         blob = timeline.blob(tip, path)
         added = self._since(tip, lambda commit: timeline.blob(commit, path) == blob)
@@ -96,9 +97,9 @@ class Dating:
             while earlier := self._carry_back(spot, spelling, version, path, origin, parents):
                 parent, path, spot = earlier
                 origin = self._origins.of(parent, path, spot.line)
-                version, parents = self._origins.draft(origin, path) or version, self._timeline.parents(origin)
+                version, parents = self._drafts.at(origin, path) or version, self._timeline.parents(origin)
             yield Writing(origin, start, end)
-            old = self._origins.draft(parents[0], path) if parents else None
+            old = self._drafts.at(parents[0], path) if parents else None
             if not old or not (twin := _twin(spot, version, old)):
                 return
             numbers = list(islice(DIGITS.finditer(twin.line, twin.column), 2 if last else 1))
@@ -114,7 +115,7 @@ class Dating:
         base, path = stated_base(self._document.text), self._document.path
 
         def states_it(commit: str) -> bool:
-            version = self._origins.draft(commit, path)
+            version = self._drafts.at(commit, path)
             return bool(base and version and version.has(base))
 
         if not base or not (tip := next(filter(states_it, self._tips), None)):
@@ -134,9 +135,7 @@ class Dating:
         """The same citation in a parent."""
         for parent in parents:
             for name in self._names(path, parent, commit):
-                if (old := self._origins.draft(parent, name)) and (
-                    found := _same_citation(spot, spelling, version, old)
-                ):
+                if (old := self._drafts.at(parent, name)) and (found := _same_citation(spot, spelling, version, old)):
                     return parent, name, found
         return None
 
