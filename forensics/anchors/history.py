@@ -53,7 +53,7 @@ class History:
         self._left: dict[tuple[_Lines, str], Followed | None] = {}
         self._former: dict[str, PathIndex] = {}
         self._removals: dict[tuple[str, str | None], dict[str, str | None]] = {}
-        self._sources: Recent[tuple[str, str], Source] = Recent(_KEPT_BYTES)
+        self._sources: Recent[tuple[str, str], Source] = Recent(_KEPT_BYTES, lambda source: len(source.content))
 
     def source_at(self, commit: str, path: str) -> Source | None:
         blob = self.timeline.blob(commit, path)

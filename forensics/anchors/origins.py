@@ -18,7 +18,7 @@ class Drafts:
 
     def __init__(self, timeline: Timeline, current: Draft, encoding: str) -> None:
         self._timeline, self._current, self._encoding = timeline, current, encoding
-        self._drafts: Recent[str, Draft] = Recent(_KEPT_BYTES)
+        self._drafts: Recent[str, Draft] = Recent(_KEPT_BYTES, lambda draft: len(draft.content))
         self._gains: dict[tuple[str, str, str], set[bytes] | None] = {}
 
     def at(self, commit: str, path: str) -> Draft | None:

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from forensics.anchors.changelog import ChangeLog
 from forensics.anchors.ledger import Ledger
+from forensics.anchors.recent import Recent
 from forensics.errors import LimitError
 from forensics.snapshots.git import GitError, Repository
 
@@ -20,6 +21,7 @@ from forensics.snapshots.git import GitError, Repository
 _FIRST_BATCH = 1000
 _SHORT_HISTORY = 2000
 _NEAR = 300
+_KEPT_BYTES = 8 << 20
 _FOLDER = b"40000"
 _FILES = (b"100644", b"100755")
 # How such a subject begins, after any label like "fix(api):". Further on, these words name features.
@@ -46,7 +48,7 @@ class Timeline:
         self.ledger: Ledger | None = None
         self._refused_ledger = False
         self.blob = lru_cache(maxsize=4096)(self._find_blob)
-        self._tree = lru_cache(maxsize=8192)(self.read)
+        self._trees: Recent[str, bytes] = Recent(_KEPT_BYTES, len)
         self._entries = lru_cache(maxsize=64)(self._list)
         self._child = lru_cache(maxsize=1 << 16)(self._find_child)
 
@@ -212,6 +214,9 @@ class Timeline:
             self._folders[commit, path] = self._child(tree, name, (_FOLDER,)) if tree else None
         return self._folders[commit, path]
 
+    def _tree(self, tree: str) -> bytes:
+        return self._trees.get(tree, partial(self.read, tree))
+
     def _find_child(self, tree: str, name: str, modes: tuple[bytes, ...]) -> str | None:
         """A tree is a run of entries: mode, space, name, zero byte, binary id."""
         content, encoded = self._tree(tree), os.fsencode(name)
@@ -223,7 +228,7 @@ class Timeline:
 
     def _list(self, tree: str) -> dict[bytes, None]:
         """Whole entries, which are the cheapest to compare."""
-        return dict.fromkeys(re.findall(rb"[^\0]++\0.{%d}" % (len(tree) // 2), self.read(tree), re.DOTALL))
+        return dict.fromkeys(re.findall(rb"[^\0]++\0.{%d}" % (len(tree) // 2), self._tree(tree), re.DOTALL))
 
     def _removed_from(self, old: str, new: str | None) -> list[str]:
         if old != new and (old, new) not in self._removed:
