@@ -54,29 +54,28 @@ class Draft:
         return sorted(line for line in lost if len(line) <= LONGEST_LINE)
 
     def gained_since(self, old: "Draft") -> set[bytes]:
-        """The lines that an older draft lacks, and perhaps some that it has fewer times. Most stretches stay whole."""
-        gained, lost, done = [], [], 0
-        for stretch in _stretches(self.content):
-            stays = old.content.startswith(stretch, done)
-            at = done if stays else old.content.find(stretch, done, done + len(stretch) + _FARTHEST_SHIFT)
-            if at < 0:
-                gained.append(stretch)
-            else:
+        """The lines that an older draft lacks, and perhaps some that it has fewer times."""
+        # Most of the text stays whole, so stretches that are in place grow, and only the others are split.
+        new, gained, lost = memoryview(self.content), [], []
+        start, done, size, last = 0, 0, _STRETCH, len(new) - 1
+        while start < last:
+            # Whole lines, with a line feed at both ends. Neighbours share one.
+            end = self.content.index(b"\n", min(start + size, last))
+            stretch = new[start : end + 1]
+            if old.content.startswith(stretch, done):
+                start, done, size = end, done + end - start, 2 * size
+            elif size > _STRETCH:
+                size = max(_STRETCH, size // 4)
+            elif (at := old.content.find(stretch, done, done + len(stretch) + _FARTHEST_SHIFT)) >= 0:
                 lost.append(old.content[done:at])
-                done = at + len(stretch) - 1
+                start, done = end, at + end - start
+            else:
+                gained.append(stretch)
+                start = end
         return set(b"".join(gained).split(b"\n")).difference(b"".join([*lost, old.content[done:]]).split(b"\n"))
 
     def _holding(self, piece: str) -> Iterator[bytes]:
         return (line for _, line in lines_holding(piece, self.content))
-
-
-def _stretches(content: bytes) -> Iterator[bytes]:
-    """Whole lines, with a line feed at both ends. Neighbours share one."""
-    start, last = 0, len(content) - 1
-    while start < last:
-        end = content.index(b"\n", min(start + _STRETCH, last))
-        yield content[start : end + 1]
-        start = end
 
 
 def letters(content: bytes) -> bytes:

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import repeat
-from operator import add
+from operator import add, mul
 from posixpath import splitext
 
 from forensics.anchors.trees import place_of
@@ -15,12 +15,14 @@ from forensics.snapshots.base import Snapshot, searchable
 from forensics.workers import shared
 
 _FILES = 128
+# It leaves a float the precision to add a position to a hash.
+_SCALE = 2.0**-16
 _LARGEST_FILE = 1 << 20
 
 
-def hashes(lines: Iterable[bytes]) -> Iterator[int]:
-    """Of each different line. They are bytes, so that any encoding matches itself."""
-    return map(hash, set(map(bytes.strip, lines)))
+def hashes(lines: Iterable[bytes]) -> Iterator[float]:
+    """Of each different line, as bytes, so that any encoding matches itself. Floats sort twice as fast as long ints."""
+    return map(mul, map(hash, set(map(bytes.strip, lines))), repeat(_SCALE))
 
 
 class Shelf:
@@ -29,22 +31,25 @@ class Shelf:
     def __init__(self, tree: Snapshot, place: object, paths: Sequence[str]) -> None:
         self._tree, self._place, self.paths = tree, place, tuple(paths)
 
-    def holders(self, line: int) -> list[str]:
+    def holders(self, line: float) -> list[str]:
         """The files that have a line with this hash. A chance match only suggests a file to try."""
         entries = self._entries
         start = bisect_left(entries, line)
-        return [self.paths[entry - line] for entry in entries[start : bisect_left(entries, line + _FILES, start)]]
+        return [
+            self.paths[round(entry - line)]
+            for entry in entries[start : bisect_left(entries, line + len(self.paths) - 0.5, start)]
+        ]
 
     @cached_property
-    def _entries(self) -> Sequence[int]:
+    def _entries(self) -> Sequence[float]:
         """In order, the hash of each line plus the position of its file. Two hashes are as good as never so close."""
         return shared(("shelf", self._place, self.paths), self._index)
 
-    def _index(self) -> Sequence[int]:
-        entries: list[int] = []
+    def _index(self) -> Sequence[float]:
+        entries: list[float] = []
         for position, path in enumerate(self.paths):
             entries += map(add, hashes(self._lines(path)), repeat(position))
-        return array("q", sorted(entries))
+        return array("d", sorted(entries))
 
     def _lines(self, path: str) -> list[bytes]:
         try:

@@ -87,7 +87,8 @@ def find_citations(document: Document) -> tuple[list[Citation], Mentions]:
     mentions = Mentions(document, found)
     if not any(each.path for each in found) and not (found and mentions.paths):
         return [], mentions
-    placed = [(each, passage_at(document, each.numbers[0].first.offset)) for each in found]
+    # The last first, since that settles how much of the text is parsed.
+    placed = [(each, passage_at(document, each.numbers[0].first.offset)) for each in reversed(found)][::-1]
     asserted = [(each, passage) for each, passage in placed if not _is_pasted(document, each, passage)]
     citations = []
     for _, members in groupby(asserted, key=lambda pair: pair[1].start):

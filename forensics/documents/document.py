@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from forensics.documents.structure import START, Element, Kind, parse_structure
+from forensics.documents.structure import START, Element, Kind, parse_beginning, parse_structure
 from forensics.findings import Location
 
 _SENTENCE_END = re.compile(r"[.!?。！？](?:(?<![.!?])|(?=\s+[A-Z`*\[(]))")
@@ -43,13 +43,13 @@ class Document:
     def source(self, element: Element) -> str:
         return self.text[element.start : element.end]
 
-    def elements(self, *kinds: Kind) -> Iterator[Element]:
-        """The elements of these kinds, in the order of the text."""
-        return (element for element in _elements(self) if element.kind in kinds)
+    def elements(self, *kinds: Kind, upto: int | None = None) -> Iterator[Element]:
+        """The elements of these kinds, in the order of the text. Those after the offset `upto` may be left out."""
+        return (each for each in _structure(self).upto(len(self.text) if upto is None else upto) if each.kind in kinds)
 
     def enclosing(self, offset: int) -> list[Element]:
         """The elements that hold an offset, outermost first."""
-        chain = _elements(self)[:1]
+        chain = _structure(self).upto(offset)[:1]
         while index := bisect_right(chain[-1].children, offset, key=START):
             child = chain[-1].children[index - 1]
             if offset >= child.end:
@@ -75,10 +75,25 @@ class Document:
         return opening + _ITEM_MARK.sub("", " ".join(self.text[start:end].split())) + closing
 
 
+class _Structure:
+    """A changelog cites only near its top. So the first question is answered from the text up to there."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._elements: list[Element] = []
+
+    def upto(self, offset: int) -> list[Element]:
+        if not self._elements:
+            self._elements = parse_beginning(self._text, offset) or parse_structure(self._text)
+        elif self._elements[0].end < len(self._text) and offset >= self._elements[0].end:
+            self._elements = parse_structure(self._text)
+        return self._elements
+
+
 # Documents are checked one by one, and a tree is ten times the size of its text.
 @lru_cache(maxsize=2)
-def _elements(document: Document) -> list[Element]:
-    return parse_structure(document.text)
+def _structure(document: Document) -> _Structure:
+    return _Structure(document.text)
 
 
 _SENTENCE_HOLDERS = (Kind.DOCUMENT, Kind.PARAGRAPH, Kind.ITEM, Kind.ROW, Kind.HEADING, Kind.CODE_BLOCK)

@@ -39,7 +39,8 @@ _BACKWARD_PATH = re.compile(rf"(?:{_PATH_CHARACTER}++|(?<=[/.])\][\w.-]+\[(?=/)|
 _FORWARD_PATH = re.compile(rf"{_PATH_CHARACTER}{{1,{LONGEST_PATH}}}")
 _COMMIT_FOLDER = re.compile(rf"(?:^|[/\\])({COMMIT})[/\\]")
 _ENDING = re.compile(r"\.([A-Za-z][A-Za-z0-9]{0,9})(?![A-Za-z0-9_/\\-]|\.[A-Za-z])")
-_PROSE_BEFORE = re.compile(rf".*\.[A-Za-z]+[{CJK}]+(?=[A-Za-z0-9_])|[^/\\]*[{CJK}](?=[A-Za-z_]|\.\.?/|{COMMIT})")
+# Slow to compile, and English never needs it.
+_PROSE_BEFORE = rf".*\.[A-Za-z]+[{CJK}]+(?=[A-Za-z0-9_])|[^/\\]*[{CJK}](?=[A-Za-z_]|\.\.?/|{COMMIT})"
 
 
 @lru_cache(maxsize=4096)
@@ -62,7 +63,7 @@ def path_before(text: str, end: int) -> Token:
     word = found[0][::-1] if found else ""
     if word[1:2] == ":" and word[2:3] not in ("/", "\\"):
         word = word[2:]
-    if not word.isascii() and (prose := _PROSE_BEFORE.match(word)):
+    if not word.isascii() and (prose := re.match(_PROSE_BEFORE, word)):
         word = word[prose.end() :]
     word = word.lstrip("-+") if not word.startswith("+page") else word
     word = word.removeprefix("~~")

@@ -44,7 +44,7 @@ class Mentions:
     """Every file that a document names, with or without a line number."""
 
     def __init__(self, document: Document, cited: list[Reference]) -> None:
-        self._document = document
+        self._document, self._last = document, max((each.end for each in cited), default=0)
         self._cited = {each.path.end: each for each in cited if each.path and _may_be_file(each)}
         self._bare_pins = sorted(each.pin for each in cited if each.pin and not each.path)
         # The first few snapshots to which citations are pinned.
@@ -69,7 +69,8 @@ class Mentions:
 
     @cached_property
     def _headings(self) -> list[tuple[int, int, int]]:
-        return [(each.start, each.end, int(each.info)) for each in self._document.elements(Kind.HEADING)]
+        headings = self._document.elements(Kind.HEADING, upto=self._last)
+        return [(each.start, each.end, int(each.info)) for each in headings]
 
     def inherited(self, offset: int, passage: Passage) -> tuple[FileName, ...]:
         """The files named before `offset`, likeliest first. At most the first is evident."""

@@ -71,6 +71,10 @@ _NOT_ASCII = re.compile(rb"b[bc]*+")
 _OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH
 # Found here, because the parser would take the text between any two rules for front matter.
 _FRONT_MATTER = re.compile(r"---[ \t]*+\n(?![ \t]*+\n).*?^(?:---|\.\.\.)[ \t]*+$", re.DOTALL | re.MULTILINE)
+_HEADING_LINE = re.compile(r"\n\n(#{2,6} .*+\n)")
+_LABEL = r"\[((?:[^\[\]\\]|\\.){1,999}+)\]"
+_LINK_DEFINITION = rf"\n[ \t>*+\d.)-]*+{_LABEL}:"
+_WORTH_SKIPPING = 30_000
 
 
 def parse_structure(text: str) -> list[Element]:
@@ -84,6 +88,26 @@ def parse_structure(text: str) -> list[Element]:
     if not text.isascii():
         _count_characters(elements, text.encode())
     return above + elements
+
+
+def parse_beginning(text: str, offset: int) -> list[Element] | None:
+    """As `parse_structure`, but only as far as the first heading after an offset. None if the rest could matter."""
+    front = _FRONT_MATTER.match(text)
+    heading = _HEADING_LINE.search(text, max(offset, front.end() if front else 0))
+    if not heading or len(text) - heading.end() < _WORTH_SKIPPING:
+        return None
+    beginning, rest = text[: heading.end()], text[heading.end() - 1 :]
+    # A definition further down makes a link of its label.
+    if (defined := _labels(_LINK_DEFINITION, rest)) and defined & _labels(_LABEL, beginning):
+        return None
+    elements = parse_structure(beginning)
+    # It may be a comment in a block of code.
+    last = elements[0].children[-1]
+    return elements if (last.kind, last.start) == (Kind.HEADING, heading.start(1)) else None
+
+
+def _labels(pattern: str, text: str) -> set[str]:
+    return {"".join(label.casefold().replace(">", "").split()) for label in re.findall(pattern, text)}
 
 
 def _grow(root: Element, events: Iterable[tuple[Any, Any]]) -> list[Element]:
