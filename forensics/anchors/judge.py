@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import islice, starmap
 
+from forensics.anchors.ancestry import Ancestry, ancestry_of
 from forensics.anchors.batches import Located, Origin, judge_batches
 from forensics.anchors.case import Case, without_history
 from forensics.anchors.dating import Dating, Writing
@@ -26,7 +27,6 @@ from forensics.evidence import Evidence
 from forensics.findings import Verdict
 from forensics.messages import say
 from forensics.snapshots.commit import Commit
-from forensics.snapshots.folder import WorkTree
 from forensics.snapshots.git import GitError
 
 _EARLIER_NUMBERS = 3
@@ -36,27 +36,23 @@ _MANY_ABSENT = 30
 class Judge:
     """Holds what the documents of one run share."""
 
-    def __init__(self, evidence: Evidence) -> None:
-        self.evidence = evidence
+    def __init__(self, evidence: Evidence, ancestry: Ancestry | None = None) -> None:
+        self.evidence, self._known_ancestry = evidence, ancestry
         self.trees = Trees(evidence.workspace, evidence.tree)
         # How many citations have named a file that the tree lacks.
         self.absent = 0
 
     @cached_property
+    def _ancestry(self) -> Ancestry | None:
+        return self._known_ancestry or ancestry_of(self.evidence.tree)
+
+    @property
     def tips(self) -> list[str]:
-        """The commits from which a document may descend: the tree's, and that of the files on disk."""
-        tree = self.evidence.tree
-        if not isinstance(tree, Commit | WorkTree):
-            return []
-        commits = (tree.id if isinstance(tree, Commit) else None, tree.repository.commit_id("HEAD"))
-        return [commit for commit in dict.fromkeys(commits) if commit]
+        return self._ancestry.tips if self._ancestry else []
 
     @cached_property
     def history(self) -> History | None:
-        repository, main = self.evidence.workspace.repository, self.trees.main
-        if not repository or not self.tips:
-            return None
-        return History(Timeline(repository), self.tips[0], main)
+        return History(self._ancestry.timeline, self.tips[0], self.trees.main) if self._ancestry else None
 
     @cached_property
     def past_files(self) -> PathIndex | None:
@@ -66,12 +62,6 @@ class Judge:
         timeline = self.history.timeline
         timeline.adopt_ledger(self.tips)
         return PathIndex(timeline.ledger.paths) if timeline.ledger else None
-
-    def prepare(self, citations: int) -> None:
-        """Read the tree's paths and the history now, so that forked workers do not each read them again."""
-        if self.trees.main.index.paths and self.history:
-            # A commit costs the ledger about what it saves a citation.
-            self.history.timeline.adopt_ledger(self.tips, most_commits=citations)
 
     def cases(self, document: Document) -> list[Case]:
         citations, mentions = find_citations(document)

@@ -18,7 +18,7 @@ from forensics.errors import LimitError
 from forensics.snapshots.git import GitError, Repository
 
 # Each is a number of commits.
-_FIRST_BATCH = 1000
+_FIRST_BATCH = 2000
 _SHORT_HISTORY = 2000
 _NEAR = 300
 _KEPT_BYTES = 8 << 20

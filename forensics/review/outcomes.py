@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
-from forensics.anchors.judge import Judge
-from forensics.checks import anchors, arithmetic, claims, description, pasted, totals
+from forensics.anchors.ancestry import Ancestry, ancestry_of
+from forensics.checks import arithmetic, claims, description, pasted, totals
 from forensics.documents.document import Document
 from forensics.errors import LimitError
 from forensics.evidence import Evidence
@@ -20,8 +20,9 @@ _CITATION_WORK = 5000
 # Below this much, starting other processes costs more than it saves.
 _WORTH_SPREADING = 500_000
 _LIKELY_CITATION = re.compile(r":[1-9]")
-# What the workers would each import once they needed it, likeliest first.
+# What would be imported later, by each worker or before them, likeliest first.
 _LATE_MODULES = (
+    "forensics.checks.anchors",
     "concurrent.futures.process",
     "forensics.symbols.definitions",
     "tree_sitter",
@@ -80,9 +81,25 @@ def run_checks(documents: Sequence[Document], evidence: Evidence, progress: Prog
     return outcomes
 
 
+def _read_ahead(evidence: Evidence, citations: int) -> Ancestry | None:
+    """Read the tree's paths and its history now, so that forked workers do not each read them again."""
+    with importing_meanwhile(_LATE_MODULES):
+        return ancestry_of(evidence.tree, citations) if evidence.tree.files else None
+
+
 def _check_each(documents: Sequence[Document], evidence: Evidence, progress: Progress) -> list[Outcome]:
     """The checks that need one document at a time. They run together, so that its Markdown is parsed once."""
-    judge = Judge(evidence)
+    # The hardest first, so that no core is left with one at the end.
+    citations = {document: len(_LIKELY_CITATION.findall(document.text)) for document in documents}
+    work = {document: len(document.text) + _CITATION_WORK * count for document, count in citations.items()}
+    ordered = sorted(documents, key=work.__getitem__, reverse=True)
+    is_large = sum(work.values()) - work[ordered[0]] > _WORTH_SPREADING
+    progress("checking documents")
+    ancestry = _read_ahead(evidence, sum(citations.values())) if is_large else None
+    from forensics.anchors.judge import Judge
+    from forensics.checks import anchors
+
+    judge = Judge(evidence, ancestry)
 
     def examine(document: Document) -> tuple[Sequence[Outcome], int]:
         try:
@@ -93,17 +110,8 @@ def _check_each(documents: Sequence[Document], evidence: Evidence, progress: Pro
             return [Problem(document.path, error.message, error.hint)], 0
         return findings, undated
 
-    # The hardest first, so that no core is left with one at the end.
-    citations = {document: len(_LIKELY_CITATION.findall(document.text)) for document in documents}
-    work = {document: len(document.text) + _CITATION_WORK * count for document, count in citations.items()}
-    ordered = sorted(documents, key=work.__getitem__, reverse=True)
-    is_large = sum(work.values()) - work[ordered[0]] > _WORTH_SPREADING
     outcomes: list[Outcome] = []
     undated: dict[str, int] = {}
-    progress("checking documents")
-    if is_large:
-        with importing_meanwhile(_LATE_MODULES):
-            judge.prepare(sum(citations.values()))
     results = spread(examine, ordered, work.__getitem__) if is_large else map(examine, ordered)
     for index, (findings, count) in enumerate(results):
         progress(f"checked {index + 1:,} of {len(ordered):,} documents")
