@@ -83,16 +83,20 @@ def _lines(context: Context, path: str, at: str | None) -> Sequence[str]:
 
 def _source(context: Context, path: str, at: str | None) -> tuple[Snapshot, str]:
     snapshot, found = context.file(path, at)
-    if len(text := snapshot.lines(found)) == 1 and "\r" in text[0] and b"\n" not in snapshot.read(found):
+    if len(text := snapshot.lines(found)) == 1 and "\r" in text[0] and b"\n" not in _content(context, snapshot, found):
         raise UndecidedError(say("{path} ends its lines with CR alone, so git sees one line", path=found))
     return snapshot, found
+
+
+def _content(context: Context, snapshot: Snapshot, path: str) -> bytes:
+    return context.remember(("content", snapshot, path), lambda: snapshot.read(path))
 
 
 def _require_legible(context: Context, path: str, at: str | None, text: Sequence[str], is_ascii: bool) -> None:
     """Of source in a legacy encoding only the ASCII is read, so other text would seem to be absent from it."""
     if not is_ascii:
         snapshot, found = context.file(path, at)
-        if is_garbled(text, context.remember(("content", snapshot, found), lambda: snapshot.read(found))):
+        if is_garbled(text, _content(context, snapshot, found)):
             raise UndecidedError(say("{path} is not UTF-8, so only its ASCII text can be compared", path=found))
 
 
