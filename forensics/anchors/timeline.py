@@ -86,7 +86,7 @@ class Timeline:
             start = merged
 
     def origin(self, start: str, last_change: Callable[[str], str], inherits: Callable[[str, str], bool]) -> str:
-        """The commit that brought something. `inherits` tells whether a commit that may have has it from a parent."""
+        """The commit that brought something: the first `last_change`, going back, that `inherits` it from no parent."""
         while True:
             found = last_change(start)
             parent = next((parent for parent in self.parents(found) if inherits(found, parent)), None)
