@@ -11,7 +11,7 @@ from collections import Counter
 from pathlib import Path
 
 from benchmarks.harness import FORENSICS, Command, print_table, race
-from forensics.kernels.operators import is_kernel
+from forensics.ascendc.operators import is_kernel
 from forensics.workspace import Workspace
 
 EXAMPLE = Path(__file__).parent.parent / "snapshots" / "d0906c3e"

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 
 class ForensicsError(Exception):
-    """A problem that the user can mend: what is wrong, and perhaps what to do."""
+    """A problem that the user can correct: what is wrong, and perhaps what to do."""
 
     def __init__(self, message: str, hint: str | None = None) -> None:
         super().__init__(message, hint)

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from forensics.changes.model import Change
 
 
-class Source(NamedTuple):
+class SnapshotId(NamedTuple):
     """A snapshot that the run read."""
 
     name: str
@@ -31,7 +31,7 @@ class Forge(NamedTuple):
 class Provenance(NamedTuple):
     version: str
     command: str
-    sources: tuple[Source, ...]
+    sources: tuple[SnapshotId, ...]
     forge: Forge | None = None
 
 

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 from forensics import limits
 from forensics.files import SETTINGS_FILE, inside, read_text
 from forensics.findings import Verdict
-from forensics.rules import RULES
+from forensics.rules.registry import RULES
 
 if TYPE_CHECKING:
     from forensics.yamlfile import Node

@@ -9,8 +9,8 @@ import pytest
 from forensics import limits
 from forensics.cli import forensics
 from forensics.documents.document import Document
-from forensics.documents.structure import Kind
-from forensics.rules import RULES
+from forensics.documents.structure import ElementKind
+from forensics.rules.registry import RULES
 from tests.project import CHECKOUT
 
 PAGES = [CHECKOUT / "README.md", CHECKOUT / "examples/README.md", *sorted((CHECKOUT / "docs").glob("*.md"))]
@@ -19,7 +19,7 @@ PAGES = [CHECKOUT / "README.md", CHECKOUT / "examples/README.md", *sorted((CHECK
 def blocks(language):
     for page in PAGES:
         document = Document(page.name, page.read_text(encoding="utf-8"))
-        for block in document.elements(Kind.CODE_BLOCK):
+        for block in document.elements(ElementKind.CODE_BLOCK):
             if block.info == language:
                 yield pytest.param(block.code, id=f"{page.name}:{document.location(block.start).line}")
 

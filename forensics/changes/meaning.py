@@ -12,9 +12,9 @@ from forensics.changes.hunks import without_context
 from forensics.changes.model import FileChange, Hunk
 from forensics.errors import LimitError
 from forensics.snapshots.base import EXECUTABLE, REGULAR, Snapshot, source_lines
-from forensics.symbols.definitions import Definition, Kind, definitions, enclosing
-from forensics.symbols.languages import language_of
-from forensics.symbols.lexing import code_lines
+from forensics.source.symbols.definitions import Definition, DefinitionKind, definitions, enclosing
+from forensics.source.symbols.languages import language_of
+from forensics.source.symbols.lexing import code_lines
 
 
 class _Version:
@@ -91,7 +91,7 @@ def _place(edit: Hunk) -> tuple[int | None, int]:
 
 
 def _is_in_body(holder: Definition | None, line: int) -> bool:
-    return holder is not None and holder.kind is Kind.FUNCTION and holder.line < line
+    return holder is not None and holder.kind is DefinitionKind.FUNCTION and holder.line < line
 
 
 def _first_text(lines: Sequence[str]) -> int | None:

@@ -14,7 +14,7 @@ from forensics.changes.patch_commits import read_commits
 from forensics.errors import ForensicsError
 from forensics.files import read_bytes, read_stdin
 from forensics.snapshots.selection import require_matches, select
-from forensics.symbols.comments import comment_lines
+from forensics.source.symbols.comments import comment_lines
 
 _COLOR = re.compile(r"\x1b\[[0-9;]{0,40}[mK]")
 _COLORED_HEADER = re.compile(rf"^{_COLOR.pattern}(?:diff |--- |@@ )", re.MULTILINE)

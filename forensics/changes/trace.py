@@ -17,7 +17,7 @@ _DISTINCTIVE_CHARACTERS = 20
 
 
 @dataclass(frozen=True)
-class Place:
+class LineRange:
     path: str
     start: int
     end: int
@@ -25,9 +25,9 @@ class Place:
 
 @dataclass(frozen=True)
 class Trace:
-    old: Place
+    old: LineRange
     # None if the lines are gone.
-    new: Place | None
+    new: LineRange | None
     changed: bool
     # Where the file itself went; None if it was deleted.
     file: str | None
@@ -55,12 +55,12 @@ class _OneFile(Snapshot):
 
 def trace(old: Snapshot, new: Snapshot, path: str, start: int, end: int) -> Trace:
     """Where lines `start` to `end` of `path` are in `new`, and whether their text is the same."""
-    place = Place(path, start, end)
+    place = LineRange(path, start, end)
     text = _text_at(old, place)
     file, line_map = _follow_file(old, new, path)
     stretches = line_map.within(start, end) if file else (Stretch(Fate.REMOVED, range(start, end + 1), range(1, 1)),)
     span = line_map.new_span(start, end) if file else None
-    found = Place(file, *span) if file and span else None
+    found = LineRange(file, *span) if file and span else None
     new_text = _text_at(new, found) if found else ()
     if new_text != text and (moved := _moved_whole(old, new, text)):
         fate = Fate.UNCHANGED if moved.start == start else Fate.SHIFTED
@@ -78,7 +78,7 @@ def _legible(text: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(line.encode(errors="surrogateescape").decode(errors="replace") for line in text)
 
 
-def _text_at(snapshot: Snapshot, place: Place) -> tuple[str, ...]:
+def _text_at(snapshot: Snapshot, place: LineRange) -> tuple[str, ...]:
     if snapshot.entry(place.path).mode == SUBMODULE:
         raise ForensicsError(f"{place.path} in {snapshot.name} is a submodule, which has no lines")
     lines = _lines(searchable(snapshot.read(place.path)))
@@ -105,7 +105,7 @@ def _records(old: Snapshot, new: Snapshot) -> list[Record]:
         return trees.records()
 
 
-def _moved_whole(old: Snapshot, new: Snapshot, text: tuple[str, ...]) -> Place | None:
+def _moved_whole(old: Snapshot, new: Snapshot, text: tuple[str, ...]) -> LineRange | None:
     """A diff shows a moved block as removed. It is followed if the changed files held it once, and hold it once."""
     if len("".join("".join(text).split())) < _DISTINCTIVE_CHARACTERS:
         return None
@@ -115,7 +115,7 @@ def _moved_whole(old: Snapshot, new: Snapshot, text: tuple[str, ...]) -> Place |
     return after[0] if len(before) == len(after) == 1 else None
 
 
-def _occurrences(snapshot: Snapshot, paths: Sequence[str], text: tuple[str, ...]) -> Iterator[Place]:
+def _occurrences(snapshot: Snapshot, paths: Sequence[str], text: tuple[str, ...]) -> Iterator[LineRange]:
     longest = max(text, key=len).encode(errors="surrogateescape")
     for path in paths:
         try:
@@ -125,4 +125,4 @@ def _occurrences(snapshot: Snapshot, paths: Sequence[str], text: tuple[str, ...]
         lines = _lines(content) if longest in content else []
         for index, line in enumerate(lines):
             if line == text[0] and tuple(lines[index : index + len(text)]) == text:
-                yield Place(path, index + 1, index + len(text))
+                yield LineRange(path, index + 1, index + len(text))

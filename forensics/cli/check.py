@@ -61,7 +61,7 @@ def command(
 
         show_reasoning(workspace, request, policy, delivery, explain)
     if mending:
-        from forensics.cli.mend import Mending, mend
+        from forensics.cli.fix import Mending, mend
 
         mend(workspace, request, policy, delivery, Mending(unsafe, dry_run, retarget))
     with progress_line() as progress:

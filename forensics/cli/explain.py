@@ -8,7 +8,6 @@ from typing import NoReturn
 
 import click
 
-from forensics.claims.declarations import SUFFIXES, document_of
 from forensics.cli.output import emit, terminal
 from forensics.cli.reviews import Delivery, deliver
 from forensics.errors import ForensicsError
@@ -16,6 +15,7 @@ from forensics.findings import Finding
 from forensics.render.text.explain import explain
 from forensics.review.checking import Request, check
 from forensics.review.gating import Policy
+from forensics.rules.claims.declarations import SUFFIXES, document_of
 from forensics.workspace import Workspace
 
 # The column is allowed because findings print one, and people paste them.

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import click
 
+from forensics.ascendc.operators import kernel_file
 from forensics.changes.sides import paths_in
 from forensics.cli.options import output_options, store_option
 from forensics.cli.output import emit, terminal
 from forensics.errors import ForensicsError
-from forensics.kernels.operators import kernel_file
 from forensics.render.json_text import dump_versioned
 from forensics.render.lifetime.json import lifetime_data
 from forensics.render.lifetime.text import lifetime_text
@@ -46,7 +46,7 @@ def command(
       forensics lifetime valueFp32 op_kernel/gated_scan.h --at d0906c3e
       forensics lifetime outputFp32 gated_scan.h --at 88d8b965 --borrow 153-161
     """
-    from forensics.kernels.lifetime.answers import lifetime
+    from forensics.ascendc.lifetime.answers import lifetime
 
     lines = _parse(borrow) if borrow is not None else None
     workspace = Workspace(store=store)

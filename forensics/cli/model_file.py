@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from forensics.claims.models import claims_with_models, model_evidence
 from forensics.errors import ForensicsError, did_you_mean
 from forensics.memory.evidence import Citing, ModelEvidence
+from forensics.rules.claims.models import claims_with_models, model_evidence
 from forensics.workspace import Workspace
 
 
@@ -22,10 +22,8 @@ def models_in(typed: str, ids: Sequence[str]) -> list[ModelEvidence]:
             hint = did_you_mean(wanted, known) if known else "give the claim an `id`"
             raise ForensicsError(f"no claim with the id {wanted} runs the model", hint)
     citing: dict[ModelEvidence, list[Citing]] = {}
-    for claim, judgement in judged:
+    for claim, result in judged:
         says = " ".join(claim.says.text().split())
-        for model in model_evidence(judgement) if claim.id in ids or not ids else ():
-            citing.setdefault(replace(model, title=""), []).append(
-                Citing(claim.id, says, judgement.verdict, model.title)
-            )
+        for model in model_evidence(result) if claim.id in ids or not ids else ():
+            citing.setdefault(replace(model, title=""), []).append(Citing(claim.id, says, result.verdict, model.title))
     return [replace(model, claims=tuple(dict.fromkeys(claims))) for model, claims in citing.items()]

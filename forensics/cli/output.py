@@ -29,7 +29,7 @@ def spare(inputs: Iterable[str | Path | None], outputs: Iterable[Path | None]) -
     """Refuse to write over a file that the command reads, or over claims, which it may come to read."""
     read = {os.path.realpath(name) for name in inputs if name and name != "-"}
     for output in (each for each in outputs if each and each.is_file()):
-        from forensics.claims.declarations import SUFFIXES
+        from forensics.rules.claims.declarations import SUFFIXES
 
         real = os.path.realpath(output)
         if real in read or real.endswith(SUFFIXES):

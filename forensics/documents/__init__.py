@@ -1,1 +1,1 @@
-"""Markdown, and the statements in it. Knows no source code."""
+"""A document as one tree of elements with offsets."""

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from forensics.documents.structure import START, Element, Kind, parse_beginning, parse_structure
+from forensics.documents.structure import START, Element, ElementKind, parse_beginning, parse_structure
 from forensics.findings import Location
 
 _SENTENCE_END = re.compile(r"[.!?。！？](?:(?<![.!?])|(?=\s+[A-Z`*\[(]))")
@@ -43,7 +43,7 @@ class Document:
     def source(self, element: Element) -> str:
         return self.text[element.start : element.end]
 
-    def elements(self, *kinds: Kind, upto: int | None = None) -> Iterator[Element]:
+    def elements(self, *kinds: ElementKind, upto: int | None = None) -> Iterator[Element]:
         """The elements of these kinds, in the order of the text. Those after the offset `upto` may be left out."""
         return (each for each in _structure(self).upto(len(self.text) if upto is None else upto) if each.kind in kinds)
 
@@ -62,7 +62,7 @@ class Document:
         chain = self.enclosing(offset)
         block = next(element for element in reversed(chain) if element.kind in _SENTENCE_HOLDERS)
         start, end = reach = max(block.start, offset - _SENTENCE_REACH), min(block.end, offset + _SENTENCE_REACH)
-        if block.kind in (Kind.PARAGRAPH, Kind.ITEM):
+        if block.kind in (ElementKind.PARAGRAPH, ElementKind.ITEM):
             start = max([start, *(match.end() for match in _SENTENCE_END.finditer(self.text, start, offset + 1))])
             if stop := _SENTENCE_END.search(self.text, offset, end):
                 end = stop.end()
@@ -96,4 +96,11 @@ def _structure(document: Document) -> _Structure:
     return _Structure(document.text)
 
 
-_SENTENCE_HOLDERS = (Kind.DOCUMENT, Kind.PARAGRAPH, Kind.ITEM, Kind.ROW, Kind.HEADING, Kind.CODE_BLOCK)
+_SENTENCE_HOLDERS = (
+    ElementKind.DOCUMENT,
+    ElementKind.PARAGRAPH,
+    ElementKind.ITEM,
+    ElementKind.ROW,
+    ElementKind.HEADING,
+    ElementKind.CODE_BLOCK,
+)

@@ -12,7 +12,7 @@ from typing import Any
 import pyromark
 
 
-class Kind(Enum):
+class ElementKind(Enum):
     DOCUMENT = auto()
     FRONT_MATTER = auto()
     HEADING = auto()
@@ -35,7 +35,7 @@ class Kind(Enum):
 class Element:
     """A range of the text, `end` excluded. A table's first row is its header; a tight item holds no paragraph."""
 
-    kind: Kind
+    kind: ElementKind
     start: int
     end: int
     # A fence's info string, a link's target, or a heading's level.
@@ -47,23 +47,23 @@ class Element:
 
 START = attrgetter("start")
 _KINDS = {
-    "Heading": Kind.HEADING,
-    "Paragraph": Kind.PARAGRAPH,
-    "BlockQuote": Kind.QUOTE,
-    "List": Kind.LIST,
-    "Item": Kind.ITEM,
-    "Table": Kind.TABLE,
-    "TableHead": Kind.ROW,
-    "TableRow": Kind.ROW,
-    "TableCell": Kind.CELL,
-    "CodeBlock": Kind.CODE_BLOCK,
-    "HtmlBlock": Kind.HTML,
-    "Link": Kind.LINK,
-    "Image": Kind.IMAGE,
-    "Strikethrough": Kind.STRUCK,
+    "Heading": ElementKind.HEADING,
+    "Paragraph": ElementKind.PARAGRAPH,
+    "BlockQuote": ElementKind.QUOTE,
+    "List": ElementKind.LIST,
+    "Item": ElementKind.ITEM,
+    "Table": ElementKind.TABLE,
+    "TableHead": ElementKind.ROW,
+    "TableRow": ElementKind.ROW,
+    "TableCell": ElementKind.CELL,
+    "CodeBlock": ElementKind.CODE_BLOCK,
+    "HtmlBlock": ElementKind.HTML,
+    "Link": ElementKind.LINK,
+    "Image": ElementKind.IMAGE,
+    "Strikethrough": ElementKind.STRUCK,
 }
-_INLINE_KINDS = {"Code": Kind.CODE, "InlineHtml": Kind.HTML}
-_NESTING = (Kind.QUOTE, Kind.LIST, Kind.ITEM, Kind.IMAGE, Kind.STRUCK)
+_INLINE_KINDS = {"Code": ElementKind.CODE, "InlineHtml": ElementKind.HTML}
+_NESTING = (ElementKind.QUOTE, ElementKind.LIST, ElementKind.ITEM, ElementKind.IMAGE, ElementKind.STRUCK)
 _DEEPEST = 40
 # In UTF-8 a byte is a whole character, continues one, or begins one. A literal is sought far faster than a range.
 _BYTE_ROLES = b"w" * 0x80 + b"c" * 0x40 + b"b" * 0x40
@@ -79,9 +79,9 @@ _WORTH_SKIPPING = 30_000
 
 def parse_structure(text: str) -> list[Element]:
     """Every element in the order of the text. The first is the whole document."""
-    root = Element(Kind.DOCUMENT, 0, len(text))
+    root = Element(ElementKind.DOCUMENT, 0, len(text))
     if front := _FRONT_MATTER.match(text):
-        root.children.append(Element(Kind.FRONT_MATTER, 0, front.end()))
+        root.children.append(Element(ElementKind.FRONT_MATTER, 0, front.end()))
         text = "\n" * front.end() + text[front.end() :]
     above = [root, *root.children]
     elements = _grow(root, pyromark.events_with_range(text, options=_OPTIONS))
@@ -103,7 +103,7 @@ def parse_beginning(text: str, offset: int) -> list[Element] | None:
     elements = parse_structure(beginning)
     # It may be a comment in a block of code.
     last = elements[0].children[-1]
-    return elements if (last.kind, last.start) == (Kind.HEADING, heading.start(1)) else None
+    return elements if (last.kind, last.start) == (ElementKind.HEADING, heading.start(1)) else None
 
 
 def _labels(pattern: str, text: str) -> set[str]:
@@ -132,7 +132,7 @@ def _grow(root: Element, events: Iterable[tuple[Any, Any]]) -> list[Element]:
             if element:
                 elements.append(element)
                 stack[-1].children.append(element)
-                code = [] if element.kind is Kind.CODE_BLOCK else None
+                code = [] if element.kind is ElementKind.CODE_BLOCK else None
             stack.append(element or stack[-1])
         elif kind := _INLINE_KINDS.get(*event):
             element = Element(kind, place["start"], place["end"], "", event.get("Code", ""), [])

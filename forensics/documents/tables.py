@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from forensics.documents.document import Document
-from forensics.documents.structure import Element, Kind
+from forensics.documents.structure import Element, ElementKind
 
 _WRAPPING_MARKS = ("**", "__", "*", "_")
 _CODE_OR_BOLD = re.compile(r"`([^`]+)`|\*\*([^*]+)\*\*")
 _WHOLE_LINK = re.compile(r"\[([^\]]+)\]\([^)]*\)")
 _MOST_COLUMNS = 1000
-_NOT_PROSE = (Kind.CODE_BLOCK, Kind.TABLE, Kind.FRONT_MATTER, Kind.HTML)
+_NOT_PROSE = (ElementKind.CODE_BLOCK, ElementKind.TABLE, ElementKind.FRONT_MATTER, ElementKind.HTML)
 # One tab after a list marker is indentation, not a column.
 _LIST_MARKER = re.compile(r"[-*+]|\d{1,9}[.)]")
 
@@ -40,7 +40,7 @@ def tables(document: Document) -> list[Table]:
     """The tables in the order of the text. Those in code blocks are samples, and are left out."""
     found: list[Table] = []
     if "|" in document.text:
-        found += (_markdown_table(document, element) for element in document.elements(Kind.TABLE))
+        found += (_markdown_table(document, element) for element in document.elements(ElementKind.TABLE))
     if "\t" in document.text:
         found += _pasted_tables(document)
     return sorted(found, key=lambda table: table.start)

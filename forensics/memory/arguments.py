@@ -8,7 +8,7 @@ from typing import TypeVar
 from forensics import limits
 from forensics.errors import ForensicsError, LimitError, did_you_mean
 
-Kind = TypeVar("Kind")
+HazardKind = TypeVar("HazardKind")
 Number = int | float | Fraction
 
 
@@ -56,7 +56,7 @@ def choice(value: object, what: str, known: Collection[str]) -> str:
     return word
 
 
-def instance(value: object, kind: type[Kind], what: str, expected: str) -> Kind:
+def instance(value: object, kind: type[HazardKind], what: str, expected: str) -> HazardKind:
     if not isinstance(value, kind):
         raise ForensicsError(f"{what} must be {expected}, not {shown(value)}")
     return value
@@ -70,7 +70,7 @@ def items(value: object, what: str) -> Sequence[object]:
     return value
 
 
-def each(value: object, what: str, check: Callable[[object, str], Kind]) -> tuple[Kind, ...]:
+def each(value: object, what: str, check: Callable[[object, str], HazardKind]) -> tuple[HazardKind, ...]:
     """A tuple that passes as it is gets no copy, so that a loop over one long list cannot multiply its memory."""
     label = f"each of {what}"
     checked = tuple([check(item, label) for item in items(value, what)])

@@ -10,7 +10,7 @@ from forensics.memory.runs import Work
 from forensics.memory.spans import Span, merged, rounded_up
 
 
-class Kind(StrEnum):
+class HazardKind(StrEnum):
     OVERLAP = "overlap"
     OVERRUN = "overrun"
     OVERREAD = "overread"
@@ -25,7 +25,7 @@ class Kind(StrEnum):
 
 
 class Hazard(NamedTuple):
-    kind: Kind
+    kind: HazardKind
     # The instruction's place in the list, from 0. Capacity belongs to no one instruction.
     culprit: int | None
     buffer: Buffer | None
@@ -43,31 +43,31 @@ class Bounds(NamedTuple):
 
 def of_instruction(index: int, op: Instruction, bounds: Bounds) -> Iterator[Hazard]:
     if isinstance(op, Writer):
-        yield from _beyond(Kind.OVERRUN, index, op.dst.buffer, op.writes())
+        yield from _beyond(HazardKind.OVERRUN, index, op.dst.buffer, op.writes())
     if isinstance(op, Slot):
-        yield from _beyond(Kind.OVERRUN, index, op.place.buffer, [op.span])
+        yield from _beyond(HazardKind.OVERRUN, index, op.place.buffer, [op.span])
     else:
         for buffer, spans in fetches(op).items():
-            yield from _beyond(Kind.OVERREAD, index, buffer, spans)
+            yield from _beyond(HazardKind.OVERREAD, index, buffer, spans)
     for buffer, start in dict.fromkeys(_starts(op)):
         if buffer.space == "ub" and start % bounds.block:
-            yield Hazard(Kind.MISALIGNED, index, buffer, [(start, start + 1)])
+            yield Hazard(HazardKind.MISALIGNED, index, buffer, [(start, start + 1)])
     if isinstance(op, Copy):
         if dropped := op.dropped():
-            yield Hazard(Kind.TRUNCATED, index, op.dst.buffer, dropped)
+            yield Hazard(HazardKind.TRUNCATED, index, op.dst.buffer, dropped)
         if is_short(op, bounds.line or 0):
-            yield Hazard(Kind.SHORT_TRANSFER, index, op.dst.buffer, op.writes()[:1])
+            yield Hazard(HazardKind.SHORT_TRANSFER, index, op.dst.buffer, op.writes()[:1])
 
 
 def of_layout(ops: Sequence[Instruction], buffers: Iterable[Buffer], bounds: Bounds, work: Work) -> Iterator[Hazard]:
     if bounds.capacity is not None and (needed := on_chip_bytes(buffers, bounds.block)) > bounds.capacity:
-        yield Hazard(Kind.CAPACITY, None, None, [(bounds.capacity, needed)])
+        yield Hazard(HazardKind.CAPACITY, None, None, [(bounds.capacity, needed)])
     open_slots: dict[Buffer, list[Span]] = {}
     slots = [(op.span, index, op.place.buffer) for index, op in enumerate(ops) if isinstance(op, Slot) and op.bytes]
     for span, index, buffer in sorted(slots):
         earlier = [other for other in open_slots.get(buffer, ()) if other[1] > span[0]]
         work.spend(len(earlier))
-        yield from (Hazard(Kind.SLOT_OVERLAP, index, buffer, (other, span)) for other in earlier)
+        yield from (Hazard(HazardKind.SLOT_OVERLAP, index, buffer, (other, span)) for other in earlier)
         open_slots[buffer] = [*earlier, span]
 
 
@@ -91,7 +91,7 @@ def fetches(op: Writer | Use) -> dict[Buffer, list[Span]]:
     return spans
 
 
-def _beyond(kind: Kind, index: int, buffer: Buffer, spans: Iterable[Span]) -> Sequence[Hazard]:
+def _beyond(kind: HazardKind, index: int, buffer: Buffer, spans: Iterable[Span]) -> Sequence[Hazard]:
     outside = [(max(start, buffer.bytes), end) for start, end in spans if end > buffer.bytes and end > start]
     return [Hazard(kind, index, buffer, merged(outside))] if outside else ()
 

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from forensics.memory.buffers import Buffer
 from forensics.memory.evidence import Mark, Picture, Segment, Strip, cells
-from forensics.memory.hazards import Kind
+from forensics.memory.hazards import HazardKind
 from forensics.memory.instructions import Copy, Instruction, Read, Slot, Writer
 from forensics.memory.provenance import State
 from forensics.memory.simulator import Result
@@ -65,13 +65,13 @@ def _rows(op: Instruction, index: int, buffer: Buffer, result: Result) -> Iterat
     number, name = index + 1, op.name[:LONGEST_NAME]
     if isinstance(op, Slot):
         if op.place.buffer is buffer:
-            pairs = [hazard.spans for hazard in result.of_kind(Kind.SLOT_OVERLAP) if hazard.buffer is buffer]
+            pairs = [hazard.spans for hazard in result.of_kind(HazardKind.SLOT_OVERLAP) if hazard.buffer is buffer]
             shared = [part for one, other in pairs if op.span in (one, other) for part in clipped([one], *other)]
             yield say("{number}. slot", number=number), _marked([op.span], Mark.SLOT) + _marked(shared, Mark.SHARED)
         return
     reads, lost = [read for read in op.reads() if read.buffer is buffer], result.lost.get(index, ())
     marks = _read_marks(reads, lost)
-    for hazard in result.of_kind(Kind.PADDING_READ):
+    for hazard in result.of_kind(HazardKind.PADDING_READ):
         marks += _marked(hazard.spans if (hazard.culprit, hazard.buffer) == (index, buffer) else (), Mark.PADDING)
     yield say("{number}. {name} reads", number=number, name=name), marks
     if isinstance(op, Writer) and op.dst.buffer is buffer:

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from forensics.memory.buffers import Buffer
-from forensics.memory.hazards import Hazard, Kind
+from forensics.memory.hazards import Hazard, HazardKind
 from forensics.memory.instructions import Compute, Copy, Instruction, Read, Use, operands
 from forensics.memory.runs import Runs, Work
 from forensics.memory.schedule import Schedule
@@ -31,9 +31,9 @@ SOUND = (State.INPUT, State.DATA)
 PADDED = (State.PADDING, State.POLLUTED)
 _VACANT = (State.UNINITIALISED, State.OUTSIDE, State.PADDING)
 _BAD_READS = {
-    State.UNINITIALISED: Kind.UNINITIALISED,
-    State.PADDING: Kind.PADDING_READ,
-    State.POLLUTED: Kind.PADDING_READ,
+    State.UNINITIALISED: HazardKind.UNINITIALISED,
+    State.PADDING: HazardKind.PADDING_READ,
+    State.POLLUTED: HazardKind.PADDING_READ,
 }
 
 
@@ -82,7 +82,7 @@ class Provenance:
             for start, end, origin in runs.between(0, buffer.bytes if buffer.space == "gm" else 0):
                 if origin.state is State.POLLUTED:
                     left.setdefault(origin.writer, []).append((start, end))
-            self.found += [Hazard(Kind.PADDING_LEFT, writer, buffer, spans) for writer, spans in left.items()]
+            self.found += [Hazard(HazardKind.PADDING_LEFT, writer, buffer, spans) for writer, spans in left.items()]
 
     def _compute(self, index: int, op: Compute) -> None:
         wrong = [(first, last) for first, last, _ in self._unsound(index, op.reads())]
@@ -112,7 +112,7 @@ class Provenance:
     def _unsound(self, index: int, reads: Iterable[Read]) -> list[tuple[int, int, State]]:
         """The items whose source is not data. Reading padding, or what was never written, is a hazard too."""
         unsound = []
-        bad: dict[tuple[Kind, Buffer], list[Span]] = {}
+        bad: dict[tuple[HazardKind, Buffer], list[Span]] = {}
         for read in reads:
             runs = self.memory[read.buffer].between(read.start, read.end)
             self.work.spend(len(runs))

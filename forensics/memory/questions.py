@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from forensics.memory.arguments import choice, instance, whole
 from forensics.memory.buffers import Buffer, View, as_buffer, as_view
-from forensics.memory.hazards import Kind, is_short, on_chip_bytes
+from forensics.memory.hazards import HazardKind, is_short, on_chip_bytes
 from forensics.memory.instructions import Instruction
 from forensics.memory.operations import as_instructions
 from forensics.memory.provenance import PADDED, SOUND, Origin, State, initial
@@ -30,17 +30,19 @@ def damaged(result: Result, view: View, count: int) -> list[int]:
 
 def hazard(result: Result, kind: str) -> bool:
     """Whether the run met this kind of hazard. A misspelt kind is an error, where `in` would say no."""
-    return bool(as_result(result).of_kind(Kind(choice(kind, "hazard", [known.value for known in Kind]))))
+    return bool(as_result(result).of_kind(HazardKind(choice(kind, "hazard", [known.value for known in HazardKind]))))
 
 
 def misaligned(result: Result) -> list[int]:
     """The offsets at which an on-chip operand or slot starts off a block boundary."""
-    return sorted({found.spans[0][0] for found in as_result(result).of_kind(Kind.MISALIGNED)})
+    return sorted({found.spans[0][0] for found in as_result(result).of_kind(HazardKind.MISALIGNED)})
 
 
 def overlapping(result: Result) -> list[tuple[int, int]]:
     """The starts of each two slots that share bytes."""
-    return sorted((found.spans[0][0], found.spans[1][0]) for found in as_result(result).of_kind(Kind.SLOT_OVERLAP))
+    return sorted(
+        (found.spans[0][0], found.spans[1][0]) for found in as_result(result).of_kind(HazardKind.SLOT_OVERLAP)
+    )
 
 
 def footprint(result: Result) -> int:

@@ -9,7 +9,7 @@ from forensics.memory import hazards
 from forensics.memory.arguments import choice, instance, whole
 from forensics.memory.buffers import Buffer
 from forensics.memory.chip import Chip
-from forensics.memory.hazards import Bounds, Hazard, Kind
+from forensics.memory.hazards import Bounds, Hazard, HazardKind
 from forensics.memory.instructions import Compute, Copy, Instruction, Slot, Writer
 from forensics.memory.operations import as_instructions
 from forensics.memory.overlap import overwritten
@@ -55,7 +55,7 @@ class Result:
     def overrun(self) -> int:
         """How many bytes were written past the end of a buffer. One that is written twice counts once."""
         outside: dict[Buffer | None, list[Span]] = {}
-        for hazard in self.of_kind(Kind.OVERRUN):
+        for hazard in self.of_kind(HazardKind.OVERRUN):
             if hazard.culprit is not None and not isinstance(self.ops[hazard.culprit], Slot):
                 outside.setdefault(hazard.buffer, []).extend(hazard.spans)
         return sum(total(merged(spans)) for spans in outside.values())
@@ -74,12 +74,12 @@ class Result:
         found = []
         for index, op in enumerate(self.ops):
             if index in self.lost and isinstance(op, Writer):
-                found.append(Hazard(Kind.OVERLAP, index, op.dst.buffer, self._lost_elements(index)))
+                found.append(Hazard(HazardKind.OVERLAP, index, op.dst.buffer, self._lost_elements(index)))
             found += hazards.of_instruction(index, op, self.bounds)
         layout = hazards.of_layout(self.ops, self.memory, self.bounds, self._provenance.work)
         return (*found, *self._provenance.found, *layout)
 
-    def of_kind(self, kind: Kind) -> list[Hazard]:
+    def of_kind(self, kind: HazardKind) -> list[Hazard]:
         return [hazard for hazard in self.found if hazard.kind is kind]
 
     def finish(self) -> None:

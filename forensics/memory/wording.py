@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from forensics.memory.buffers import Buffer, View
 from forensics.memory.evidence import Ranges
-from forensics.memory.hazards import Hazard, Kind
+from forensics.memory.hazards import Hazard, HazardKind
 from forensics.memory.instructions import Compute, Copy, Instruction, Use
 from forensics.memory.simulator import Result
 from forensics.memory.spans import Span, total
@@ -74,35 +74,35 @@ def hazard_text(hazard: Hazard, result: Result, names: Names) -> str:
         return say("the buffers need {needed:,} B on chip, and there are {held:,} B", needed=end, held=start)
     name, numbers = names[hazard.buffer], ranges(hazard.spans)
     match hazard.kind:
-        case Kind.OVERLAP:
+        case HazardKind.OVERLAP:
             return say(
                 "overwrites {n:element|elements} of its source before reading: {ranges}",
                 n=numbers.count,
                 ranges=ranges_text(numbers),
             )
-        case Kind.MISALIGNED:
+        case HazardKind.MISALIGNED:
             return say(
                 "byte {at} of {name} is not on a {block} B boundary", at=start, name=name, block=result.bounds.block
             )
-        case Kind.SLOT_OVERLAP:
+        case HazardKind.SLOT_OVERLAP:
             first, second = map(span_text, hazard.spans)
             return say("the slots {first} and {second} of {name} share bytes", first=first, second=second, name=name)
-        case Kind.SHORT_TRANSFER:
+        case HazardKind.SHORT_TRANSFER:
             return say("moves {size} B, less than a cache line of {line} B", size=end - start, line=result.bounds.line)
     return _bytes_text(hazard.kind, numbers, name, hazard.buffer.bytes)
 
 
-def _bytes_text(kind: Kind, numbers: Ranges, name: str, size: int) -> str:
+def _bytes_text(kind: HazardKind, numbers: Ranges, name: str, size: int) -> str:
     values = {"n": numbers.count, "name": name, "ranges": ranges_text(numbers)}
     match kind:
-        case Kind.OVERRUN:
+        case HazardKind.OVERRUN:
             return say("goes {n:,} B past the end of {name}, which has {size:,} B: {ranges}", size=size, **values)
-        case Kind.OVERREAD:
+        case HazardKind.OVERREAD:
             return say("reads {n:,} B past the end of {name}, which has {size:,} B: {ranges}", size=size, **values)
-        case Kind.PADDING_LEFT:
+        case HazardKind.PADDING_LEFT:
             return say("leaves {n:,} B of padding in the data of {name}: {ranges}", **values)
-        case Kind.PADDING_READ:
+        case HazardKind.PADDING_READ:
             return say("takes {n:,} B of padding in {name} for data: {ranges}", **values)
-        case Kind.TRUNCATED:
+        case HazardKind.TRUNCATED:
             return say("rounds down, so {n:,} B never reach {name}: {ranges}", **values)
     return say("reads {n:,} B of {name} that nothing wrote: {ranges}", **values)

@@ -132,23 +132,23 @@ def coverage(review: Review) -> str:
     return counted
 
 
-def mendable(review: Review) -> str:
+def fixable(review: Review) -> str:
     fixes = Counter(finding.fix.safe for finding in review.findings if finding.fix and standing(finding) in FLAGGED)
     safe, unsafe = fixes[True], fixes[False]
     if safe and unsafe:
         return say(
-            "{safe:,} can be mended by forensics check --fix, and {unsafe:,} more with --unsafe-fixes.",
+            "{safe:,} can be fixed by forensics check --fix, and {unsafe:,} more with --unsafe-fixes.",
             safe=safe,
             unsafe=unsafe,
         )
     if unsafe:
-        return say("{unsafe:,} can be mended by forensics check --unsafe-fixes.", unsafe=unsafe)
-    return say("{safe:,} can be mended by forensics check --fix.", safe=safe) if safe else ""
+        return say("{unsafe:,} can be fixed by forensics check --unsafe-fixes.", unsafe=unsafe)
+    return say("{safe:,} can be fixed by forensics check --fix.", safe=safe) if safe else ""
 
 
 def conclusions(review: Review) -> list[str]:
     """What follows the headline, the most important first."""
-    sentences = [mendable(review), coverage(review)]
+    sentences = [fixable(review), coverage(review)]
     if review.change:
         from forensics.render.change.wording import size_sentence
 

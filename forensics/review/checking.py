@@ -4,16 +4,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from forensics.claims.declarations import document_of
 from forensics.documents.document import Document
 from forensics.errors import ForensicsError
-from forensics.evidence import Comparison, Evidence
 from forensics.findings import Finding
 from forensics.results import Review
 from forensics.review.documents import STDIN, Reading, discover, from_tree, gather, read_named
-from forensics.review.gating import Policy, Run, conclude, needs_sentences
+from forensics.review.gating import Examination, Policy, conclude, needs_sentences
 from forensics.review.outcomes import Outcomes, Progress, run_checks, silent
 from forensics.review.provenance import lasting_name, provenance
+from forensics.rules.claims.declarations import document_of
+from forensics.session import Comparison, Session
 from forensics.snapshots.base import Snapshot
 from forensics.snapshots.commit import Commit
 from forensics.snapshots.folder import WORKTREE
@@ -42,21 +42,21 @@ class Request:
 
 
 def check(workspace: Workspace, request: Request, policy: Policy, progress: Progress = silent) -> Review:
-    evidence = evidence_for(workspace, request)
+    session = evidence_for(workspace, request)
     if not (request.sentences or request.detailed or needs_sentences(workspace, policy)):
-        evidence = replace(evidence, sentences=False)
-    reading = read_documents(request, evidence, workspace.tree)
+        session = replace(session, sentences=False)
+    reading = read_documents(request, session, workspace.tree)
     if not (reading.documents or reading.problems or request.commit_messages):
         raise ForensicsError(
             f"no documents found in {workspace.root}", "name one, or see `include` and `exclude` in forensics.yaml"
         )
-    return conclude(workspace, examine("check", request, evidence, reading, policy, progress), policy)
+    return conclude(workspace, examine("check", request, session, reading, policy, progress), policy)
 
 
-def evidence_for(workspace: Workspace, request: Request) -> Evidence:
+def evidence_for(workspace: Workspace, request: Request) -> Session:
     if not request.base:
         tree = workspace.open(request.at) if request.at else workspace.tree
-        return Evidence(workspace, tree, detailed=request.detailed)
+        return Session(workspace, tree, detailed=request.detailed)
     from forensics.changes.sides import open_sides
 
     head = request.head or (None if is_range(workspace, request.base) else WORKTREE)
@@ -68,45 +68,45 @@ def is_range(workspace: Workspace, name: str) -> bool:
     return ".." in name and not (workspace.start / name).exists()
 
 
-def _of_change(workspace: Workspace, old: Snapshot, new: Snapshot, described: bool, detailed: bool) -> Evidence:
+def _of_change(workspace: Workspace, old: Snapshot, new: Snapshot, described: bool, detailed: bool) -> Session:
     from forensics.changes.compare import compare
 
     change = compare(old, new, parse=detailed, line_maps=detailed)
-    return Evidence(workspace, new, Comparison(old, new, change), described, detailed)
+    return Session(workspace, new, Comparison(old, new, change), described, detailed)
 
 
-def read_documents(request: Request, evidence: Evidence, default_tree: Snapshot) -> Reading:
-    workspace = evidence.workspace
+def read_documents(request: Request, session: Session, default_tree: Snapshot) -> Reading:
+    workspace = session.workspace
     if request.documents:
-        return gather(read_named(workspace, request.documents, evidence.tree, request.stdin))
+        return gather(read_named(workspace, request.documents, session.tree, request.stdin))
     return gather(() if request.commit_messages else discover(workspace, default_tree))
 
 
 def examine(
-    kind: str, request: Request, evidence: Evidence, reading: Reading, policy: Policy, progress: Progress
-) -> Run:
-    outcomes = run_checks(reading.documents, evidence, progress)
+    kind: str, request: Request, session: Session, reading: Reading, policy: Policy, progress: Progress
+) -> Examination:
+    outcomes = run_checks(reading.documents, session, progress)
     outcomes.add(reading.problems)
     if request.commit_messages:
-        for each in _check_commit_messages(evidence, progress):
+        for each in _check_commit_messages(session, progress):
             outcomes.merge(each)
-    workspace, comparison = evidence.workspace, evidence.comparison
-    snapshots = [comparison.old, comparison.new] if comparison else [evidence.tree]
-    origin = provenance(workspace, _words(kind, request, evidence, policy), snapshots, request.detailed)
-    return Run(kind, outcomes, evidence.tree, partial(_replay, workspace), origin)
+    workspace, comparison = session.workspace, session.comparison
+    snapshots = [comparison.old, comparison.new] if comparison else [session.tree]
+    origin = provenance(workspace, _words(kind, request, session, policy), snapshots, request.detailed)
+    return Examination(kind, outcomes, session.tree, partial(_replay, workspace), origin)
 
 
 def _replay(workspace: Workspace, earlier: Snapshot, paths: Sequence[str]) -> list[Finding]:
     documents = [path for path in earlier.files if workspace.settings.selects(path)]
     reading = gather(from_tree(workspace, earlier, document_of(path, documents)) for path in paths)
-    return run_checks(reading.documents, Evidence(workspace, earlier, detailed=False)).findings
+    return run_checks(reading.documents, Session(workspace, earlier, detailed=False)).findings
 
 
-def _check_commit_messages(evidence: Evidence, progress: Progress) -> Iterator[Outcomes]:
+def _check_commit_messages(session: Session, progress: Progress) -> Iterator[Outcomes]:
     """Each message is a description of its own commit."""
     from forensics.changes.sides import open_sides
 
-    workspace, comparison = evidence.workspace, evidence.comparison
+    workspace, comparison = session.workspace, session.comparison
     if not (comparison and isinstance(comparison.old, Commit)):
         raise ForensicsError("--commit-messages needs a range of commits", "give it --base REV")
     last = comparison.new.id if isinstance(comparison.new, Commit) else "HEAD"
@@ -125,14 +125,14 @@ def _check_commit_messages(evidence: Evidence, progress: Progress) -> Iterator[O
         yield outcomes
 
 
-def _words(kind: str, request: Request, evidence: Evidence, policy: Policy) -> list[str]:
+def _words(kind: str, request: Request, session: Session, policy: Policy) -> list[str]:
     """The arguments that repeat this run from the root."""
-    workspace, comparison = evidence.workspace, evidence.comparison
+    workspace, comparison = session.workspace, session.comparison
     words = [kind]
     if comparison:
         old, new = lasting_name(workspace, comparison.old), lasting_name(workspace, comparison.new)
         words += [old, new] if kind == "report" else ["--base", old, "--head", new]
     elif request.at:
-        words += ["--at", lasting_name(workspace, evidence.tree)]
+        words += ["--at", lasting_name(workspace, session.tree)]
     words += [name if name == STDIN else workspace.relative(name) or "." for name in request.documents]
     return words + ["--commit-messages"] * request.commit_messages + policy.words(workspace)

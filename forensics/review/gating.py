@@ -5,16 +5,16 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from forensics.claims.declarations import document_of
 from forensics.findings import Finding, Remark, Verdict
-from forensics.gate.baseline import read_baseline, write_baseline
-from forensics.gate.debt import Debt, debt_of, excuse, is_owing
-from forensics.gate.levels import grade
 from forensics.messages import say
 from forensics.results import Provenance, Review
+from forensics.review.baseline import read_baseline, write_baseline
+from forensics.review.debt import Debt, debt_of, excuse, is_owing
+from forensics.review.levels import grade
 from forensics.review.outcomes import Outcomes
 from forensics.review.provenance import lasting_name
 from forensics.review.since import Replay, findings_since
+from forensics.rules.claims.declarations import document_of
 from forensics.snapshots.base import Snapshot
 from forensics.workspace import Workspace
 
@@ -43,7 +43,7 @@ class Policy(NamedTuple):
         return [word for option, value in options.items() if value for word in (option, value)]
 
 
-class Run(NamedTuple):
+class Examination(NamedTuple):
     """What one command found, and how to find what it would have found earlier."""
 
     kind: str
@@ -59,7 +59,7 @@ class Run(NamedTuple):
         return lines[line - 1] if line <= len(lines) else ""
 
 
-def conclude(workspace: Workspace, run: Run, policy: Policy) -> Review:
+def conclude(workspace: Workspace, run: Examination, policy: Policy) -> Review:
     outcomes = run.outcomes
     graded = sorted(grade(outcomes.findings, workspace.settings, policy.fail_on), key=_PLACE)
     findings, remarks = _apply_baseline(workspace, run, graded, policy)
@@ -106,7 +106,7 @@ def needs_sentences(workspace: Workspace, policy: Policy) -> bool:
 
 
 def _apply_baseline(
-    workspace: Workspace, run: Run, findings: list[Finding], policy: Policy
+    workspace: Workspace, run: Examination, findings: list[Finding], policy: Policy
 ) -> tuple[list[Finding], list[Remark]]:
     path = baseline_path(workspace, policy)
     required = bool(policy.baseline or workspace.settings.baseline) and policy.update != "write"

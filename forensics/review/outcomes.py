@@ -4,13 +4,17 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
-from forensics.anchors.ancestry import Ancestry, ancestry_of
-from forensics.checks import arithmetic, claims, description, pasted, totals
 from forensics.documents.document import Document
 from forensics.errors import LimitError
-from forensics.evidence import Evidence
 from forensics.findings import Finding, Outcome, Problem, Remark
-from forensics.gate.ignores import apply_ignores
+from forensics.history.ancestry import Ancestry, ancestry_of
+from forensics.review.ignores import apply_ignores
+from forensics.rules.arithmetic import rule as arithmetic
+from forensics.rules.claims import rule as claims
+from forensics.rules.description import rule as description
+from forensics.rules.pasted import rule as pasted
+from forensics.rules.totals import rule as totals
+from forensics.session import Session
 from forensics.workers import importing_meanwhile, spread
 
 Progress = Callable[[str], None]
@@ -22,13 +26,13 @@ _WORTH_SPREADING = 500_000
 _LIKELY_CITATION = re.compile(r":[1-9]")
 # What would be imported later, by each worker or before them, likeliest first.
 _LATE_MODULES = (
-    "forensics.checks.anchors",
+    "forensics.rules.anchors.rule",
     "concurrent.futures.process",
-    "forensics.symbols.definitions",
+    "forensics.source.symbols.definitions",
     "tree_sitter",
-    "forensics.figures.arithmetic.rulings",
-    "forensics.figures.totals.rulings",
-    "forensics.figures.pasted.replaying",
+    "forensics.rules.arithmetic.rulings",
+    "forensics.rules.totals.rulings",
+    "forensics.rules.pasted.replaying",
 )
 
 
@@ -67,27 +71,27 @@ class Outcomes:
         self.add([*other.findings, *other.remarks, *other.problems])
 
 
-def run_checks(documents: Sequence[Document], evidence: Evidence, progress: Progress = silent) -> Outcomes:
+def run_checks(documents: Sequence[Document], session: Session, progress: Progress = silent) -> Outcomes:
     outcomes = Outcomes.of(documents)
     if not documents:
         return outcomes
-    outcomes.add(_check_each(documents, evidence, progress))
+    outcomes.add(_check_each(documents, session, progress))
     progress("checking claims")
-    outcomes.add(claims.check(documents, evidence))
-    outcomes.add(description.check(documents, evidence))
+    outcomes.add(claims.check(documents, session))
+    outcomes.add(description.check(documents, session))
     sifted = apply_ignores(documents, outcomes.findings)
     outcomes.findings, outcomes.ignored = sifted.findings, sifted.ignored
     outcomes.add(sifted.notices)
     return outcomes
 
 
-def _read_ahead(evidence: Evidence, citations: int) -> Ancestry | None:
+def _read_ahead(session: Session, citations: int) -> Ancestry | None:
     """Read the tree's paths and its history now, so that forked workers do not each read them again."""
     with importing_meanwhile(_LATE_MODULES):
-        return ancestry_of(evidence.tree, citations) if evidence.tree.files else None
+        return ancestry_of(session.tree, citations) if session.tree.files else None
 
 
-def _check_each(documents: Sequence[Document], evidence: Evidence, progress: Progress) -> list[Outcome]:
+def _check_each(documents: Sequence[Document], session: Session, progress: Progress) -> list[Outcome]:
     """The checks that need one document at a time. They run together, so that its Markdown is parsed once."""
     # The hardest first, so that no core is left with one at the end.
     citations = {document: len(_LIKELY_CITATION.findall(document.text)) for document in documents}
@@ -95,17 +99,17 @@ def _check_each(documents: Sequence[Document], evidence: Evidence, progress: Pro
     ordered = sorted(documents, key=work.__getitem__, reverse=True)
     is_large = sum(work.values()) - work[ordered[0]] > _WORTH_SPREADING
     progress("checking documents")
-    ancestry = _read_ahead(evidence, sum(citations.values())) if is_large else None
-    from forensics.anchors.judge import Judge
-    from forensics.checks import anchors
+    ancestry = _read_ahead(session, sum(citations.values())) if is_large else None
+    from forensics.rules.anchors import rule as anchors
+    from forensics.rules.anchors.document_check import Judge
 
-    judge = Judge(evidence, ancestry)
+    judge = Judge(session, ancestry)
 
     def examine(document: Document) -> tuple[Sequence[Outcome], int]:
         try:
             findings, undated = anchors.check(document, judge)
             for check in (arithmetic.check, totals.check, pasted.check):
-                findings += check(document, evidence)
+                findings += check(document, session)
         except LimitError as error:
             return [Problem(document.path, error.message, error.hint)], 0
         return findings, undated
@@ -118,4 +122,4 @@ def _check_each(documents: Sequence[Document], evidence: Evidence, progress: Pro
         outcomes += findings
         if count:
             undated[ordered[index].path] = count
-    return [*outcomes, anchors.missing_history(undated, evidence)] if undated else outcomes
+    return [*outcomes, anchors.missing_history(undated, session)] if undated else outcomes

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from urllib.parse import urlsplit
 
 from forensics import __version__
-from forensics.results import Forge, Provenance, Source
+from forensics.results import Forge, Provenance, SnapshotId
 from forensics.settings import FORGES
 from forensics.snapshots.base import Snapshot
 from forensics.snapshots.commit import Commit
@@ -22,7 +22,7 @@ def provenance(workspace: Workspace, words: Sequence[str], snapshots: Sequence[S
     command = shlex.join(["forensics", *words])
     if not detailed:
         return Provenance(__version__, command, ())
-    sources = tuple(Source(snapshot.name, snapshot.identity()) for snapshot in snapshots)
+    sources = tuple(SnapshotId(snapshot.name, snapshot.identity()) for snapshot in snapshots)
     return Provenance(__version__, command, sources, _forge(workspace, snapshots[-1]))
 
 

@@ -4,22 +4,22 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from forensics.changes.model import Hunk, Status
-from forensics.evidence import Comparison
 from forensics.findings import Finding, Hazards, Span
-from forensics.kernels.changes import hazard_changes
 from forensics.results import Review
 from forensics.review.checking import Request, evidence_for, examine, read_documents
 from forensics.review.gating import Policy, conclude
 from forensics.review.outcomes import Progress, silent
+from forensics.rules.kernels.changes import hazard_changes
+from forensics.session import Comparison
 from forensics.workspace import Workspace
 
 
 def report(workspace: Workspace, request: Request, policy: Policy, progress: Progress = silent) -> Review:
     progress("comparing")
-    evidence = evidence_for(workspace, request)
-    comparison = evidence.comparison
+    session = evidence_for(workspace, request)
+    comparison = session.comparison
     assert comparison
-    run = examine("report", request, evidence, read_documents(request, evidence, comparison.new), policy, progress)
+    run = examine("report", request, session, read_documents(request, session, comparison.new), policy, progress)
     progress("looking for kernel hazards")
     hazards = _hazards(comparison)
     if hazards:

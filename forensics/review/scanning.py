@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from forensics.changes.sides import paths_in
 from forensics.findings import Finding
-from forensics.kernels.scan import scan as scan_kernels
 from forensics.results import Review
-from forensics.review.gating import Policy, Run, conclude
+from forensics.review.gating import Examination, Policy, conclude
 from forensics.review.outcomes import Outcomes, Progress, silent
 from forensics.review.provenance import lasting_name, provenance
+from forensics.rules.kernels.scan import scan as scan_kernels
 from forensics.snapshots.base import Snapshot
 from forensics.workspace import Workspace
 
@@ -29,7 +29,7 @@ def scan(
     words = ["scan", *(path or "." for path in paths), *(["--at", lasting_name(workspace, tree)] if at else [])]
     origin = provenance(workspace, words + policy.words(workspace), [tree], detailed)
     outcomes = Outcomes(list(result.paths), list(result.findings))
-    return conclude(workspace, Run("scan", outcomes, tree, _replay, origin), policy)
+    return conclude(workspace, Examination("scan", outcomes, tree, _replay, origin), policy)
 
 
 def _replay(earlier: Snapshot, paths: Sequence[str]) -> Sequence[Finding]:

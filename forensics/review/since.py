@@ -25,7 +25,7 @@ def findings_since(
 
 
 def _fork_point(earlier: Snapshot, tree: Snapshot) -> Snapshot:
-    """A branch is not to blame for lacking what the main line mended after the fork."""
+    """A branch is not to blame for lacking what the main line fixed after the fork."""
     if not isinstance(earlier, Commit):
         return earlier
     try:

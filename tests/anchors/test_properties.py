@@ -5,12 +5,12 @@ import re
 
 import pytest
 
-from forensics.anchors.edits import number_edits
-from forensics.anchors.follow import follow
-from forensics.anchors.source import Place, Source
-from forensics.documents.citations import find_citations
 from forensics.documents.document import Document
-from forensics.review.repair import apply_edits
+from forensics.history.follow import follow
+from forensics.prose.citations import find_citations
+from forensics.review.fixes import apply_edits
+from forensics.rules.anchors.edits import number_edits
+from forensics.source.file import Place, Source
 from tests.anchors.samples import POOL
 
 SPELLINGS = [

@@ -1,9 +1,9 @@
 import pytest
 
-from forensics.documents.citations import find_citations
-from forensics.documents.cues import Bond
 from forensics.documents.document import Document
-from forensics.documents.spellings import Form
+from forensics.prose.citations import find_citations
+from forensics.prose.cues import Proximity
+from forensics.prose.spellings import Form
 
 
 def citations(text):
@@ -171,7 +171,10 @@ def test_an_arrow_between_files_is_no_record():
     ],
 )
 def test_the_subject_of_a_citation(text, subjects):
-    found = [next((name for name, bond in each.cues.names if bond is Bond.ADJACENT), None) for each in citations(text)]
+    found = [
+        next((name for name, proximity in each.cues.names if proximity is Proximity.ADJACENT), None)
+        for each in citations(text)
+    ]
     assert found == subjects
 
 

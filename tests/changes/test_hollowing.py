@@ -1,6 +1,6 @@
 from forensics.changes.hollowing import hollowed
-from forensics.symbols.definitions import definitions, enclosing
-from forensics.symbols.lexing import code_lines
+from forensics.source.symbols.definitions import definitions, enclosing
+from forensics.source.symbols.lexing import code_lines
 
 SOURCE = """\
 /// A pool.

@@ -1,7 +1,7 @@
 import pytest
 
 from forensics.changes.sides import open_sides
-from forensics.changes.trace import Place, trace
+from forensics.changes.trace import LineRange, trace
 from forensics.workspace import Workspace
 
 LINES = [f"statement_number({number});" for number in range(1, 41)]
@@ -28,14 +28,14 @@ def test_where_lines_went(history, new):
         found = trace(*sides, *place)
         return found.new, found.changed
 
-    assert follow("src/pool.c", 3, 5) == (Place("src/池.c", 5, 7), False)
-    assert follow("src/pool.c", 10, 10) == (Place("src/池.c", 12, 12), True)
-    assert follow("src/pool.c", 19, 21) == (Place("src/池.c", 21, 22), True)
+    assert follow("src/pool.c", 3, 5) == (LineRange("src/池.c", 5, 7), False)
+    assert follow("src/pool.c", 10, 10) == (LineRange("src/池.c", 12, 12), True)
+    assert follow("src/pool.c", 19, 21) == (LineRange("src/池.c", 21, 22), True)
     assert follow("src/pool.c", 20, 20) == (None, True)
-    assert follow("src/pool.c", 30, 32) == (Place("src/part.c", 2, 4), False)
-    assert follow("lib/pool.c", 1, 1) == (Place("lib/pool.c", 1, 1), False)
+    assert follow("src/pool.c", 30, 32) == (LineRange("src/part.c", 2, 4), False)
+    assert follow("lib/pool.c", 1, 1) == (LineRange("lib/pool.c", 1, 1), False)
     assert follow("gone.c", 1, 1) == (None, True)
-    assert follow("dos.c", 1, 3) == (Place("dos.c", 2, 4), False)
+    assert follow("dos.c", 1, 3) == (LineRange("dos.c", 2, 4), False)
 
 
 def test_a_removed_line_is_not_confused_with_a_twin(repo):
@@ -52,7 +52,7 @@ def test_source_in_other_encodings(repo):
     sides = open_sides(Workspace(repo.root), "HEAD")
     edited = trace(*sides, "a.c", 1, 1)
     assert (edited.changed, edited.new_text) == (True, ("// gr\ufffd\ufffde",))
-    assert trace(*sides, "b.c", 41, 41).new == Place("c.c", 2, 2)
+    assert trace(*sides, "b.c", 41, 41).new == LineRange("c.c", 2, 2)
     assert [stretch.fate for stretch in trace(*sides, "b.c", 1, 1).stretches] == ["unchanged"]
 
 

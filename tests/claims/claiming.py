@@ -3,17 +3,17 @@
 import json
 from textwrap import dedent, indent
 
-from forensics.checks.claims import check
 from forensics.documents.document import Document
-from forensics.evidence import Evidence
 from forensics.findings import Finding, Problem
+from forensics.rules.claims.rule import check
+from forensics.session import Session
 from forensics.workspace import Workspace
 
 
 def outcomes(project, claims, text="It is so.", path="doc.md"):
     project.write({path: text, path.removesuffix(".md") + ".claims.yaml": dedent(claims).lstrip("\n")})
     workspace = Workspace(project.root)
-    return list(check([Document(path, text)], Evidence(workspace, workspace.tree)))
+    return list(check([Document(path, text)], Session(workspace, workspace.tree)))
 
 
 def outcome(project, body, **document):

@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
-from forensics.claims.says import Prose
 from forensics.documents.document import Document
+from forensics.rules.claims.says import Prose
 
 CLAIM = "claims:\n  - id: two\n    says: Two\n    check: 1 + 1 == {}\n"
 
@@ -103,10 +103,10 @@ def test_claims_are_never_skipped_in_silence(folder):
 def test_a_document_without_claims_loads_nothing_of_the_language(folder):
     script = """
 import sys
-from forensics.checks.claims import Document, Evidence, check
+from forensics.rules.claims.rule import Document, Session, check
 from forensics.workspace import Workspace
 workspace = Workspace()
-assert not list(check([Document("a.md", "It claims nothing.")], Evidence(workspace, workspace.tree)))
+assert not list(check([Document("a.md", "It claims nothing.")], Session(workspace, workspace.tree)))
 print([name for name in ("yaml", "regex", "fractions", "forensics.memory") if name in sys.modules])
 """
     assert subprocess.check_output([sys.executable, "-c", script], cwd=folder.root, text=True) == "[]\n"

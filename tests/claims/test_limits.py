@@ -1,9 +1,9 @@
 import pytest
 
 from forensics import api, limits
-from forensics.claims.says import Prose
 from forensics.documents.document import Document
 from forensics.documents.tables import tables
+from forensics.rules.claims.says import Prose
 from tests.claims.claiming import assert_all_hold, checked, outcome, outcomes
 
 ITEMS, NUMBER, WORK = "too many items in one value", "number is too large", "too much work"

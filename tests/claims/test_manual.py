@@ -4,13 +4,13 @@ import re
 
 import pytest
 
-from forensics.checks.declared import check_declared
-from forensics.claims.declarations import Declaration
-from forensics.claims.loading import Claim, load
-from forensics.claims.registry import function, function_names
 from forensics.documents.document import Document
 from forensics.documents.tables import tables
-from forensics.evidence import Evidence
+from forensics.rules.claims.declarations import Declaration
+from forensics.rules.claims.declared import check_declared
+from forensics.rules.claims.loading import Claim, load
+from forensics.rules.claims.registry import function, function_names
+from forensics.session import Session
 from forensics.workspace import Workspace
 from tests.project import CHECKOUT
 
@@ -33,7 +33,7 @@ def test_every_example_is_true():
     claims = "".join(f"  - says: Example\n    check: >\n      {example}\n" for example in EXAMPLES)
     workspace = Workspace(CHECKOUT)
     found = check_declared(
-        MANUAL, [Declaration("a.yaml", f"{NAMES}claims:\n{claims}")], Evidence(workspace, workspace.tree)
+        MANUAL, [Declaration("a.yaml", f"{NAMES}claims:\n{claims}")], Session(workspace, workspace.tree)
     )
     assert [each for each in found if getattr(each, "verdict", None) != "holds"] == []
     assert len(found) == len(EXAMPLES)

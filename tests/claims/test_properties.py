@@ -7,13 +7,13 @@ from fractions import Fraction
 
 import pytest
 
-from forensics.claims.context import Context
-from forensics.claims.explaining import Explanation
-from forensics.claims.expressions import Expression
-from forensics.claims.failures import UndecidedError
-from forensics.claims.registry import function, function_names
-from forensics.claims.scope import Scope
 from forensics.findings import Finding, Problem
+from forensics.rules.claims.context import Context
+from forensics.rules.claims.explaining import Explanation
+from forensics.rules.claims.expressions import Expression
+from forensics.rules.claims.failures import UndecidedError
+from forensics.rules.claims.registry import function, function_names
+from forensics.rules.claims.scope import Scope
 from forensics.yamlfile import Node
 from tests.claims.claiming import checked, outcomes
 

@@ -4,9 +4,9 @@ import pytest
 import yaml
 from jsonschema import Draft202012Validator
 
-from forensics.claims.declarations import Declaration
-from forensics.claims.loading import CLAIM_KEYS, FILE_KEYS, RIVAL_KEYS, load
 from forensics.findings import Problem
+from forensics.rules.claims.declarations import Declaration
+from forensics.rules.claims.loading import CLAIM_KEYS, FILE_KEYS, RIVAL_KEYS, load
 from tests.project import CHECKOUT
 
 SCHEMA = json.loads((CHECKOUT / "forensics/schemas/claims.schema.json").read_text())

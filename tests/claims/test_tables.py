@@ -2,12 +2,12 @@ import random
 
 import pytest
 
-from forensics.claims.budget import Budget
-from forensics.claims.cells import make_rows
-from forensics.claims.csv_file import read_sheet
 from forensics.documents.document import Document
 from forensics.documents.tables import tables
 from forensics.errors import ForensicsError
+from forensics.rules.claims.budget import Budget
+from forensics.rules.claims.cells import make_rows
+from forensics.rules.claims.csv_file import read_sheet
 from tests.claims.claiming import assert_all_hold, checked
 
 DOCUMENT = """It is so.

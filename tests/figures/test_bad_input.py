@@ -3,10 +3,13 @@ import random
 import pytest
 
 from forensics.changes.compare import compare
-from forensics.checks import arithmetic, description, pasted, totals
 from forensics.documents.document import Document
-from forensics.evidence import Comparison, Evidence
 from forensics.findings import Finding
+from forensics.rules.arithmetic import rule as arithmetic
+from forensics.rules.description import rule as description
+from forensics.rules.pasted import rule as pasted
+from forensics.rules.totals import rule as totals
+from forensics.session import Comparison, Session
 from forensics.workspace import Workspace
 from tests.figures import test_arithmetic, test_description, test_pasted, test_totals
 
@@ -34,12 +37,12 @@ def examine(repo):
     names = repo.commit(test_description.BEFORE | test_pasted.TREE), repo.commit(test_description.AFTER)
     workspace = Workspace(repo.root)
     old, new = map(workspace.open, names)
-    evidence = Evidence(workspace, new, Comparison(old, new, compare(old, new)), described=True)
+    session = Session(workspace, new, Comparison(old, new, compare(old, new)), described=True)
 
     def run(text):
         document = Document("a.md", text)
-        outcomes = [each for module in (arithmetic, totals, pasted) for each in module.check(document, evidence)]
-        outcomes += description.check([document], evidence)
+        outcomes = [each for module in (arithmetic, totals, pasted) for each in module.check(document, session)]
+        outcomes += description.check([document], session)
         return [each for each in outcomes if isinstance(each, Finding)]
 
     return run

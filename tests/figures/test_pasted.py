@@ -4,8 +4,8 @@ import subprocess
 
 import pytest
 
-from forensics.figures.pasted.grep_syntax import python_pattern
 from forensics.patterns import Pattern
+from forensics.rules.pasted.grep_syntax import python_pattern
 
 OLD = "int a;\n\nvoid f() {\n    Cast(x, x);\n    -y;\n}\nint b;\nint c;\nint d;\nint e;\nint z;\n"
 NEW = OLD.replace("    Cast(x, x);\n", "    // apart\n    Cast(x, t);\n").replace("int z;\n", "")

@@ -2,7 +2,7 @@
 
 import re
 
-from forensics.kernels.scan import scan
+from forensics.rules.kernels.scan import scan
 from forensics.snapshots.folder import Folder
 
 HEADER = "op/op_kernel/k.h"

@@ -1,7 +1,7 @@
 import subprocess
 import sys
 
-from forensics.kernels.changes import hazard_changes
+from forensics.rules.kernels.changes import hazard_changes
 from forensics.workspace import Workspace
 from tests.kernels.kernel import HEADER, operator
 
@@ -48,7 +48,8 @@ def test_a_hazard_that_can_no_longer_be_traced_is_not_fixed(repo):
 def test_a_change_to_no_kernel_loads_no_parser(folder):
     folder.write({"a.cpp": "int main() {}\n", "b.md": "text\n"})
     script = (
-        "import sys; from forensics.kernels.changes import hazard_changes; from forensics.workspace import Workspace;"
+        "import sys; from forensics.rules.kernels.changes import hazard_changes;"
+        "from forensics.workspace import Workspace;"
         "tree = Workspace().tree;"
         "print(hazard_changes(tree, tree, [('a.cpp', 'a.cpp'), (None, 'b.md')]), 'tree_sitter' in sys.modules)"
     )

@@ -5,9 +5,9 @@ from random import Random
 import pytest
 
 from forensics import limits
-from forensics.kernels.symbolic.algebra import at_most, remainder
-from forensics.kernels.symbolic.terms import INPUT, Term, combine
-from forensics.symbols.cpp_dialect import plain_cpp
+from forensics.ascendc.symbolic.algebra import at_most, remainder
+from forensics.ascendc.symbolic.terms import INPUT, Term, combine
+from forensics.source.symbols.cpp_dialect import plain_cpp
 from tests.kernels.kernel import HEADER, operator, scanned
 from tests.project import CHECKOUT, Project
 

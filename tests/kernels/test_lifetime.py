@@ -1,6 +1,6 @@
 import pytest
 
-from forensics.kernels.lifetime.answers import lifetime
+from forensics.ascendc.lifetime.answers import lifetime
 from forensics.snapshots.folder import Folder
 from tests.kernels.kernel import HEADER, line_with, operator
 from tests.project import CHECKOUT, Project

@@ -3,7 +3,7 @@
 from forensics.changes.model import Change, FileChange, Hunk, Status
 from forensics.findings import Excerpt, Finding, Hazards, Location, Problem, Related, Remark, Span, Verdict
 from forensics.render.formats import RenderOptions, render
-from forensics.results import Provenance, Review, Source
+from forensics.results import Provenance, Review, SnapshotId
 
 EXAMPLE = ("report", "d0906c3e", "88d8b965", "examples/in-place-cast/write-up.md")
 
@@ -74,7 +74,7 @@ def made_of(text):
     return review(
         findings,
         kind="report",
-        provenance=Provenance("1.0", text, (Source(text, text),)),
+        provenance=Provenance("1.0", text, (SnapshotId(text, text),)),
         remarks=(Remark("change", text, Location(path, 1), (text,)),),
         problems=(Problem(path, text, text),),
         change=Change(text, text, (file,), (text,)),

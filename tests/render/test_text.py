@@ -23,7 +23,7 @@ def test_check_lists_discrepancies_and_sums_up(stale):
         "docs/说明 1.md:1:20  moved  pool.py:9-10 -> 13-14",
     ]
     outcome, coverage = text.splitlines()[-2:]
-    assert outcome.startswith("3 discrepancies. ") and "can be mended by forensics check --fix" in outcome
+    assert outcome.startswith("3 discrepancies. ") and "can be fixed by forensics check --fix" in outcome
     assert (
         coverage == "5 statements in 2 documents: 4 decided (1 holds, 2 moved, 1 refuted), 1 left open (1 unverified)."
     )

@@ -1,7 +1,7 @@
 """A trace as text."""
 
 from forensics.changes.model import Hunk, Stretch
-from forensics.changes.trace import Place, Trace
+from forensics.changes.trace import LineRange, Trace
 from forensics.render.change.text import hunk_lines, line_map_rows
 from forensics.render.terminal import Terminal
 
@@ -22,7 +22,7 @@ def trace_text(trace: Trace, old_name: str, new_name: str, terminal: Terminal) -
     return "\n".join(lines) + "\n"
 
 
-def _place(place: Place) -> str:
+def _place(place: LineRange) -> str:
     return f"{place.path}:{place.start}" + (f"-{place.end}" if place.end > place.start else "")
 
 

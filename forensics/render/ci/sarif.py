@@ -9,7 +9,7 @@ from forensics.render.json_text import dump
 from forensics.render.options import RenderOptions
 from forensics.render.terminal import printable
 from forensics.results import Review
-from forensics.rules import RULES, Rule
+from forensics.rules.registry import RULES, Rule
 
 RESULTS = 25_000
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"

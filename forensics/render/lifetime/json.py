@@ -1,6 +1,6 @@
 """A buffer's lifetime as JSON data."""
 
-from forensics.kernels.lifetime.model import Borrow, Lifetime, Use
+from forensics.ascendc.lifetime.model import Borrow, Lifetime, Use
 
 
 def lifetime_data(lifetime: Lifetime) -> dict[str, object]:

@@ -3,7 +3,7 @@
 import posixpath
 from collections.abc import Iterator
 
-from forensics.kernels.lifetime.model import Borrow, Lifetime, Line, Use, Variant
+from forensics.ascendc.lifetime.model import Borrow, Lifetime, Line, Use, Variant
 from forensics.render.terminal import Terminal
 
 _COLORS = {"free": "green", "live": "red", "in use": "red", "unknown": "yellow"}

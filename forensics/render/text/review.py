@@ -5,7 +5,7 @@ from forensics.render.options import RenderOptions
 from forensics.render.phrases import full_stop
 from forensics.render.standing import ATTENTION, Standing, having
 from forensics.render.text.findings import finding_lines, remark_lines, show
-from forensics.render.wording import coverage, headline, mendable
+from forensics.render.wording import coverage, fixable, headline
 from forensics.results import Review
 
 
@@ -28,4 +28,4 @@ def _blocks(review: Review, options: RenderOptions) -> list[list[str]]:
         blocks += [finding_lines(finding, options) for finding in rest]
     blocks += [remark_lines(remark, options) for remark in review.remarks]
     outcome = show(full_stop(headline(review)), options, "bold", "red" if review.exit_code else "green")
-    return [*blocks, [f"{outcome} {show(mendable(review), options)}".rstrip(), show(coverage(review), options)]]
+    return [*blocks, [f"{outcome} {show(fixable(review), options)}".rstrip(), show(coverage(review), options)]]

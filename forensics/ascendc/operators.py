@@ -1,0 +1,160 @@
+"""Which files make up an operator, and which element types it is built for. Nothing here parses C++."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from forensics import limits
+from forensics.ascendc import vocabulary
+from forensics.errors import ForensicsError
+from forensics.snapshots.base import Snapshot
+
+_INCLUDE = re.compile(rb'#[ \t]*include[ \t]*["<]([^">\n]{1,300})[">]')
+_TEST_FOLDERS = frozenset({"test", "tests"})
+
+
+@dataclass(frozen=True)
+class Operator:
+    """All that the analysis of one operator reads, so that another process can do it."""
+
+    folder: str
+    # Its own kernel files, and then what they include from elsewhere.
+    own: tuple[str, ...]
+    contents: dict[str, bytes]
+    includes: dict[str, tuple[str, ...]]
+    # The host's *_def.cpp files.
+    definitions: tuple[bytes, ...]
+
+    def reach(self, path: str) -> list[str]:
+        """A file and all that it includes, nearest first."""
+        found, seen = [path], {path}
+        for including in found:
+            found += [name for name in self.includes[including] if name not in seen]
+            seen.update(self.includes[including])
+        return found
+
+
+def is_kernel(snapshot: Snapshot, path: str) -> bool:
+    if not _is_source(snapshot, path):
+        return False
+    content = snapshot.read(path)
+    # A test declares the kernel that it calls, but is none itself unless it has tensors.
+    is_test = not _TEST_FOLDERS.isdisjoint(path.split("/"))
+    return vocabulary.LOCAL_TENSOR.encode() in content if is_test else _has_kernel_words(content)
+
+
+def kernel_file(snapshot: Snapshot, ending: str) -> str:
+    """The one file whose path ends in this way."""
+    paths = [path for path in snapshot.files if f"/{path}".endswith(f"/{ending}")]
+    if ending in paths or len(paths) == 1:
+        return ending if ending in paths else paths[0]
+    if not paths:
+        raise ForensicsError(f"{snapshot.name} has no file {ending}")
+    raise ForensicsError(f"{ending} is ambiguous in {snapshot.name}", f"it could be {', '.join(paths[:8])}")
+
+
+def _is_source(snapshot: Snapshot, path: str) -> bool:
+    return path.lower().endswith(vocabulary.KERNEL_SUFFIXES) and path in snapshot.files and snapshot.files[path].is_file
+
+
+def _has_kernel_words(content: bytes) -> bool:
+    return any(word in content for word in vocabulary.KERNEL_WORDS)
+
+
+def operator_folder(path: str) -> str:
+    """The op_kernel/ folder that holds a file, or else the file's own."""
+    folders = path.split("/")[:-1]
+    if vocabulary.KERNEL_FOLDER in folders:
+        return "/".join(folders[: folders.index(vocabulary.KERNEL_FOLDER) + 1])
+    return "/".join(folders)
+
+
+def _kernels_defined_by(path: str) -> str | None:
+    """The op_kernel/ folder whose types `path` lists, if it is an operator's definition."""
+    above, marker, _ = f"/{path}".partition(f"/{vocabulary.HOST_FOLDER}/")
+    return posixpath.join(above.lstrip("/"), vocabulary.KERNEL_FOLDER) if marker and path.endswith("_def.cpp") else None
+
+
+class Operators:
+    """The operators of one snapshot."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self._includes: dict[str, tuple[str, ...]] = {}
+
+    @cached_property
+    def _by_folder(self) -> dict[str, list[str]]:
+        return _grouped((operator_folder(path), path) for path in self._sources())
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        return _grouped((posixpath.basename(path), path) for path in self._sources())
+
+    @cached_property
+    def _definitions(self) -> dict[str, list[str]]:
+        return _grouped((folder, path) for path in self._sources() if (folder := _kernels_defined_by(path)))
+
+    def _sources(self) -> Iterator[str]:
+        return (path for path in self.snapshot.files if _is_source(self.snapshot, path))
+
+    def affected_by(self, paths: Iterable[str]) -> list[str]:
+        """The kernel files whose hazards an edit of these paths may change. Only C++ files are looked at."""
+        found: dict[str, None] = {}
+        for path in paths:
+            if not path.lower().endswith(vocabulary.KERNEL_SUFFIXES):
+                continue
+            folder = _kernels_defined_by(path) or operator_folder(path)
+            if posixpath.basename(folder) == vocabulary.KERNEL_FOLDER:
+                found |= dict.fromkeys(self._by_folder.get(folder, ()))
+            elif is_kernel(self.snapshot, path):
+                found[path] = None
+        return [path for path in found if is_kernel(self.snapshot, path)]
+
+    def load(self, folder: str) -> Operator:
+        contents = {path: self.snapshot.read(path) for path in self._by_folder[folder]}
+        if posixpath.basename(folder) != vocabulary.KERNEL_FOLDER:
+            contents = {path: content for path, content in contents.items() if _has_kernel_words(content)}
+        own = tuple(contents)
+        paths = list(own)
+        for path in paths:
+            if len(contents[path]) > limits.PARSED_SOURCE_BYTES:
+                contents[path] = contents[path][: limits.PARSED_SOURCE_BYTES + 1]
+            for included in self._included(path, contents[path]):
+                if included not in contents:
+                    contents[included] = self.snapshot.read(included)
+                    paths.append(included)
+        definitions = tuple(map(self.snapshot.read, self._definitions.get(folder, ())))
+        return Operator(folder, own, contents, {path: self._includes[path] for path in paths}, definitions)
+
+    def _included(self, path: str, content: bytes) -> tuple[str, ...]:
+        if path not in self._includes:
+            names = (name.decode(errors="replace").replace("\\", "/") for name in _INCLUDE.findall(content))
+            found = (self._resolve(name, path) for name in names)
+            self._includes[path] = tuple(dict.fromkeys(name for name in found if name))
+        return self._includes[path]
+
+    def _resolve(self, name: str, including: str) -> str | None:
+        """Builds copy headers around, so a name that leads nowhere means the one nearest file that could be meant."""
+        beside = posixpath.normpath(posixpath.join(posixpath.dirname(including), name))
+        if _is_source(self.snapshot, beside):
+            return beside
+        *folders, base = (part for part in name.split("/") if part not in (".", "..")) if name.strip("./") else ("",)
+        here = including.split("/")
+        ranked = []
+        for path in self._by_name.get(base, ()):
+            parts = path.split("/")
+            if set(folders) <= set(parts) and not (_TEST_FOLDERS | {vocabulary.HOST_FOLDER}) & set(parts):
+                shared = len(posixpath.commonprefix([here, parts]))
+                ranked.append(((shared, path.endswith("/".join([*folders, base])), -len(parts)), path))
+        ranked.sort(reverse=True)
+        is_clear = len(ranked) == 1 or (len(ranked) > 1 and ranked[0][0] != ranked[1][0])
+        return ranked[0][1] if is_clear else None
+
+
+def _grouped(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
+    groups: dict[str, list[str]] = {}
+    for key, path in pairs:
+        groups.setdefault(key, []).append(path)
+    return groups

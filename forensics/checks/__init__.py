@@ -1,1 +1,0 @@
-"""One module a kind of statement: documents and evidence in, findings out."""

@@ -1,1 +1,0 @@
-"""Figures that need no declaration, in one package a rule."""

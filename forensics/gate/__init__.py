@@ -1,1 +1,0 @@
-"""Decides which findings fail a run."""

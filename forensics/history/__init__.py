@@ -1,0 +1,1 @@
+"""The past of a tree: its commits, the versions of a document, and where lines and files went."""

@@ -1,0 +1,108 @@
+"""Where a document's claims are declared. This runs for every document, so it parses nothing that it need not."""
+
+import os
+import posixpath
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from forensics import limits
+from forensics.documents.document import Document
+from forensics.documents.structure import Element, ElementKind
+from forensics.errors import ForensicsError
+from forensics.files import decode, read_bytes
+from forensics.findings import Problem
+from forensics.session import Session
+from forensics.snapshots.base import Snapshot
+from forensics.snapshots.folder import Folder
+
+SUFFIXES = (".claims.yaml", ".claims.yml")
+# With yaml before it, a forge highlights the block.
+_INFO = re.compile(r"(?:ya?ml[ \t]++)?claims?(?!\S)", re.IGNORECASE)
+# One for each mark, since a pattern that begins with a literal is searched for ten times as fast.
+_FENCES = [re.compile(rf"{fence}[ \t]*+(?i:{_INFO.pattern})") for fence in ("```", "~~~")]
+
+
+@dataclass(frozen=True)
+class Declaration:
+    """The YAML of a claims file or block."""
+
+    path: str
+    text: str
+    first_line: int = 1
+
+
+def declarations(document: Document, session: Session) -> Iterator[Declaration | Problem]:
+    if document.path.endswith(SUFFIXES):
+        yield Problem(document.path, f"{document.path} is a claims file", "name the document that it stands beside")
+    stem = posixpath.splitext(document.path)[0]
+    for path in (stem + suffix for suffix in SUFFIXES if document.is_file):
+        try:
+            if (content := _read_beside(document, path, session)) is not None:
+                yield Declaration(path, decode(content, path, session.workspace.settings.for_path(path).encoding))
+        except ForensicsError as error:
+            yield Problem(path, error.message, error.hint)
+    for block in claims_blocks(document):
+        yield Declaration(document.path, block.code, document.location(block.start).line + 1)
+
+
+def document_of(path: str, documents: Iterable[str]) -> str:
+    """The document that a finding at `path` is about: `path` itself, unless it is the claims file of one."""
+    if not path.endswith(SUFFIXES):
+        return path
+    return next((document for document in documents if posixpath.splitext(document)[0] == _stem(path)), path)
+
+
+def _stem(claims_path: str) -> str:
+    return claims_path.rsplit(".", 2)[0]
+
+
+def claims_blocks(document: Document) -> list[Element]:
+    if not any(fence.search(document.text) for fence in _FENCES):
+        return []
+    return [block for block in document.elements(ElementKind.CODE_BLOCK) if _INFO.match(block.info)]
+
+
+def _read_beside(document: Document, path: str, session: Session) -> bytes | None:
+    """From where the document is: the tree under review, or else the disk, where git may be ignoring either file."""
+    tree, workspace = session.tree, session.workspace
+    file = f"{workspace.root}/{path}"
+    if tree is workspace.tree and isinstance(tree, Folder):
+        return _from_disk(file, path)
+    if path not in tree.files and not os.path.lexists(file):
+        return None
+    if not _is_in(document, tree, workspace.settings.for_path(document.path).encoding):
+        return _from_disk(file, path)
+    if path in tree.files and not tree.files[path].is_file:
+        raise _is_a_link(path)
+    return tree.read(path) if path in tree.files else None
+
+
+def _is_in(document: Document, tree: Snapshot, encoding: str) -> bool:
+    """A document that was edited since is not the tree's, and the tree's claims were not written for it."""
+    try:
+        return decode(tree.read(document.path), document.path, encoding) == document.text
+    except ForensicsError:
+        return False
+
+
+def _from_disk(file: str, path: str) -> bytes | None:
+    if not os.path.lexists(file):
+        return None
+    if Path(file).is_symlink():
+        raise _is_a_link(path)
+    return read_bytes(file, limits.YAML_BYTES, path) if Path(file).is_file() else None
+
+
+def orphans(documents: Sequence[Document], session: Session) -> list[str]:
+    """The claims files in these documents' folders that have no document, as is left when one is renamed."""
+    folders = {posixpath.dirname(document.path) for document in documents if document.is_file}
+    files = session.tree.files if folders else {}
+    found = [path for path in files if path.endswith(SUFFIXES) and posixpath.dirname(path) in folders]
+    stems = {posixpath.splitext(path)[0] for path in (*files, *(each.path for each in documents))} if found else ()
+    return [path for path in found if _stem(path) not in stems]
+
+
+def _is_a_link(path: str) -> ForensicsError:
+    return ForensicsError(f"{path} is a link, and links are not followed", "put the claims file itself there")

@@ -1,0 +1,75 @@
+"""The findings of one document's declared claims."""
+
+from collections.abc import Iterator, Sequence
+from time import thread_time
+
+from forensics.documents.document import Document
+from forensics.errors import ForensicsError
+from forensics.findings import Finding, Location, Outcome, Problem, Related, Span, Verdict
+from forensics.messages import say
+from forensics.rules.claims.budget import Budget
+from forensics.rules.claims.context import Context
+from forensics.rules.claims.declarations import Declaration
+from forensics.rules.claims.loading import Claim, load
+from forensics.rules.claims.models import model_evidence
+from forensics.rules.claims.says import Prose
+from forensics.rules.claims.verdicts import judge
+from forensics.session import Session
+from forensics.yamlfile import Node
+
+
+def check_declared(document: Document, declared: Sequence[Declaration], session: Session) -> list[Outcome]:
+    """A mistake spoils only its own claim, and is reported once however many claims share it."""
+    started = thread_time()
+    context, prose = Context(document, session, Budget(session.workspace.claims_seconds)), Prose(document)
+    findings: list[Finding] = []
+    problems: list[Problem] = []
+    for claim in load(declared):
+        if context.budget.out_of_time:
+            problems.append(Problem(document.path, f"{document.path}: no time was left for all of its claims"))
+            break
+        if isinstance(claim, Problem):
+            problems.append(claim)
+            continue
+        try:
+            findings += _findings(claim, prose, context)
+        except ForensicsError as error:
+            problems.append(Problem(claim.node.path, error.message, error.hint))
+    session.workspace.claims_seconds += thread_time() - started
+    return [*findings, *dict.fromkeys(problems)]
+
+
+def _findings(claim: Claim, prose: Prose, context: Context) -> Iterator[Finding]:
+    document, node = context.document, claim.node
+    if (offset := prose.find(claim.says.text())) is None:
+        yield _no_longer_said(claim, document)
+        return
+    result = judge(claim, context)
+    yield Finding(
+        rule="claim",
+        verdict=result.verdict,
+        at=document.location(offset),
+        stated=claim.stated,
+        observed=result.observed,
+        basis=result.basis,
+        id=claim.id,
+        context=document.sentence(offset),
+        notes=result.notes,
+        reasoning=tuple(f"check: {check.syntax.text}" for check in claim.checks),
+        related=(Related(Span(node.path, node.line, node.line), say("the claim is declared here")),),
+        models=model_evidence(result) if context.session.detailed else (),
+    )
+    for source in (*claim.sources, *(rival.source for rival in claim.rivals)):
+        yield from _as_anchor(source, document, context.session)
+
+
+def _no_longer_said(claim: Claim, document: Document) -> Finding:
+    observed = say("{path} does not say this: bring the claim up to date, or remove it", path=document.path)
+    at = Location(claim.says.path, claim.says.line)
+    return Finding("claim", Verdict.UNVERIFIED, at, claim.stated, observed, id=claim.id)
+
+
+def _as_anchor(source: Node, document: Document, session: Session) -> list[Finding]:
+    from forensics.rules.anchors.rule import check_source
+
+    return check_source(source.text(), Location(source.path, source.line), document, session)

@@ -1,0 +1,248 @@
+"""Whether an instruction overwrites input that it has yet to read, or shares memory where it may not."""
+
+from collections.abc import Sequence
+
+from forensics.ascendc import vocabulary
+from forensics.ascendc.interpreter.trace import Access, Step
+from forensics.ascendc.interpreter.values import Memory, Tensor, Type, is_lost, width
+from forensics.ascendc.symbolic.algebra import Fact, at_most, constant, difference, leaves, show_inequality
+from forensics.ascendc.symbolic.terms import INPUT, Number, add, combine, multiply, show
+from forensics.ascendc.symbolic.witness import Evaluate, find_witness
+from forensics.ascendc.vocabulary import REPEAT_BYTES, InstructionKind
+from forensics.findings import Verdict
+from forensics.messages import say
+from forensics.rules.kernels.modelling import LARGEST_BYTES, lost_elements
+from forensics.rules.kernels.step_result import Overlap, StepResult
+
+
+def _holds(observed: str) -> StepResult:
+    return StepResult("overlap", Verdict.HOLDS, observed)
+
+
+def _unverified(observed: str) -> StepResult:
+    return StepResult("overlap", Verdict.UNVERIFIED, observed)
+
+
+_SEPARATE = _holds(say("source and destination are in different buffers"))
+_APART = _holds(say("source and destination are apart in one buffer"))
+_NEVER_AHEAD = _holds(say("the writes never get ahead of the reads"))
+_ONE_REPEAT = _holds(say("it fits in one repeat, which reads before it writes"))
+UNRESOLVED = _unverified(say("an operand could not be traced to a buffer"))
+_UNTRACED_OFFSET = _unverified(say("source and destination share a buffer, at offsets that could not be traced"))
+_UNTRACED_SHAPE = _unverified(say("source and destination share a buffer, with strides that are not modelled"))
+
+
+def judge_overlap(step: Step) -> StepResult:
+    if step.unresolved or not step.accesses:
+        return UNRESOLVED
+    written, *others = step.accesses
+    worst = _SEPARATE
+    for read in others:
+        if read.role == "s" or step.kind is InstructionKind.GATHER:
+            result = _judge_pair(step, written, read)
+            worst = result if worst is _SEPARATE or result.gravity > worst.gravity else worst
+    return worst
+
+
+def _judge_pair(step: Step, written: Access, read: Access) -> StepResult:
+    one, other = written.tensor, read.tensor
+    if one.buffer is not other.buffer:
+        both_own = one.buffer.memory is Memory.OWN and other.buffer.memory is Memory.OWN
+        return _SEPARATE if both_own else UNRESOLVED
+    if not one.buffer.name:
+        return UNRESOLVED
+    if one.block != other.block:
+        return _SEPARATE if (one.block > 0) == (other.block > 0) else UNRESOLVED
+    # Gather's offsets are read in step with its writes, like any other stream.
+    if step.kind is InstructionKind.BROADCAST or read.role == "x":
+        return _judge_sharing(step, written, read)
+    return _judge_stream(step, written, read)
+
+
+def lie_apart(one: Access, other: Access, facts: Sequence[Fact]) -> bool:
+    """By what is accessed or, failing that, by what was asked for when each tensor was cut from the buffer."""
+    for low, high in ((one, other), (other, one)):
+        if low.length is not None and at_most(add(low.tensor.offset, low.length), high.tensor.offset, facts):
+            return True
+        region = low.tensor.region
+        if region and region != high.tensor.region and not _leaves_region(low):
+            start = high.tensor.region.start if high.tensor.region else high.tensor.offset
+            if region.start != start and at_most(add(region.start, region.size), start, facts):
+                return True
+    return False
+
+
+def _leaves_region(access: Access) -> bool:
+    region = access.tensor.region
+    assert region
+    excess = constant(difference(add(access.tensor.offset, access.length or 0), add(region.start, region.size)))
+    return excess is not None and excess > 0
+
+
+def _judge_stream(step: Step, written: Access, read: Access) -> StepResult:
+    one, other, count, facts = written.tensor, read.tensor, step.count, step.facts
+    widths = (width(one.element), width(other.element))
+    narrows = step.kind is not InstructionKind.CONVERT or (not other.is_packed and _is_no_wider(*widths))
+    is_dense = written.strides is None
+    if is_dense and count is None:
+        return _APART if lie_apart(written, read, facts) else _UNTRACED_SHAPE
+    if narrows and written.strides == read.strides and one.offset == other.offset:
+        return _NEVER_AHEAD
+    if step.repeats == 1:
+        return _ONE_REPEAT
+    if narrows and (is_dense or _trails(written, read)) and at_most(one.offset, other.offset, facts):
+        return _NEVER_AHEAD
+    if lie_apart(written, read, facts):
+        return _APART
+    if count is None or other.is_packed:
+        return _UNTRACED_SHAPE
+    if step.kind is not InstructionKind.CONVERT:
+        widths = (widths[0], widths[0])
+    if not (isinstance(widths[0], int) and isinstance(widths[1], int)):
+        return _judge_unknown_width(step, written, read, count)
+    return _judge_counted(step, written, read, count, (widths[0], widths[1]))
+
+
+def _is_no_wider(one: Number, other: Number) -> bool:
+    return one in (other, 1) or (isinstance(one, int) and isinstance(other, int) and one <= other)
+
+
+def _trails(written: Access, read: Access) -> bool:
+    """Each repeat writes no further on than the next one reads."""
+    if not (written.strides and read.strides):
+        return False
+    (written_block, written_repeat), (read_block, read_repeat) = written.strides, read.strides
+    is_ordered = at_most(written_repeat, read_repeat) and (written.strides == read.strides or at_most(8, read_repeat))
+    return written_block == 1 and read_block == 1 and is_ordered
+
+
+def _judge_unknown_width(step: Step, written: Access, read: Access, count: Number) -> StepResult:
+    one, other = written.tensor, read.tensor
+    if at_most(count, REPEAT_BYTES // max(vocabulary.WIDTHS.values()), step.facts):
+        return _ONE_REPEAT
+    if one.offset != other.offset:
+        return _unverified(say("source and destination share a buffer, and an element type is not known"))
+    observed = say(
+        "it converts in place, which is safe only if {destination} is no wider than {source} or it takes one repeat",
+        destination=_type_name(one),
+        source=_type_name(other),
+    )
+    return StepResult("overlap", Verdict.DEPENDS, observed, tensors=(one, other))
+
+
+def _type_name(tensor: Tensor) -> str:
+    return tensor.element.name if isinstance(tensor.element, Type) else show(tensor.element)
+
+
+def _judge_counted(step: Step, written: Access, read: Access, count: Number, widths: tuple[int, int]) -> StepResult:
+    one, other, facts = written.tensor, read.tensor, step.facts
+    pace, growth = REPEAT_BYTES // max(widths), max(0, widths[0] - widths[1])
+    if at_most(count, pace, facts) or (one.capacity is not None and at_most(one.capacity, REPEAT_BYTES)):
+        return _ONE_REPEAT
+    if at_most(add(one.offset, multiply(count, growth)), other.offset, facts):
+        return _NEVER_AHEAD
+    distance = difference(other.offset, one.offset)
+    gap = constant(distance)
+
+    def overlap_at(evaluate: Evaluate) -> Overlap:
+        types = (_type_name(one), _type_name(other if step.kind is InstructionKind.CONVERT else one))
+        return Overlap(*types, evaluate(other.offset) - evaluate(one.offset) if gap is None else gap, evaluate(count))
+
+    def corrupts(evaluate: Evaluate) -> bool:
+        overlap = overlap_at(evaluate)
+        room = one.capacity if isinstance(one.capacity, int) else LARGEST_BYTES
+        is_possible = 0 < overlap.count * max(widths) <= room and abs(overlap.gap) <= room
+        return is_possible and overlap.gap % vocabulary.BLOCK_BYTES == 0 and bool(lost_elements(overlap))
+
+    unknowns = {leaf for monomial in distance for leaf in leaves(*monomial)}
+    # Where the code leaves room between the two, it relies on the host to keep the count within that room.
+    leaves_no_room = gap is not None and growth > 0 and 0 <= gap < REPEAT_BYTES
+    is_settled = unknowns == set(leaves(count)) and all(leaf.operator == INPUT for leaf in unknowns)
+    if leaves_no_room or is_settled:
+        asked: list[Number] = [count] if gap is not None else [count, one.offset, other.offset]
+        if witness := find_witness(asked, facts, corrupts, (pace + 1, pace + 8, pace + 16, pace + 32, 2 * pace)):
+            return _refuted(step, one, other, overlap_at(witness))
+        if gap is not None and isinstance(count, int) and 0 < count * max(widths) <= LARGEST_BYTES:
+            return _NEVER_AHEAD if not lost_elements(overlap_at(lambda _: count)) else _UNTRACED_OFFSET
+    if any(map(is_lost, unknowns)):
+        return _UNTRACED_OFFSET
+    return _depends(written, read, count, widths)
+
+
+def _depends(written: Access, read: Access, count: Number, widths: tuple[int, int]) -> StepResult:
+    one, other = written.tensor, read.tensor
+    if one.offset == other.offset:
+        condition = f"{show(count)} <= {REPEAT_BYTES // max(widths)}"
+    elif at_most(other.offset, one.offset) or (widths[0] <= widths[1] and not at_most(one.offset, other.offset)):
+        condition = show_inequality(multiply(count, widths[1]), combine("-", one.offset, other.offset))
+    else:
+        condition = show_inequality(multiply(count, widths[0] - widths[1]), combine("-", other.offset, one.offset))
+    return _safe_if(condition, one, other)
+
+
+def _safe_if(condition: str, one: Tensor, other: Tensor) -> StepResult:
+    observed = say(
+        "source and destination share {buffer}; it is safe if {condition}", buffer=one.buffer.name, condition=condition
+    )
+    return StepResult("overlap", Verdict.DEPENDS, observed, tensors=(one, other))
+
+
+def _refuted(step: Step, one: Tensor, other: Tensor, overlap: Overlap) -> StepResult:
+    spans = lost_elements(overlap)
+    elements = {overlap.destination, overlap.source}
+    bindings = step.place.bindings.items()
+    types = [
+        f"{name} = {cell.value.name}"
+        for name, cell in bindings
+        if isinstance(cell.value, Type) and cell.value.name in elements
+    ]
+    witness = ", ".join([*types, f"count = {overlap.count}"])
+    first, total = spans[0][0], sum(end - start for start, end in spans)
+    if total == 1:
+        observed = say("{witness}: element {first} is lost", witness=witness, first=first)
+    else:
+        observed = say(
+            "{witness}: {total} elements are lost, from {first} on", witness=witness, total=total, first=first
+        )
+    if overlap.gap == 0:
+        cause = say(
+            "it widens {source} to {destination} in place in {buffer}, so a repeat overwrites input of the later ones",
+            source=overlap.source,
+            destination=overlap.destination,
+            buffer=one.buffer.name,
+        )
+    else:
+        cause = say(
+            "source and destination start {distance} bytes apart in {buffer}, and the writes reach unread input",
+            distance=abs(overlap.gap),
+            buffer=one.buffer.name,
+        )
+    return StepResult("overlap", Verdict.REFUTED, observed, (cause,), (one, other), overlap)
+
+
+def _judge_sharing(step: Step, written: Access, read: Access) -> StepResult:
+    one, other, facts = written.tensor, read.tensor, step.facts
+    if lie_apart(written, read, facts):
+        return _APART
+    gap = constant(difference(other.offset, one.offset))
+    if gap == 0 and step.stays_in_block:
+        observed = say(
+            "its offsets seem to stay within each block; it is safe if they do and the chip tolerates a Gather in place"
+        )
+        return StepResult("overlap", Verdict.DEPENDS, observed, tensors=(one, other))
+    lower = written if gap is None or gap >= 0 else read
+    if gap == 0 or (gap is not None and isinstance(lower.length, int) and abs(gap) < lower.length):
+        observed = say(
+            "{instruction} may not share memory with its source, and both are in {buffer}, {distance} bytes apart",
+            instruction=step.name,
+            buffer=one.buffer.name,
+            distance=abs(gap),
+        )
+        return StepResult("overlap", Verdict.REFUTED, observed, tensors=(one, other))
+    if at_most(other.offset, one.offset, facts):
+        lower = read
+    higher = read if lower is written else written
+    if lower.length is None or any(map(is_lost, leaves(one.offset, other.offset))):
+        return _UNTRACED_OFFSET
+    condition = show_inequality(add(lower.tensor.offset, lower.length), higher.tensor.offset)
+    return _safe_if(condition, one, other)

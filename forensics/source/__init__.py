@@ -1,0 +1,1 @@
+"""Source as the rules search it: lines, paths and definitions. Knows no documents."""

@@ -1,0 +1,194 @@
+"""One version of a cited file, with the indexes that the signals share. Each is built when first needed."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from forensics.files import split_lines
+from forensics.snapshots.base import searchable, source_lines
+from forensics.source.lazy_lines import Stretches, Texts
+from forensics.source.symbols.suggesting import may_define
+from forensics.source.whitespace_search import Squeezed
+from forensics.source.words import encoded, indent, lines_holding, offsets_of
+from forensics.workers import shared
+
+if TYPE_CHECKING:
+    from forensics.source.symbols.definitions import Definition
+
+# An index of all lines costs about as much as this many searches.
+_SEARCHES_PER_INDEX = 30
+_LONGEST_LINE = 5000
+_LONGEST_STATEMENT = 12
+
+
+class Source:
+    def __init__(self, path: str, content: bytes) -> None:
+        self.path = path
+        # Searched as bytes: one wide character would double the size of a string.
+        self.content = searchable(content)
+        self._stretches = Stretches(self.content)
+        # Minified code has lines of a megabyte, and nobody cites their ends.
+        if self._stretches.longest > _LONGEST_LINE:
+            self.content = encoded("".join(f"{line[:_LONGEST_LINE]}\n" for line in source_lines(content)))
+            self._stretches = Stretches(self.content)
+        self.texts = Texts(self._stretches)
+        self._found: dict[str, list[int]] = {}
+        self._effort = 0
+        self._only_used: set[str] = set()
+        self._mentions: dict[str, list[int]] = {}
+        self._occurrences: dict[str, int] = {}
+
+    def __len__(self) -> int:
+        return self._stretches.length
+
+    def __bool__(self) -> bool:
+        """An empty file is still a file."""
+        return True
+
+    @property
+    def has_cr_line_ends(self) -> bool:
+        """Whether its lines end in a carriage return alone, which makes them one."""
+        return len(self) == 1 and "\r" in self.line(1)
+
+    def line(self, number: int) -> str:
+        first, lines = self._stretches.around(number)
+        return lines[number - first]
+
+    def between(self, start: int, end: int) -> list[str]:
+        """Some lines, `end` included, as far as the file goes."""
+        return self._stretches.between(start, end)
+
+    def _split(self) -> list[str]:
+        """The lines are not kept: they take twice the room of the file."""
+        return split_lines(self.content.decode(errors="replace"))
+
+    @cached_property
+    def stripped(self) -> list[str]:
+        """All the `texts` at once, indexed by line number."""
+        return ["", *map(str.strip, self._split())]
+
+    @cached_property
+    def counts(self) -> Counter[str]:
+        return Counter(self.stripped)
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        """The last line that has each text."""
+        return dict(zip(self.stripped, range(len(self.stripped)), strict=True))
+
+    @cached_property
+    def definitions(self) -> tuple[Definition, ...]:
+        from forensics.source.symbols.definitions import definitions
+
+        return shared(("definitions", self.path, self.content), lambda: definitions(self.path, self._split()))
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Definition]]:
+        """By the last part of the name, which in Lean or Lua may have several."""
+        found = defaultdict(list)
+        for definition in self.definitions:
+            found[definition.name.replace(":", ".").rpartition(".")[2]].append(definition)
+        return found
+
+    def definitions_of(self, name: str) -> list[Definition]:
+        """Most names that are asked for are only used in the file, which takes no parse to tell."""
+        if "definitions" not in vars(self) and (name in self._only_used or not self._may_define(name)):
+            self._only_used.add(name)
+            return []
+        return self._by_name.get(name, [])
+
+    def is_known_to_lack(self, name: str) -> bool:
+        """Whether a parse that was already made found no such definition."""
+        return "definitions" in vars(self) and name not in self._by_name
+
+    def _may_define(self, name: str) -> bool:
+        return any(may_define(self.path, self.line(line), name) for line in self.mentions(name))
+
+    @cached_property
+    def squeezed(self) -> Squeezed:
+        return Squeezed(self.content)
+
+    @property
+    def whole(self) -> Place:
+        return Place(self, 1, len(self))
+
+    def mentions(self, word: str) -> list[int]:
+        """The lines on which a word stands whole."""
+        if word not in self._mentions:
+            self._mentions[word] = list(dict.fromkeys(self._stretches.lines_at(offsets_of(word, self.content))))
+        return self._mentions[word]
+
+    def mentions_more_than(self, word: str, lines: float) -> bool:
+        """Whether a word stands on more than so many lines. A plain count mostly rules that out."""
+        if word not in self._mentions and word not in self._occurrences:
+            self._occurrences[word] = self.content.count(encoded(word))
+        return (word in self._mentions or self._occurrences[word] > lines) and len(self.mentions(word)) > lines
+
+    def count(self, text: str) -> int:
+        """How many lines are this text."""
+        found = self._search(text)
+        return self.counts[text] if found is None else len(found)
+
+    def only_line(self, text: str) -> int | None:
+        """The line that is this text, if just one is."""
+        found = self._search(text)
+        if found is None:
+            return self.numbers[text] if self.counts[text] == 1 else None
+        return next(self._stretches.lines_at(found)) if len(found) == 1 else None
+
+    def _search(self, text: str) -> list[int] | None:
+        """Where each line that is this text begins. None once searching has cost as much as an index of all lines."""
+        if text not in self._found:
+            if "counts" in vars(self) or self._effort > len(self) or not text or "\ufffd" in text:
+                return None
+            holding = dict(lines_holding(text, self.content))
+            self._effort += len(holding) + len(self) // _SEARCHES_PER_INDEX
+            self._found[text] = [at for at, line in holding.items() if line.decode(errors="replace").strip() == text]
+        return self._found[text]
+
+    def has(self, text: str) -> bool:
+        return encoded(text) in self.content
+
+    def is_one_statement(self, one: int, other: int) -> bool:
+        """Whether the later of two lines continues the earlier, or lies near the top of the block that it opens."""
+        first, last = sorted((one, other))
+        if last > len(self) or last - first > _LONGEST_STATEMENT or not self.line(first).strip():
+            return False
+        head, *rest = (line for line in self.between(first, last) if line.strip())
+        return bool(self.line(last).strip()) and all(indent(line) > indent(head) for line in rest)
+
+
+class Place(NamedTuple):
+    """Lines of a source, `end` included. They may lie past its end."""
+
+    source: Source
+    start: int
+    end: int
+
+    @property
+    def lines(self) -> Sequence[str]:
+        source, start, end = self
+        return source.between(start, end)
+
+    @property
+    def length(self) -> int:
+        return self.end - self.start + 1
+
+    @property
+    def exists(self) -> bool:
+        return self.end <= len(self.source)
+
+    def find(self, pieces: Sequence[str], reach: int) -> list[Place]:
+        """Where texts with no whitespace stand in order in these lines, each within `reach` lines of the one before."""
+        is_whole = self.start == 1 and self.end >= len(self.source)
+        found = (self.source.squeezed if is_whole else Squeezed(encoded("\n".join(self.lines)))).find(pieces, reach)
+        return [Place(self.source, self.start + first, self.start + last) for first, last in found]
+
+    def widened(self, margin: int) -> Place:
+        return Place(self.source, max(1, self.start - margin), self.end + margin)
+
+    def distance(self, line: int) -> int:
+        return max(self.start - line, line - self.end, 0)
