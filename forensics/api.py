@@ -13,6 +13,7 @@ from forensics.memory import Result, buffer, cast, conflicts, copy, padding, run
 from forensics.results import Review
 from forensics.review import checking
 from forensics.review.gating import Policy
+from forensics.session import Session
 from forensics.workspace import Workspace
 
 __all__ = [
@@ -60,7 +61,7 @@ def check(
 ) -> Review:
     """What `forensics check DOC...` finds when run in `cwd` with the options of these names. It writes nothing."""
     request = checking.Request(_listed(documents), at=at, base=base, head=head)
-    return checking.check(Workspace(Path(cwd)), request, Policy(since=since))
+    return checking.check(Session(Workspace(Path(cwd), prefers_git=True)), request, Policy(since=since))
 
 
 def _listed(paths: Iterable[_Path]) -> tuple[str, ...]:

@@ -20,9 +20,9 @@ _REQUIRED = ("ub", "block", "sources")
 _KEYS = (*_REQUIRED, "title", "aliases", "usable", "repeat", "cache-line")
 
 
-def finder(root: Path, folder: str | None) -> Callable[[str], Chip]:
+def finder(root: Path, folder: str | None, is_ignored: Callable[[Path], bool]) -> Callable[[str], Chip]:
     """Finds a chip by name in any case. `folder` is the setting `chips`. No file is read until a chip is wanted."""
-    known = cache(lambda: load(root, folder))
+    known = cache(lambda: load(root, folder, is_ignored))
 
     def find(name: str) -> Chip:
         if name.lower() not in known():
@@ -32,10 +32,11 @@ def finder(root: Path, folder: str | None) -> Callable[[str], Chip]:
     return find
 
 
-def load(root: Path, folder: str | None) -> dict[str, Chip]:
+def load(root: Path, folder: str | None, is_ignored: Callable[[Path], bool]) -> dict[str, Chip]:
     """Every profile, under its file's name and its aliases. A project's own replaces ours of the same name."""
     ours = _by_name((path, path.name) for path in sorted(_SHIPPED.glob("*.yaml")))
-    own = _by_name((path, path.relative_to(root).as_posix()) for path in _own_files(root, folder)) if folder else {}
+    files = _own_files(root, folder, is_ignored) if folder else ()
+    own = _by_name((path, path.relative_to(root).as_posix()) for path in files)
     return {name: own.get(chip.name, chip) for name, chip in ours.items()} | own
 
 
@@ -50,13 +51,14 @@ def _by_name(files: Iterable[tuple[Path, str]]) -> dict[str, Chip]:
     return chips
 
 
-def _own_files(root: Path, folder: str) -> Iterator[Path]:
+def _own_files(root: Path, folder: str, is_ignored: Callable[[Path], bool]) -> Iterator[Path]:
     place = inside(root, folder)
     if not place.is_dir():
         raise ForensicsError(f"the setting `chips` names {folder}, which is not a folder")
     for path in sorted(place.iterdir()):
         if path.suffix.lower() in (".yaml", ".yml") and not path.name.startswith("."):
-            inside(root, path.relative_to(root))
+            if is_ignored(inside(root, path.relative_to(root))):
+                raise ForensicsError(f"git ignores {folder}/{path.name}, so it is not read", "commit the profile")
             yield path
 
 

@@ -7,21 +7,9 @@ from pathlib import Path
 
 from forensics.errors import ForensicsError
 from forensics.limits import require_within
+from forensics.text import decode
 
 SETTINGS_FILE = "forensics.yaml"
-
-
-def split_lines(text: str) -> list[str]:
-    """Lines as git counts them, at line feeds alone, without their ends."""
-    lines = _with_line_feeds(text).split("\n")
-    if not lines[-1]:
-        lines.pop()
-    return lines
-
-
-def _with_line_feeds(text: str) -> str:
-    # Looking for one character is many times as fast as replacing two that are not there.
-    return text.replace("\r\n", "\n") if "\r" in text else text
 
 
 def inside(root: Path, path: str | Path) -> Path:
@@ -65,19 +53,8 @@ def read_stdin(limit: int) -> bytes:
     return sys.stdin.buffer.read(limit + 1)
 
 
-def decode(content: bytes, name: str, encoding: str = "utf-8") -> str:
-    """What a person wrote, without a byte order mark and with line feeds for line ends."""
-    try:
-        text = content.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
-        hint = "save it as UTF-8" + ("" if name == SETTINGS_FILE else f", or set `encoding` in {SETTINGS_FILE}")
-        raise ForensicsError(f"{name}:{line}: not valid {encoding}", hint) from error
-    return _with_line_feeds(text.removeprefix("\ufeff"))
-
-
 def write_atomically(path: Path, content: bytes) -> None:
-    """Leave `path` either as it was or complete, whatever interrupts the write."""
+    """Leave `path` either as it was or complete, whatever interrupts the write. It keeps its owner and mode."""
     # Not from the file's name, which may be as long as a name can be, nor the process's id, which containers repeat.
     draft = path.with_name(f".forensics-{os.urandom(6).hex()}.tmp")
     try:
@@ -85,10 +62,26 @@ def write_atomically(path: Path, content: bytes) -> None:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        if path.exists():
-            shutil.copymode(path, draft)
-        draft.replace(path)
+        if path.exists() and not _take_identity(draft, path):
+            # The draft has shown that there is room, and stays until this is done.
+            with path.open("r+b") as file:
+                file.write(content)
+                file.truncate()
+        else:
+            draft.replace(path)
     except OSError as error:
         raise ForensicsError(f"cannot write {path}: {error.strerror}") from error
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _take_identity(draft: Path, path: Path) -> bool:
+    """False if the draft cannot pass for the file: that has other hard links, or an owner whom we cannot set."""
+    old, new = path.stat(), draft.stat()
+    if (old.st_uid, old.st_gid) != (new.st_uid, new.st_gid):
+        try:
+            os.chown(draft, old.st_uid, old.st_gid)
+        except OSError:
+            return False
+    shutil.copymode(path, draft)
+    return old.st_nlink == 1

@@ -1,7 +1,4 @@
-"""The words that every part shares. Lines and columns count from 1, and columns count characters.
-
-Findings come back from the workers by the thousand. So nothing here has slots, which are far slower to pickle.
-"""
+"""The words that every part shares. Lines and columns count from 1, and columns count characters."""
 
 from __future__ import annotations
 
@@ -9,6 +6,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
+
+from forensics.errors import ForensicsError, Gap
 
 if TYPE_CHECKING:
     from forensics.memory.evidence import ModelEvidence
@@ -56,11 +55,17 @@ class Span:
 
 @dataclass(frozen=True, order=True)
 class Edit:
-    """Replaces `old`, which begins at `at` and stays on that line, with `new`."""
+    """Replaces `old`, which begins at `at`, with `new`. Either may span lines, which end in line feeds."""
 
     at: Location
     old: str
     new: str
+
+    @property
+    def end(self) -> Location:
+        """Just after `old`."""
+        *whole, last = self.old.split("\n")
+        return Location(self.at.path, self.at.line + len(whole), len(last) + (1 if whole else self.at.column))
 
 
 @dataclass(frozen=True)
@@ -101,11 +106,17 @@ class Finding:
     at: Location
     stated: str
     observed: str
+    # Just after the statement.
+    end: Location | None = None
     cited: Span | None = None
     actual: Span | None = None
     basis: tuple[str, ...] = ()
     fix: Fix | None = None
+    # The text to write in place of what is stated, where that is known.
+    replacement: str | None = None
     id: str | None = None
+    # Names what went wrong, where that shows in many places. Text output gives findings that share one a single entry.
+    cause: str = ""
     # The sentence in which the statement stands.
     context: str = ""
     # How the cited path led to a file.
@@ -119,6 +130,8 @@ class Finding:
     models: tuple[ModelEvidence, ...] = ()
     # The cited code is in place but was edited, so the prose may be out of date.
     reread: bool = False
+    # What this checkout lacks of the evidence, so that a whole one might give another verdict.
+    gap: Gap | None = None
     # Set by the gate: whether it fails the run, and whether a baseline or --since excuses it.
     failing: bool = False
     known: bool = False
@@ -127,12 +140,6 @@ class Finding:
     def is_discrepancy(self) -> bool:
         """A declared claim that nothing decides counts, because its author asked for a decision."""
         return self.verdict in WRONG or (self.rule == "claim" and self.verdict is Verdict.UNVERIFIED)
-
-    def graded(self, *, failing: bool = False, known: bool = False) -> Finding:
-        """A copy with the gate's marks. `replace` does the same, and takes ten times as long."""
-        copy = object.__new__(Finding)
-        vars(copy).update(vars(self), failing=failing, known=known)
-        return copy
 
 
 class Remark(NamedTuple):
@@ -150,6 +157,11 @@ class Problem(NamedTuple):
     path: str
     message: str
     hint: str | None = None
+    gap: Gap | None = None
+
+    @classmethod
+    def of(cls, path: str, error: ForensicsError) -> Problem:
+        return cls(path, error.message, error.hint, error.gap)
 
     @property
     def line(self) -> int:
@@ -166,6 +178,8 @@ class Hazards(NamedTuple):
     fixed: tuple[Finding, ...]
     left: tuple[Finding, ...]
     unverified: int
+    # The kernels that could not be read.
+    problems: tuple[Problem, ...] = ()
 
 
 Outcome = Finding | Remark | Problem

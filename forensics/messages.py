@@ -27,20 +27,11 @@ class _Counting(Formatter):
 
 
 _FORMATTER = _Counting()
-_keeps_templates = True
-
-
-def limit_process_to(language: str) -> None:
-    """Promise to show one language until the process ends. English needs no templates, which take time to keep."""
-    global _keeps_templates
-    _keeps_templates = language != "en"
 
 
 def say(template: str, /, **values: object) -> str:
     """Fill a template. It must be a literal, so that a test can find it and require its translation."""
     fill = _FORMATTER.vformat(template, (), values) if "|" in template else template.format_map(values)
-    if not _keeps_templates:
-        return fill
     message = Message(fill)
     message.template = template
     message.values = values
@@ -49,8 +40,6 @@ def say(template: str, /, **values: object) -> str:
 
 def joined(parts: Iterable[str], separator: str = "; ") -> str:
     """Join messages so that each part stays translatable."""
-    if not _keeps_templates:
-        return separator.join(parts)
     values = {f"part{index}": part for index, part in enumerate(parts)}
     return say(separator.join(f"{{{name}}}" for name in values), **values)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import codecs
 import fnmatch
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -13,9 +13,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from forensics import limits
-from forensics.files import SETTINGS_FILE, inside, read_text
+from forensics.files import SETTINGS_FILE, read_text
 from forensics.findings import Verdict
-from forensics.rules.registry import RULES
 
 if TYPE_CHECKING:
     from forensics.yamlfile import Node
@@ -53,6 +52,12 @@ class Settings:
     forge: str | None = None
     defaults: PathSettings = field(default_factory=PathSettings)
     overrides: tuple[tuple[str, Mapping[str, Any]], ...] = ()
+    # Each `rules` mapping as it was written. Only those who run rules know their names.
+    written_rules: tuple[Node, ...] = ()
+
+    def require_rules(self, known: Collection[str]) -> None:
+        for node in self.written_rules:
+            node.fields(known)
 
     def for_path(self, path: str) -> PathSettings:
         """The defaults, changed by each matching entry of `paths` in turn."""
@@ -63,10 +68,10 @@ class Settings:
         return settings
 
     def selects(self, path: str) -> bool:
-        return bool(_matcher(*self.include, flags=re.IGNORECASE).match(path)) and not self.excludes(path)
+        return self.includes(path) and not _matcher(*self.exclude).match(path)
 
-    def excludes(self, path: str) -> bool:
-        return bool(_matcher(*self.exclude).match(path))
+    def includes(self, path: str) -> bool:
+        return bool(_matcher(*self.include, flags=re.IGNORECASE).match(path))
 
 
 @cache
@@ -77,8 +82,7 @@ def _matcher(*patterns: str, flags: int = 0) -> re.Pattern[str]:
     return re.compile("|".join(map(fnmatch.translate, forms)) or "(?!)", flags)
 
 
-def load_settings(root: Path) -> Settings:
-    path = inside(root, SETTINGS_FILE)
+def load_settings(path: Path) -> Settings:
     if not path.exists():
         return Settings()
     from forensics import yamlfile
@@ -91,6 +95,9 @@ def load_settings(root: Path) -> Settings:
         **_read(fields, _PROJECT_KEYS),
         defaults=PathSettings(**_read(fields, _PATH_KEYS)),
         overrides=tuple((pattern, _read(node.fields(_PATH_KEYS), _PATH_KEYS)) for pattern, node in paths.items()),
+        written_rules=tuple(
+            each["rules"] for each in (fields, *(n.fields() for n in paths.values())) if "rules" in each
+        ),
     )
 
 
@@ -143,6 +150,6 @@ _PROJECT_KEYS: Mapping[str, Any] = {
 _PATH_KEYS: Mapping[str, Any] = {
     "encoding": _encoding,
     "dated": _flag,
-    "rules": lambda node: {rule: level.choice(LEVELS) for rule, level in node.fields(RULES).items()},
+    "rules": lambda node: {rule: level.choice(LEVELS) for rule, level in node.fields().items()},
     "fail-on": _verdicts,
 }

@@ -5,15 +5,13 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from importlib import import_module
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from forensics.errors import ForensicsError
 
 if TYPE_CHECKING:
-    from forensics.board import Board
+    from concurrent.futures import Executor
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -23,7 +21,6 @@ _MOST_WORKERS = 8
 _BATCHES_PER_WORKER = 40
 # A forked worker finds its work here, so that only numbers and results are pickled.
 _work: tuple[Callable[[Any], Any], Sequence[Any]]
-_board: "Board | None" = None
 
 
 def spread(
@@ -35,21 +32,12 @@ def spread(
     """
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1
     workers = min(cores, len(jobs), _MOST_WORKERS)
-    if workers < 2 or threading.active_count() > 1:
+    if workers < 2 or threading.active_count() > 1 or not (pool := _pool(workers, function, jobs)):
         yield from map(function, jobs)
         return
-    import multiprocessing
-    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+    from concurrent.futures import BrokenExecutor
 
-    from forensics.board import Board
-
-    if multiprocessing.parent_process():
-        yield from map(function, jobs)
-        return
     batches = _batches(list(map(size, jobs)), workers * _BATCHES_PER_WORKER)
-    fork = multiprocessing.get_context("fork")
-    inherited = function, jobs, Board(fork.Lock())
-    pool = ProcessPoolExecutor(workers, fork, initializer=_receive, initargs=inherited)
     try:
         # `map` would cancel what is left from this thread, which makes the pool's own fail if a worker died too.
         pending = [pool.submit(_run, batch) for batch in batches][::-1]
@@ -61,28 +49,17 @@ def spread(
         pool.shutdown(cancel_futures=True)
 
 
-@contextmanager
-def importing_meanwhile(modules: Iterable[str]) -> Iterator[None]:
-    """Fills a wait for another program with as many imports as fit, so that workers need not each make them."""
-    is_over = threading.Event()
+def _pool(workers: int, function: Callable[[Job], Result], jobs: Sequence[Job]) -> "Executor | None":
+    import multiprocessing
+    from concurrent.futures import ProcessPoolExecutor
 
-    def import_each() -> None:
-        for module in modules:
-            if not is_over.is_set():
-                import_module(module)
-
-    importer = threading.Thread(target=import_each)
-    importer.start()
+    if multiprocessing.parent_process():
+        return None
     try:
-        yield
-    finally:
-        is_over.set()
-        importer.join()
-
-
-def shared(key: Hashable, work: Callable[[], Result]) -> Result:
-    """What `work` gives, from another worker if one has done it. The key must hash by value, not by address."""
-    return _board.once(hash(key), work) if _board else work()
+        return ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _receive, (function, jobs))
+    except (OSError, NotImplementedError):
+        # Its queues need semaphores, which a sandbox with a read-only /dev/shm does not give.
+        return None
 
 
 def _batches(sizes: list[int], count: int) -> Iterator[slice]:
@@ -95,9 +72,9 @@ def _batches(sizes: list[int], count: int) -> Iterator[slice]:
             start, held = end, 0
 
 
-def _receive(function: Callable[[Any], Any], jobs: Sequence[Any], board: "Board") -> None:
-    global _work, _board
-    _work, _board = (function, jobs), board
+def _receive(function: Callable[[Any], Any], jobs: Sequence[Any]) -> None:
+    global _work
+    _work = function, jobs
     # Collecting would touch, and so copy, every page that the worker inherited.
     gc.freeze()
     # Ctrl-C reaches the workers too, and only their parent should answer it.

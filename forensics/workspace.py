@@ -1,8 +1,12 @@
 """Where a command runs: the root, its repository, its settings, and the snapshots that names stand for."""
 
 import os
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from forensics.errors import ForensicsError
 from forensics.files import SETTINGS_FILE, inside
@@ -11,40 +15,74 @@ from forensics.snapshots.base import Nothing, Snapshot
 from forensics.snapshots.commit import Commit
 from forensics.snapshots.folder import WORKTREE, Folder, WorkTree
 from forensics.snapshots.git import find_repository
+from forensics.snapshots.ignored import StoredFolder, TypedFolder, UnignoredFolder, ignored_among
+
+if TYPE_CHECKING:
+    from forensics.memory.chip import Chip
 
 _NAMES_SHOWN = 8
+_FULL_ID = re.compile(r"[0-9a-fA-F]{40}|[0-9a-fA-F]{64}")
 
 
 class UnknownSnapshotError(ForensicsError):
     """A name that stands for no snapshot, or for several."""
 
 
+@dataclass(eq=False)
 class Workspace:
-    """The root is the top of the repository, or else the nearest folder with settings, or else `start`."""
+    """The root is the top of the repository, or else the nearest folder with settings, or else `start`.
 
-    def __init__(self, start: Path | None = None, store: Path | None = None) -> None:
-        self.start = (start or Path.cwd()).resolve()
+    It remembers the files as it first saw them. `dataclasses.replace` gives one that looks again.
+    """
+
+    start: Path = field(default_factory=Path.cwd)
+    typed_store: Path | None = None
+    # In a review a name that git resolves is git's, since a pull request can add a folder of any name.
+    prefers_git: bool = False
+    untracked: bool = True
+    # Whether a folder that is named on the command line keeps the files that git ignores.
+    ignored: bool = False
+    # Content that stands in for that of files on disk, by their paths from the root.
+    unsaved: Mapping[str, bytes] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.start = self.start.resolve()
         self.repository = find_repository(self.start)
         configured = (folder for folder in (self.start, *self.start.parents) if (folder / SETTINGS_FILE).is_file())
         self.root = self.repository.folder if self.repository else next(configured, self.start)
-        self.settings = load_settings(self.root)
-        self.store = Path(os.path.realpath(self.named(store))) if store else self.inside(self.settings.snapshots)
+        self.settings = load_settings(self.inside(SETTINGS_FILE))
+        typed = self.typed_store
+        self.store = Path(os.path.realpath(self.named(typed))) if typed else self.inside(self.settings.snapshots)
         self._found: dict[str, Snapshot | None] = {}
-        # Processor time that claims have used. The whole run has one limit, however many documents it reads.
-        self.claims_seconds = 0.0
 
     @cached_property
     def tree(self) -> Snapshot:
         """The files as they are now. A bare repository has only its HEAD."""
         if self.repository is None:
-            return Folder(self.root, WORKTREE)
+            return Folder(self.root, WORKTREE, self.unsaved)
         if self.repository.work_tree:
-            return WorkTree(self.repository)
+            return WorkTree(self.repository, self.unsaved, self.untracked)
         return self.revision("HEAD") or Nothing()
 
     def inside(self, path: str) -> Path:
-        """A path from the root that a file in the root names, and which therefore may not lead out of it."""
-        return inside(self.root, path)
+        """A path from the root that a file in the root names. It may not lead out, nor by a link to a secret."""
+        real = inside(self.root, path)
+        if real != Path(os.path.normpath(self.root / path)) and self.ignores(real):
+            raise ForensicsError(f"{path} is a link to a file that git ignores", "name that file itself")
+        return real
+
+    def ignores(self, file: Path) -> bool:
+        """Whether git ignores a file that is there."""
+        if not (self.repository and self.repository.work_tree and os.path.isfile(file)):  # noqa: PTH113 (as below)
+            return False
+        path = self.relative(file)
+        return not (path in self.tree.files or path.startswith("../")) and bool(ignored_among(self.root, [path]))
+
+    @cached_property
+    def find_chip(self) -> "Callable[[str], Chip]":
+        from forensics.chips import finder
+
+        return finder(self.root, self.settings.chips, self.ignores)
 
     def named(self, typed: str | Path) -> Path:
         """A path from the command line. It may lie anywhere, but a link that the project holds may not divert it."""
@@ -65,9 +103,12 @@ class Workspace:
 
     def open(self, name: str, prefer_stored: bool = True) -> Snapshot:
         """The snapshot that a command-line argument names. A folder may lie anywhere."""
-        snapshot = self._lookup(name, self.start / name, prefer_stored)
+        if self.prefers_git and (commit := self.revision(name)):
+            return commit
+        is_gits = self.prefers_git and self.repository and _FULL_ID.fullmatch(name)
+        snapshot = None if is_gits else self._lookup(name, self.start / name, prefer_stored, is_typed=True)
         if snapshot is None:
-            raise self._unknown(name)
+            raise self.unknown(name)
         if isinstance(snapshot, Commit) and _is_folder(self.start / name) and snapshot is not self.tree:
             raise UnknownSnapshotError(
                 f"{name} is both a git revision and a folder",
@@ -101,12 +142,15 @@ class Workspace:
     def _stored_beginning(self, prefix: str) -> list[str]:
         return [stored for stored in self.stored_names if stored.startswith(prefix)]
 
-    def _lookup(self, name: str, folder: Path | None, prefer_stored: bool = True) -> Snapshot | None:
+    def _lookup(
+        self, name: str, folder: Path | None, prefer_stored: bool = True, is_typed: bool = False
+    ) -> Snapshot | None:
         """An exact stored name comes first, then a revision, a folder, and a stored name's prefix."""
         if not name:
             return None
-        if prefer_stored and name in self.stored_names:
-            return Folder(self.store / name, name)
+        stored_kind = Folder if is_typed else StoredFolder
+        if prefer_stored and name in self.stored_names and name != WORKTREE:
+            return stored_kind(self.store / name, name)
         folder = folder.resolve() if folder and _is_folder(folder) else None
         if name == WORKTREE or folder == self.root:
             return self.tree
@@ -117,11 +161,12 @@ class Workspace:
                 raise _ambiguous(name, [*rivals, f"the commit {commit.id[:12]}"])
             return commit
         if folder:
-            return Folder(folder, name.rstrip("/") or name)
+            kind = (Folder if self.ignored else TypedFolder) if is_typed else UnignoredFolder
+            return kind(folder, name.rstrip("/") or name)
         stored = self.stored_name(name)
-        return Folder(self.store / stored, stored) if stored else None
+        return stored_kind(self.store / stored, stored) if stored else None
 
-    def _unknown(self, name: str) -> UnknownSnapshotError:
+    def unknown(self, name: str) -> UnknownSnapshotError:
         message = f"{name} is not a stored snapshot, a git revision or a folder"
         if os.path.isfile(self.start / name):  # noqa: PTH113 (Path raises on an overlong name)
             hint = "store an archive with `snapshot add`, read a patch with `diff --patch`, and put paths after --"

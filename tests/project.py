@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -74,3 +75,13 @@ class Project:
         found = self.run("check", "--format", "json", *arguments).json["findings"]
         found.sort(key=lambda finding: tuple(finding["at"].values()))
         return [finding for finding in found if rule in (None, finding["rule"])]
+
+
+@contextmanager
+def one_core():
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)

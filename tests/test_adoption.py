@@ -83,27 +83,50 @@ def test_the_pre_commit_hook_stops_a_commit_of_code_alone(product, repo, tmp_pat
     assert code == 0, output
 
 
-def run_step(step, inputs, cwd, runner):
+def run_step(step, context, cwd, runner):
     """A composite step as the runner runs it. Inputs may reach a script only through its environment."""
+
+    def value(expression):
+        return context[re.fullmatch(r"\$\{\{ (?:inputs|github.event.pull_request)\.([\w.-]+) \}\}", expression)[1]]
+
     assert "${{" not in step["run"]
-    given = {name: inputs[re.fullmatch(r"\$\{\{ inputs\.(\w+) \}\}", value)[1]] for name, value in step["env"].items()}
-    return call(
-        step["shell"], "--noprofile", "--norc", "-eo", "pipefail", "-c", step["run"], cwd=cwd, env=runner | given
-    )
+    folder = cwd / value(step["working-directory"]) if "working-directory" in step else cwd
+    given = {name: value(expression) for name, expression in step["env"].items()}
+    shell = [step["shell"], "--noprofile", "--norc", "-eo", "pipefail", "-c", step["run"]]
+    return call(*shell, cwd=folder, env=runner | given)
 
 
-def test_the_steps_of_the_github_action(product, repo, tmp_path):
+def test_the_steps_of_the_github_action_in_a_hostile_checkout(product, repo, tmp_path):
     install, check = yaml.safe_load(product.read("action.yml"))["runs"]["steps"]
-    summary = tmp_path / "summary.md"
+    summary, marker = tmp_path / "summary.md", tmp_path / "ran"
     runner = {"RUNNER_TEMP": tmp_path, "GITHUB_ACTION_PATH": product.root, "GITHUB_STEP_SUMMARY": summary}
-    base = repo.commit({"app.py": APP, "notes.md": NOTES, "forensics/__init__.py": "raise SystemExit(9)\n"})
+    modules = ("venv", "pip", "logging", "shlex", "sitecustomize", "git", "forensics/__init__", "ensurepip/__main__")
+    hostile = {f"{name}.py": f"open({str(marker)!r}, 'w')\nraise SystemExit(9)\n" for name in modules}
+    base = repo.commit({"app.py": APP, "notes.md": NOTES} | hostile)
     tip = repo.commit({"app.py": MOVED_APP})
-    assert run_step(install, {"python": sys.executable}, repo.root, runner)[0] == 0
+    assert run_step(install, {"python": sys.executable}, repo.root, runner | {"PYTHONPATH": "."})[0] == 0
 
-    code, output = run_step(check, {"since": base, "args": "--format 'sarif=my $(file).sarif'"}, repo.root, runner)
+    def checked(since, args="", head=tip):
+        context = {"since": since, "args": args, "working-directory": "repo", "base.sha": base, "head.sha": head}
+        return run_step(check, context, tmp_path, runner)
+
+    code, output = checked(base, "--format 'sarif=my $(file).sarif'")
     assert code == 1
     assert "::error file=notes.md,line=1" in output
     assert "notes.md" in summary.read_text()
     assert (repo.root / "my $(file).sarif").exists()
-    assert run_step(check, {"since": tip, "args": ""}, repo.root, runner)[0] == 0
-    assert run_step(check, {"since": "", "args": ""}, repo.root, runner)[0] == 1
+    assert (checked(tip)[0], checked("")[0]) == (0, 1)
+
+    # Main broke the note after the event's base, and the trial merge rests on that.
+    repo.git("checkout", "-q", "-b", "topic", base)
+    head = repo.commit({"other.txt": ""})
+    repo.git("checkout", "-q", "--detach", tip)
+    repo.git("merge", "-q", "topic", "-m", "trial")
+    assert checked(base, head=head)[0] == 0
+    # A merge that is the pull request's own head excuses nothing.
+    assert checked(base, head=repo.git("rev-parse", "HEAD"))[0] == 1
+
+    # As on Windows.
+    (tmp_path / "forensics/bin").rename(tmp_path / "forensics/Scripts")
+    assert checked(tip)[0] == 0
+    assert not marker.exists()

@@ -67,7 +67,8 @@ def test_the_manual_names_every_option(name):
 
 
 def test_the_manual_has_every_rule():
-    assert [rule for rule in RULES if f"## `{rule}`" not in page("rules.md")] == []
+    manual = "".join(path.read_text(encoding="utf-8") for path in PAGES)
+    assert [rule for rule in RULES if f"## `{rule}`" not in manual] == []
 
 
 def test_the_manual_has_every_limit():

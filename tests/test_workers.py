@@ -1,12 +1,11 @@
 import os
 import subprocess
 import sys
-from contextlib import contextmanager, nullcontext
 
 import pytest
 
-from forensics.board import Board
 from tests.anchors.samples import DRAIN, POOL, padding, paragraphs
+from tests.project import one_core
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2, reason="no workers")
 
@@ -50,29 +49,11 @@ def test_ctrl_c_that_reaches_the_parent_first_ends_the_workers_quietly():
     assert (done.stdout, done.stderr) == ("stopped\n", "")
 
 
-def test_what_one_process_posts_another_reads():
-    board = Board(nullcontext())
-    if not (child := os.fork()):
-        board.once(7, lambda: ["from the child"])
-        os._exit(0)
-    os.waitpid(child, 0)
-    assert [board.once(key, lambda: ["our own"]) for key in (7, 8)] == [["from the child"], ["our own"]]
-
-
-def test_a_full_board_keeps_its_posts_and_takes_no_more():
-    board = Board(nullcontext(), room=200)
-    assert [board.once(key, lambda key=key: str(key) * 40) for key in range(4)] == [str(key) * 40 for key in range(4)]
-    assert [board.once(key, lambda: "again") for key in range(4)] == ["0" * 40, "1" * 40, "again", "again"]
-
-
-@contextmanager
-def one_core():
-    cores = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, {min(cores)})
-    try:
-        yield
-    finally:
-        os.sched_setaffinity(0, cores)
+def test_without_semaphores_the_work_stays_in_one_process():
+    """As under a read-only /dev/shm."""
+    refuse = "import _multiprocessing as m, multiprocessing.synchronize\ndef no(*_): raise OSError(30, 'Read-only')\n"
+    script = f"{refuse}m.SemLock = no\nfrom forensics.workers import spread\nprint(list(spread(abs, [-1, -2])))"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[1, 2]\n"
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])

@@ -8,7 +8,6 @@ from functools import cached_property
 
 from forensics import limits
 from forensics.ascendc import vocabulary
-from forensics.errors import ForensicsError
 from forensics.snapshots.base import Snapshot
 
 _INCLUDE = re.compile(rb'#[ \t]*include[ \t]*["<]([^">\n]{1,300})[">]')
@@ -39,20 +38,11 @@ class Operator:
 def is_kernel(snapshot: Snapshot, path: str) -> bool:
     if not _is_source(snapshot, path):
         return False
-    content = snapshot.read(path)
+    # A kernel that was saved as UTF-16 must be found, to be refused.
+    content = snapshot.read(path).replace(b"\0", b"")
     # A test declares the kernel that it calls, but is none itself unless it has tensors.
     is_test = not _TEST_FOLDERS.isdisjoint(path.split("/"))
     return vocabulary.LOCAL_TENSOR.encode() in content if is_test else _has_kernel_words(content)
-
-
-def kernel_file(snapshot: Snapshot, ending: str) -> str:
-    """The one file whose path ends in this way."""
-    paths = [path for path in snapshot.files if f"/{path}".endswith(f"/{ending}")]
-    if ending in paths or len(paths) == 1:
-        return ending if ending in paths else paths[0]
-    if not paths:
-        raise ForensicsError(f"{snapshot.name} has no file {ending}")
-    raise ForensicsError(f"{ending} is ambiguous in {snapshot.name}", f"it could be {', '.join(paths[:8])}")
 
 
 def _is_source(snapshot: Snapshot, path: str) -> bool:

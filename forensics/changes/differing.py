@@ -55,8 +55,8 @@ def differing(old: Snapshot, new: Snapshot, paths: Sequence[str]) -> tuple[Side,
     for side in (before, after):
         for path in side.entries:
             side.load(path)
-    _undo_checkout_endings(before, after)
-    _undo_checkout_endings(after, before)
+    _undo_checkout(before, after)
+    _undo_checkout(after, before)
     return before, after
 
 
@@ -87,14 +87,16 @@ def _is_identical(before: Side, after: Side, path: str) -> bool:
     return before.load(path) == after.load(path)
 
 
-def _undo_checkout_endings(side: Side, other: Side) -> None:
-    """CRLF that git put into the work tree is no change, unless the other side is a copy that has it too."""
+def _undo_checkout(side: Side, other: Side) -> None:
+    """What git does to a file on checkout is no change, unless the other side is a copy that was made of it so."""
     if side.checkin is None:
         return
     copied = other.contents if _is_plain_folder(other.snapshot) else {}
     on_disk = {
         path: content
         for path, content in side.contents.items()
-        if not side.entries[path].object_id and b"\r\n" not in copied.get(path, b"")
+        if side.entries[path].is_file and not side.entries[path].object_id
     }
-    side.contents |= side.checkin.with_line_feeds(on_disk)
+    copies = side.checkin.as_committed({path: copied[path] for path in on_disk if path in copied})
+    converted = side.checkin.as_committed(on_disk)
+    side.contents |= {path: each for path, each in converted.items() if copies.get(path) == copied.get(path)}

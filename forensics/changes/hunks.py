@@ -6,27 +6,15 @@ from itertools import groupby, pairwise
 
 from forensics.changes.model import Ending, Hunk
 
-# unidiff misreads many real file names, so it sees none.
-_HEADER = ["--- old", "+++ new"]
 _RANGES = re.compile(r"-(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))?")
 _UNSIGNED_LINE = re.compile(r"\n(?![-+ ])")
 
 
 def read_hunks(text: str, with_lines: bool = True) -> tuple[Hunk, ...]:
-    """`text` is whole hunks as git has just printed them, so that their headers can be trusted."""
+    """`text` is whole hunks whose headers can be trusted: git has just printed them, or they were checked."""
     bodies = _bodies(text)
     spans = (_span(header) for header in map(_RANGES.match, bodies) if header)
     return tuple(_hunk(span, body) if with_lines else Hunk(*span) for span, body in zip(spans, bodies, strict=True))
-
-
-def read_saved_hunks(text: str) -> tuple[Hunk, ...]:
-    """The same for a saved patch, which any program may have written. unidiff holds each hunk to its header."""
-    from unidiff.patch import PatchSet
-
-    # Its line objects cost four times as much as the ranges, and are only the text again.
-    (ranges,) = PatchSet([*_HEADER, *text.removesuffix("\n").split("\n")], metadata_only=True)
-    spans = ((each.source_start, each.source_length, each.target_start, each.target_length) for each in ranges)
-    return tuple(_hunk(span, body) for span, body in zip(spans, _bodies(text), strict=True))
 
 
 def _bodies(text: str) -> list[str]:

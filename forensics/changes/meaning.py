@@ -7,14 +7,14 @@ from functools import cached_property
 from itertools import chain
 from operator import countOf
 
-from forensics.changes.hollowing import hollowed
 from forensics.changes.hunks import without_context
 from forensics.changes.model import FileChange, Hunk
 from forensics.errors import LimitError
-from forensics.snapshots.base import EXECUTABLE, REGULAR, Snapshot, source_lines
+from forensics.snapshots.base import EXECUTABLE, REGULAR, Snapshot
 from forensics.source.symbols.definitions import Definition, DefinitionKind, definitions, enclosing
 from forensics.source.symbols.languages import language_of
 from forensics.source.symbols.lexing import code_lines
+from forensics.text import source_lines
 
 
 class _Version:
@@ -45,18 +45,16 @@ class _Version:
             return {}
         numbers = sorted(numbers)
         around: dict[int, list[Definition]] = {number: [] for number in numbers}
-        for definition in definitions(self.path, hollowed(self.language, self.lines, self.code, numbers)):
+        for definition in definitions(self.path, self.lines):
             for number in numbers[bisect_left(numbers, definition.start) : bisect_right(numbers, definition.end)]:
                 around[number].append(definition)
         return {number: enclosing(found, number) for number, found in around.items()}
 
-    def count_comments(self, runs: Iterable[tuple[int, int]], needs_all: bool) -> int:
-        """Of these runs, each a first line and a count. Unless all is lexed anyway, what follows them is not."""
-        spans = [(first - 1, first - 1 + count) for first, count in runs if count]
-        if not spans:
-            return 0
-        code = self.code if needs_all else code_lines(self.language, self.lines[: spans[-1][1]])
-        return sum(countOf(map(str.strip, code[start:end]), "") for start, end in spans)
+    def count_comments(self, runs: Iterable[tuple[int, int]]) -> int:
+        """Of these runs, each a first line and a count."""
+        return sum(
+            countOf(map(str.strip, self.code[first - 1 : first - 1 + count]), "") for first, count in runs if count
+        )
 
 
 def with_meaning(file: FileChange, old: Snapshot, new: Snapshot) -> FileChange:
@@ -67,8 +65,8 @@ def with_meaning(file: FileChange, old: Snapshot, new: Snapshot) -> FileChange:
     if file.old_mode and file.new_mode:
         symbols = _symbols([first for first, *_ in edits], before, after)
         hunks = tuple(replace(hunk, symbol=name) for hunk, name in zip(hunks, symbols, strict=True))
-    added = after.count_comments(((edit.new_first, edit.new_count) for edit in chain(*edits)), needs_all=True)
-    removed = before.count_comments(((edit.old_first, edit.old_count) for edit in chain(*edits)), needs_all=False)
+    added = after.count_comments((edit.new_first, edit.new_count) for edit in chain(*edits))
+    removed = before.count_comments((edit.old_first, edit.old_count) for edit in chain(*edits))
     return replace(file, added_comments=added, removed_comments=removed, hunks=hunks)
 
 

@@ -15,6 +15,7 @@ from forensics.errors import ForensicsError
 from forensics.files import read_bytes, read_stdin
 from forensics.snapshots.selection import require_matches, select
 from forensics.source.symbols.comments import comment_lines
+from forensics.text import decode_keeping_ends, has_cr_line_ends
 
 _COLOR = re.compile(r"\x1b\[[0-9;]{0,40}[mK]")
 _COLORED_HEADER = re.compile(rf"^{_COLOR.pattern}(?:diff |--- |@@ )", re.MULTILINE)
@@ -33,10 +34,10 @@ def read_patch(
     content: bytes, name: str, paths: Sequence[str] = (), context: int = 0, line_maps: bool = False
 ) -> Change:
     """With any `context`, hunks stay as they were saved. A patch holds source, which may be in any encoding."""
-    text = content.decode("utf-8-sig", errors="surrogateescape")
+    text = decode_keeping_ends(content)
     if _COLORED_HEADER.search(text):
         text = _COLOR.sub("", text)
-    if "\r" in text and "\n" not in text.rstrip():
+    if has_cr_line_ends(content):
         raise ForensicsError(f"{name} has no line feeds, only carriage returns", "save it with LF or CRLF line ends")
     commits = read_commits(name, text.removesuffix("\n").split("\n"))
     if not commits:

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
-from forensics.changes.hunks import read_saved_hunks
+from forensics.changes.hunks import read_hunks
 from forensics.changes.model import FileChange, Hunk, Status
 from forensics.changes.patch_names import NO_FILE, path_in_pair, path_of, unquote
 from forensics.errors import ForensicsError
 from forensics.snapshots.base import REGULAR
+from forensics.text import encoded
 
 CUT_SHORT = "the patch was cut short or edited; save it again"
 _HUNK = re.compile(r"@@ -[0-9]{1,9}(?:,([0-9]{1,9}))? \+[0-9]{1,9}(?:,([0-9]{1,9}))? @@")
@@ -138,28 +140,26 @@ class PatchLines:
         if self.at == start:
             raise self._error("expected a hunk, which begins with @@")
         self._require_end_of_hunk()
-        lines = (_NO_NEWLINE if line.startswith("\\") else line for line in self.lines[start : self.at])
-        text = "".join((line.removesuffix("\r") if was_converted else line) + "\n" for line in lines)
-        return read_saved_hunks(text.encode(errors="surrogateescape").decode(errors="replace"))
+        lines = (line.removesuffix("\r") if was_converted else line for line in self.lines[start : self.at])
+        return read_hunks(encoded("".join(f"{line}\n" for line in lines)).decode(errors="replace"))
 
     def _skip_hunk(self) -> None:
         """Only its counts tell where a hunk ends, since a removed line can look like the next file's `---`."""
-        start, header = self.at, _HUNK.match(self._peek())
-        if not header:
+        from unidiff.errors import UnidiffParseError
+        from unidiff.patch import PatchSet
+
+        if not _HUNK.match(self._peek()):
             raise self._error("this hunk's header is damaged")
-        old, new = (int(count or 1) for count in header.groups())
-        signs = set()
-        self.at += 1
-        while (old > 0 or new > 0 or self._peek().startswith("\\")) and self.at < self.stop:
-            sign = self.lines[self.at].removesuffix("\r")[:1] or " "
-            if sign not in " -+\\":
-                break
-            signs.add(sign)
-            old -= sign in " -"
-            new -= sign in " +"
-            self.at += 1
-        if old or new or not signs & {"-", "+"}:
-            raise self._error("this hunk does not have the lines that its header counts", at=start)
+        rest = (self.lines[at] for at in range(self.at + 1, self.stop))
+        body = takewhile(lambda line: line[:1] in " -+\\\r", rest)
+        try:
+            # unidiff misreads many real file names, so it sees none.
+            hunk = PatchSet(["--- old\n", "+++ new\n", self._peek(), *map(_sign, body)])[0][0]
+        except UnidiffParseError:
+            hunk = None
+        if not hunk or not (hunk.added or hunk.removed):
+            raise self._error("this hunk does not have the lines that its header counts")
+        self.at += 1 + sum(bool(line.line_type) for line in hunk)
 
     def _require_end_of_hunk(self) -> None:
         start = self.at
@@ -171,6 +171,11 @@ class PatchLines:
         self.at = start
         if is_stray:
             raise self._error("the hunk above has more lines than its header counts")
+
+
+def _sign(line: str) -> str:
+    """All that counts of a line in a hunk. After the hunk, the rest could pass for a header."""
+    return f"{_NO_NEWLINE}\n" if line.startswith("\\") else line.removesuffix("\r")[:1] + "\n"
 
 
 def _needs_no_hunks(headers: dict[str, str]) -> bool:

@@ -8,7 +8,7 @@ from forensics.errors import ForensicsError
 from forensics.snapshots.base import Nothing, Snapshot
 from forensics.snapshots.commit import Commit
 from forensics.snapshots.folder import WORKTREE
-from forensics.snapshots.git import GitError
+from forensics.snapshots.git import FETCH_HINT, GitError
 from forensics.workspace import Workspace
 
 # The dots of a path such as ../old have a slash beside them, which a revision's never have.
@@ -20,13 +20,16 @@ def open_sides(workspace: Workspace, a: str, b: str | None = None) -> tuple[Snap
     """One revision stands against its first parent, the work tree against HEAD, and `A...B` from the merge base."""
     if b is not None:
         return workspace.open(a), workspace.open(b)
-    parts = _RANGE.split(a, maxsplit=1)
-    if len(parts) == 1 or a == "..":
+    if not is_range(a):
         return _with_parent(workspace, a)
-    left, dots, right = (part or "HEAD" for part in parts)
+    left, dots, right = (part or "HEAD" for part in _RANGE.split(a, maxsplit=1))
     if dots == "..":
         return workspace.open(left), workspace.open(right)
     return _from_merge_base(workspace, left, right)
+
+
+def is_range(name: str) -> bool:
+    return name != ".." and bool(_RANGE.search(name))
 
 
 def paths_in(workspace: Workspace, typed: Iterable[str], *snapshots: Snapshot) -> tuple[str, ...]:
@@ -50,7 +53,7 @@ def _with_parent(workspace: Workspace, name: str) -> tuple[Snapshot, Snapshot]:
     if parent_id is None:
         return Nothing(), new
     if new.repository.commit_id(parent_id) is None:
-        hint = _DEEPEN if new.repository.is_shallow else "fetch it, or run git fsck"
+        hint = _DEEPEN if new.repository.is_shallow else FETCH_HINT
         raise ForensicsError(f"the repository lacks {parent_id[:8]}, the parent of {name}", hint)
     return Commit(new.repository, parent_id), new
 

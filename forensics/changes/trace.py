@@ -1,5 +1,6 @@
 """Follows lines from one snapshot to another, through renames."""
 
+from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -9,8 +10,8 @@ from forensics.changes.linemap import LineMap
 from forensics.changes.model import Fate, Stretch
 from forensics.changes.trees import as_trees
 from forensics.errors import ForensicsError, LimitError
-from forensics.files import split_lines
-from forensics.snapshots.base import REGULAR, SUBMODULE, Entry, Snapshot, searchable
+from forensics.snapshots.base import REGULAR, SUBMODULE, Entry, Snapshot
+from forensics.text import decode_loosely, encoded, require_lines, source_lines
 
 # Shorter text, such as `return 0;`, turns up elsewhere by chance.
 _DISTINCTIVE_CHARACTERS = 20
@@ -37,11 +38,12 @@ class Trace:
 
 
 class _OneFile(Snapshot):
-    """A file under a fixed name, in a form whose lines git counts as an editor does."""
+    """A file under a fixed name, without what an editor does not show."""
 
     def __init__(self, snapshot: Snapshot, path: str) -> None:
         super().__init__(snapshot.name)
-        self._content = searchable(snapshot.read(path))
+        self._content = snapshot.read(path).removeprefix(BOM_UTF8)
+        require_lines(self._content, path)
 
     def _list(self) -> dict[str, Entry]:
         return {"file": Entry(REGULAR)}
@@ -71,17 +73,18 @@ def trace(old: Snapshot, new: Snapshot, path: str, start: int, end: int) -> Trac
 
 def _lines(content: bytes) -> list[str]:
     """Bytes that are not UTF-8 are kept apart, or two comments in GBK could pass for the same."""
-    return split_lines(content.decode(errors="surrogateescape"))
+    return source_lines(content, errors="surrogateescape")
 
 
 def _legible(text: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(line.encode(errors="surrogateescape").decode(errors="replace") for line in text)
+    return tuple(decode_loosely(encoded(line)) for line in text)
 
 
 def _text_at(snapshot: Snapshot, place: LineRange) -> tuple[str, ...]:
     if snapshot.entry(place.path).mode == SUBMODULE:
         raise ForensicsError(f"{place.path} in {snapshot.name} is a submodule, which has no lines")
-    lines = _lines(searchable(snapshot.read(place.path)))
+    require_lines(content := snapshot.read(place.path), place.path)
+    lines = _lines(content)
     if not 1 <= place.start <= place.end:
         raise ForensicsError(f"{place.start}-{place.end} is not a range of lines", "count from 1, lower number first")
     if place.end > len(lines):
@@ -116,10 +119,10 @@ def _moved_whole(old: Snapshot, new: Snapshot, text: tuple[str, ...]) -> LineRan
 
 
 def _occurrences(snapshot: Snapshot, paths: Sequence[str], text: tuple[str, ...]) -> Iterator[LineRange]:
-    longest = max(text, key=len).encode(errors="surrogateescape")
+    longest = encoded(max(text, key=len))
     for path in paths:
         try:
-            content = searchable(snapshot.read(path)) if snapshot.entry(path).is_file else b""
+            content = snapshot.read(path) if snapshot.entry(path).is_file else b""
         except LimitError:
             continue
         lines = _lines(content) if longest in content else []

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import click
 
 from forensics.cli.output import piped_document
@@ -5,7 +7,7 @@ from forensics.cli.progress import progress_line
 from forensics.cli.reviews import Delivery, deliver, review_options
 from forensics.review.checking import Request, check
 from forensics.review.gating import Policy
-from forensics.workspace import Workspace
+from forensics.session import Session
 
 
 @click.command("check")
@@ -19,9 +21,10 @@ from forensics.workspace import Workspace
 @click.option("--base", metavar="A", help="Read each DOC as describing the change from A, or the range A...B.")
 @click.option("--head", metavar="B", help="Where that change ends.  [default: the work tree]")
 @click.option("--commit-messages", is_flag=True, help="Check the message of each commit in that change.")
+@click.option("--tracked", is_flag=True, help="Leave out the files that git does not track yet.")
 @review_options
 def command(
-    workspace: Workspace,
+    session: Session,
     policy: Policy,
     delivery: Delivery,
     documents: tuple[str, ...],
@@ -34,6 +37,7 @@ def command(
     base: str | None,
     head: str | None,
     commit_messages: bool,
+    tracked: bool,
 ) -> None:
     """Check the anchors, quotes, figures and claims in Markdown.
 
@@ -46,24 +50,25 @@ def command(
       forensics check --since origin/main --format github
       forensics check --base main...HEAD - < description.md
     """
-    mending = fix or unsafe or dry_run or retarget
-    if explain and (mending or documents or policy.update):
+    is_fixing = fix or unsafe or dry_run or retarget
+    if explain and (is_fixing or documents or policy.update):
         raise click.UsageError("--explain takes no other document, and writes nothing")
     if policy.update and (dry_run or retarget):
         raise click.UsageError("--write-baseline does not go with --diff or --retarget; run it afterwards")
     if dry_run and any(target.format_name != "text" for target in delivery.targets):
         raise click.UsageError("--diff prints a patch and no other format; without it, sarif and rdjson hold the fixes")
-    delivery.spare(*documents)
+    if tracked:
+        session = replace(session, workspace=replace(session.workspace, untracked=False))
     stdin = piped_document(documents)
-    request = Request(documents, stdin, at, base, head, commit_messages, delivery.detailed, sentences=False)
+    request = Request(documents, stdin, at, base, head, commit_messages)
     if explain:
         from forensics.cli.explain import show_reasoning
 
-        show_reasoning(workspace, request, policy, delivery, explain)
-    if mending:
-        from forensics.cli.fix import Mending, mend
+        show_reasoning(session, request, policy, delivery, explain)
+    if is_fixing:
+        from forensics.cli.fix import Fixing, apply_fixes
 
-        mend(workspace, request, policy, delivery, Mending(unsafe, dry_run, retarget))
+        apply_fixes(session, request, policy, delivery, Fixing(unsafe, dry_run, retarget))
     with progress_line() as progress:
-        review = check(workspace, request, policy, progress)
+        review = check(session, request, policy, progress)
     deliver(review, delivery)

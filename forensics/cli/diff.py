@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from forensics.changes.sides import open_sides, paths_in
-from forensics.cli.options import output_options, store_option
-from forensics.cli.output import emit, spare, terminal
+from forensics.cli.options import ignored_option, output_options, store_option
+from forensics.cli.output import emit, note_left_out, terminal
 from forensics.cli.paths import CommandWithPaths
 from forensics.workspace import Workspace
 
@@ -28,6 +28,7 @@ from forensics.workspace import Workspace
 @click.option("--line-map", is_flag=True, help="Add the line map to --stat or to JSON.")
 @click.option("--unchanged", is_flag=True, help="List the byte-identical files too.")
 @click.option("--exit-code", is_flag=True, help="Exit 1 if anything differs.")
+@ignored_option
 @store_option
 @output_options()
 def command(
@@ -40,6 +41,7 @@ def command(
     line_map: bool,
     unchanged: bool,
     exit_code: bool,
+    ignored: bool,
     store: Path | None,
     format_name: str,
     output: Path | None,
@@ -62,17 +64,17 @@ def command(
             raise click.UsageError("give either snapshots or --patch, not both")
         from forensics.changes.patch import load_patch
 
-        spare([patch], [output])
         change = load_patch(patch, paths, context, line_maps)
     elif a is None:
         raise click.UsageError("name two snapshots, one revision, A...B, or --patch FILE")
     else:
         from forensics.changes.compare import compare
 
-        workspace = Workspace(store=store)
+        workspace = Workspace(typed_store=store, ignored=ignored)
         old, new = open_sides(workspace, a, b)
         paths = paths_in(workspace, paths, old, new)
         change = compare(old, new, paths, context, line_maps=line_maps, with_lines=format_name != "json")
+        note_left_out(old, new)
     if format_name == "json":
         from forensics.render.change.json import change_data
         from forensics.render.json_text import dump_versioned

@@ -16,22 +16,22 @@ from forensics.render.text.explain import explain
 from forensics.review.checking import Request, check
 from forensics.review.gating import Policy
 from forensics.rules.claims.declarations import SUFFIXES, document_of
-from forensics.workspace import Workspace
+from forensics.session import Session
 
 # The column is allowed because findings print one, and people paste them.
 _PLACE = re.compile(r"(.+?):([0-9]{1,9})(?::[0-9]+)?")
 
 
-def show_reasoning(workspace: Workspace, request: Request, policy: Policy, delivery: Delivery, place: str) -> NoReturn:
+def show_reasoning(session: Session, request: Request, policy: Policy, delivery: Delivery, place: str) -> NoReturn:
     if not (match := _PLACE.fullmatch(place)):
         raise click.BadParameter("expected DOC:LINE, such as docs/flow.md:41", param_hint="--explain")
-    name, line = match[1], int(match[2])
+    name, line, workspace = match[1], int(match[2]), session.workspace
     # Findings name their documents from the root.
     is_from_root = not (workspace.start / name).exists() and (workspace.root / name).exists()
     path = workspace.relative(workspace.root / name if is_from_root else name)
     document = document_of(path, filter(workspace.settings.selects, workspace.tree.files))
     typed = os.path.relpath(workspace.root / document, workspace.start)
-    review = check(workspace, replace(request, documents=(typed,), detailed=True), policy)
+    review = check(replace(session, detailed=True), replace(request, documents=(typed,)), policy)
     in_file = [each for each in review.findings if each.at.path.endswith(SUFFIXES) == path.endswith(SUFFIXES)]
     findings = sorted((each for each in in_file if each.at.line == line), key=lambda each: each.at)
     if not (findings or review.problems):

@@ -1,8 +1,6 @@
 """check --fix, --unsafe-fixes, --diff and --retarget."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import NoReturn
+from typing import NamedTuple, NoReturn
 
 from forensics.cli.output import emit, terminal
 from forensics.cli.progress import progress_line
@@ -10,47 +8,46 @@ from forensics.cli.reviews import Delivery, deliver, finish
 from forensics.render.text.fix_preview import fix_preview
 from forensics.results import Review
 from forensics.review.checking import Request, check
-from forensics.review.fixes import FixedDocument, plan_repairs, write_repairs
-from forensics.review.gating import Policy
+from forensics.review.fixes import Plan, plan_fixes, write_fixes
+from forensics.review.gating import Policy, baseline_path
 from forensics.review.retargeting import retarget
-from forensics.workspace import Workspace
+from forensics.session import Session
 
 
-@dataclass(frozen=True)
-class Mending:
+class Fixing(NamedTuple):
     unsafe: bool
     dry_run: bool
     retarget: tuple[str, str] | None
 
 
-def mend(workspace: Workspace, request: Request, policy: Policy, delivery: Delivery, how: Mending) -> NoReturn:
+def apply_fixes(session: Session, request: Request, policy: Policy, delivery: Delivery, how: Fixing) -> NoReturn:
     """Write the fixes, then deliver what is still amiss."""
 
-    def survey(place: Workspace, gate: Policy) -> Review:
+    def survey(session: Session, update: Policy | None = None) -> Review:
         with progress_line() as progress:
             if how.retarget:
-                return retarget(place, request, gate, *how.retarget)
-            return check(place, request, gate, progress)
+                return retarget(session, request, policy, *how.retarget)
+            return check(session, request, update or policy._replace(update=None), progress)
 
-    review = survey(workspace, policy._replace(update=None))
-    repairs = plan_repairs(workspace, review.findings, how.unsafe)
+    plan = plan_fixes(session, survey, how.unsafe)
     if how.dry_run:
-        _preview(review, repairs, delivery)
-    write_repairs(workspace, repairs)
-    if repairs or policy.update:
-        # A new workspace, because the old one remembers the files as they were.
-        workspace = Workspace(workspace.start, workspace.store)
-        review = survey(workspace, policy._replace(update=policy.update or "prune"))
-    deliver(review, delivery, [f"Fixed {_tally(repairs)}."])
+        _preview(plan, delivery)
+    write_fixes(session.workspace, plan.documents)
+    review = plan.after
+    if policy.update or (plan.documents and baseline_path(session.workspace, policy).exists()):
+        review = survey(session.refreshed(), policy._replace(update=policy.update or "prune"))
+    deliver(review, delivery, _notices("Fixed", plan))
 
 
-def _preview(review: Review, repairs: Sequence[FixedDocument], delivery: Delivery) -> NoReturn:
+def _preview(plan: Plan, delivery: Delivery) -> NoReturn:
     file = delivery.targets[-1].file
     screen = terminal(delivery.color, file)
-    emit("".join(fix_preview(repair.path, repair.before, repair.after, screen) for repair in repairs), file)
-    finish(review, [f"Would fix {_tally(repairs)}."], max(review.exit_code, bool(repairs)))
+    emit("".join(fix_preview(each.path, each.before, each.after, screen) for each in plan.documents), file)
+    finish(plan.before, _notices("Would fix", plan), max(plan.before.exit_code, bool(plan.documents)))
 
 
-def _tally(repairs: Sequence[FixedDocument]) -> str:
-    fixes = sum(repair.fixes for repair in repairs)
-    return f"{fixes:,} anchor{'s' * (fixes != 1)} in {len(repairs):,} document{'s' * (len(repairs) != 1)}"
+def _notices(verb: str, plan: Plan) -> list[str]:
+    fixes, documents = sum(each.fixes for each in plan.documents), len(plan.documents)
+    done = f"{verb} {fixes:,} statement{'s' * (fixes != 1)} in {documents:,} document{'s' * (documents != 1)}."
+    withheld = f"Left {plan.withheld:,} unfixed, since the run would then fail where it passes now."
+    return [done, withheld] if plan.withheld else [done]

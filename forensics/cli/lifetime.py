@@ -6,7 +6,6 @@ from pathlib import Path
 
 import click
 
-from forensics.ascendc.operators import kernel_file
 from forensics.changes.sides import paths_in
 from forensics.cli.options import output_options, store_option
 from forensics.cli.output import emit, terminal
@@ -14,6 +13,7 @@ from forensics.errors import ForensicsError
 from forensics.render.json_text import dump_versioned
 from forensics.render.lifetime.json import lifetime_data
 from forensics.render.lifetime.text import lifetime_text
+from forensics.source.tree import SourceTree
 from forensics.workspace import Workspace
 
 _LINES = re.compile(r":?L?([0-9]{1,9})(?: ?[-–—~:] ?L?([0-9]{1,9}))?")
@@ -49,10 +49,12 @@ def command(
     from forensics.ascendc.lifetime.answers import lifetime
 
     lines = _parse(borrow) if borrow is not None else None
-    workspace = Workspace(store=store)
+    workspace = Workspace(typed_store=store)
     tree = workspace.open(at) if at else workspace.tree
     (from_here,), (from_top,) = paths_in(workspace, [path], tree), paths_in(workspace, [path])
-    result = lifetime(tree, from_here if from_here in tree.files else kernel_file(tree, from_top), buffer, lines)
+    index = SourceTree(tree).index
+    found = index.only(from_here if index.real(from_here) in index.paths else from_top, tree.name)
+    result = lifetime(tree, found, buffer, lines)
     if format_name == "json":
         emit(dump_versioned(lifetime_data(result)), output)
     else:

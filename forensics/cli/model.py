@@ -13,7 +13,6 @@ from forensics.cli.model_options import (
     several,
 )
 from forensics.cli.options import Command
-from forensics.cli.output import spare
 from forensics.memory.buffers import SPACES
 from forensics.memory.chip import Chip
 from forensics.memory.describe import describe
@@ -166,5 +165,4 @@ def of_file(delivery: Delivery, file: str, ids: Sequence[str]) -> int:
     """
     from forensics.cli.model_file import models_in
 
-    spare([file], [delivery.output])
     return delivery.send(models_in(file, ids))

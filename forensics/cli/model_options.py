@@ -132,8 +132,6 @@ def assumption_options(command: Callable[..., int]) -> Callable[..., int]:
 
 
 def _find_chip(name: str) -> Chip:
-    from forensics import chips
     from forensics.workspace import Workspace
 
-    workspace = Workspace()
-    return chips.finder(workspace.root, workspace.settings.chips)(name)
+    return Workspace().find_chip(name)

@@ -6,6 +6,8 @@ from typing import Any, TypeVar
 
 import click
 
+from forensics.cli.output import output_file
+
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 store_option = click.option(
@@ -16,6 +18,8 @@ store_option = click.option(
     help="Where stored snapshots are.  [default: snapshots]",
 )
 
+ignored_option = click.option("--include-ignored", "ignored", is_flag=True, help="Take a folder's ignored files too.")
+
 color_option = click.option(
     "--color", type=click.Choice(["auto", "always", "never"]), default="auto", help="When to colour text."
 )
@@ -25,7 +29,7 @@ file_option = click.option(
     "--output",
     metavar="FILE",
     type=click.Path(dir_okay=False, path_type=Path),
-    callback=lambda context, option, path: None if path == Path("-") else path,
+    callback=lambda context, option, path: path and output_file(path),
     help="Write to FILE instead of standard output.",
 )
 

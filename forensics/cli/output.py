@@ -3,14 +3,18 @@
 import os
 import shutil
 import sys
-from collections.abc import Iterable
 from pathlib import Path
 
 from forensics import limits
+from forensics.cli.own_reports import remember, require_replaceable
 from forensics.errors import ForensicsError
 from forensics.files import read_stdin, write_atomically
 from forensics.render.terminal import Terminal, printable
+from forensics.snapshots.base import Snapshot
+from forensics.snapshots.ignored import UnignoredFolder
 from forensics.workspace import Workspace
+
+_SHOWN = 5
 
 
 def terminal(color: str, output: Path | None) -> Terminal:
@@ -25,16 +29,18 @@ def terminal(color: str, output: Path | None) -> Terminal:
     return Terminal(forced or (interactive and os.environ.get("TERM") != "dumb"), width)
 
 
-def spare(inputs: Iterable[str | Path | None], outputs: Iterable[Path | None]) -> None:
-    """Refuse to write over a file that the command reads, or over claims, which it may come to read."""
-    read = {os.path.realpath(name) for name in inputs if name and name != "-"}
-    for output in (each for each in outputs if each and each.is_file()):
-        from forensics.rules.claims.declarations import SUFFIXES
+def output_file(typed: Path) -> Path | None:
+    """None for standard output. A file that may not be replaced is refused here, before any work is done."""
+    if typed == Path("-"):
+        return None
+    if not _is_stream(typed):
+        require_replaceable(Workspace().named(typed), typed)
+    return typed
 
-        real = os.path.realpath(output)
-        if real in read or real.endswith(SUFFIXES):
-            reason = "which this run reads" if real in read else "which holds claims"
-            raise ForensicsError(f"the output would overwrite {output}, {reason}", "name another file")
+
+def _is_stream(file: Path) -> bool:
+    """/dev/stdout may lead to a log, which must not be replaced."""
+    return file.parent in (Path("/dev"), Path("/dev/fd")) or (file.exists() and not file.is_file())
 
 
 def emit(text: str, output: Path | None) -> None:
@@ -43,12 +49,12 @@ def emit(text: str, output: Path | None) -> None:
         _print(content)
         return
     file = Workspace().named(output)
-    # /dev/stdout may lead to a log, which must not be replaced.
-    if file.parent in (Path("/dev"), Path("/dev/fd")) or (file.exists() and not file.is_file()):
+    if _is_stream(file):
         with file.open("ab") as stream:
             stream.write(content)
     else:
         write_atomically(file.resolve(), content)
+        remember(file, content)
 
 
 def _print(content: bytes) -> None:
@@ -67,6 +73,14 @@ def _print(content: bytes) -> None:
 def piped_document(arguments: tuple[str, ...]) -> bytes:
     """Standard input, if an argument asks for it."""
     return read_stdin(limits.DOCUMENT_BYTES) if "-" in arguments else b""
+
+
+def note_left_out(*snapshots: Snapshot) -> None:
+    for each in snapshots:
+        if isinstance(each, UnignoredFolder) and (paths := each.left_out):
+            some = ", ".join(paths[:_SHOWN]) + f" and {len(paths) - _SHOWN:,} more" * (len(paths) > _SHOWN)
+            note = f"Left out of {each.name}, since git ignores them: {some}. --include-ignored takes them."
+            print(printable(note), file=sys.stderr)
 
 
 def show_error(message: str, hint: str | None = None) -> None:

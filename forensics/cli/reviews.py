@@ -9,19 +9,16 @@ from typing import Any, NamedTuple, NoReturn
 import click
 
 from forensics.cli.options import color_option, file_option, store_option
-from forensics.cli.output import emit, show_error, spare, terminal
+from forensics.cli.output import emit, output_file, show_error, terminal
 from forensics.errors import did_you_mean
-from forensics.files import SETTINGS_FILE
-from forensics.messages import LANGUAGES, limit_process_to
-from forensics.render.formats import FORMATS, RenderOptions, render
+from forensics.messages import LANGUAGES
+from forensics.render.formats import FORMATS, RenderOptions, needs_detail, render
 from forensics.render.terminal import printable
 from forensics.results import Review
 from forensics.review.gating import Policy, baseline_path
+from forensics.session import Session
 from forensics.settings import FAIL_ON
 from forensics.workspace import Workspace
-
-# The formats that show source excerpts or provenance, which cost time to gather.
-_DETAILED = ("markdown", "html", "github")
 
 
 class Target(NamedTuple):
@@ -37,13 +34,6 @@ class Delivery(NamedTuple):
     verbose: bool
     notices: tuple[str, ...]
 
-    @property
-    def detailed(self) -> bool:
-        return bool(self.template) or any(target.format_name in _DETAILED for target in self.targets)
-
-    def spare(self, *inputs: str | Path | None) -> None:
-        spare(inputs, (target.file for target in self.targets))
-
 
 def _parse_formats(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> tuple[Target, ...]:
     targets = []
@@ -51,7 +41,7 @@ def _parse_formats(context: click.Context, option: click.Parameter, values: tupl
         name, _, file = value.partition("=")
         if name not in FORMATS:
             raise click.BadParameter(f"unknown format {name!r}; {did_you_mean(name, FORMATS)}")
-        targets.append(Target(name, None if file in ("", "-") else Path(file)))
+        targets.append(Target(name, output_file(Path(file or "-"))))
     return tuple(targets)
 
 
@@ -99,20 +89,19 @@ _OPTIONS = (
 
 
 def review_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Adds the shared options, which reach the command as `workspace`, `policy` and `delivery`."""
+    """Adds the shared options, which reach the command as `session`, `policy` and `delivery`."""
 
     @wraps(command)
     def with_options(**given: Any) -> None:
         writes = given.pop("write_baseline")
         policy = Policy(given.pop("fail_on"), given.pop("since"), given.pop("baseline"), "write" if writes else None)
         targets = _place(given.pop("targets"), given.pop("output"))
-        workspace = Workspace(store=given.pop("store"))
+        workspace = Workspace(typed_store=given.pop("store"), prefers_git=True)
         color, language, template, verbose = map(given.pop, ("color", "language", "template", "verbose"))
-        limit_process_to(language)
         notices = (_baseline_notice(workspace, policy),) if writes else ()
         delivery = Delivery(targets, color, language, template, verbose, notices)
-        delivery.spare(template, baseline_path(workspace, policy), workspace.root / SETTINGS_FILE)
-        command(workspace=workspace, policy=policy, delivery=delivery, **given)
+        detailed = bool(template) or any(needs_detail(target.format_name) for target in targets)
+        command(session=Session(workspace, detailed=detailed), policy=policy, delivery=delivery, **given)
 
     for option in reversed(_OPTIONS):
         with_options = option(with_options)

@@ -4,14 +4,14 @@ from forensics.cli.progress import progress_line
 from forensics.cli.reviews import Delivery, deliver, review_options
 from forensics.review.gating import Policy
 from forensics.review.scanning import scan
-from forensics.workspace import Workspace
+from forensics.session import Session
 
 
 @click.command("scan")
 @click.argument("paths", nargs=-1, metavar="[PATH]...", type=click.Path())
 @click.option("--at", metavar="REV", help="Scan this snapshot, not the work tree.")
 @review_options
-def command(workspace: Workspace, policy: Policy, delivery: Delivery, paths: tuple[str, ...], at: str | None) -> None:
+def command(session: Session, policy: Policy, delivery: Delivery, paths: tuple[str, ...], at: str | None) -> None:
     """Find buffer hazards in AscendC kernels, with no compiler or SDK.
 
     A PATH is a file or a folder. With none, every kernel is scanned.
@@ -21,7 +21,6 @@ def command(workspace: Workspace, policy: Policy, delivery: Delivery, paths: tup
       forensics scan --at d0906c3e
       forensics scan optim/apply_adam_v2 --since origin/main
     """
-    delivery.spare(*paths)
     with progress_line() as progress:
-        review = scan(workspace, paths, at, policy, delivery.detailed, progress)
+        review = scan(session, paths, at, policy, progress)
     deliver(review, delivery)

@@ -7,8 +7,8 @@ from pathlib import Path
 import click
 
 from forensics.changes.sides import paths_in
-from forensics.cli.options import output_options, store_option
-from forensics.cli.output import emit, terminal
+from forensics.cli.options import ignored_option, output_options, store_option
+from forensics.cli.output import emit, note_left_out, terminal
 from forensics.cli.paths import CommandWithPaths
 from forensics.errors import ForensicsError
 from forensics.render.json_text import dump_versioned
@@ -43,6 +43,7 @@ def command() -> None:
 )
 @click.option("--force", is_flag=True, help="Replace a snapshot of the same name.")
 @click.option("--keep-top", is_flag=True, help="Keep the one folder that encloses all of an archive's files.")
+@ignored_option
 @store_option
 @output_options()
 def add(
@@ -52,6 +53,7 @@ def add(
     repo: Path | None,
     force: bool,
     keep_top: bool,
+    ignored: bool,
     store: Path | None,
     format_name: str,
     output: Path | None,
@@ -64,7 +66,7 @@ def add(
       forensics snapshot add v1.2 --repo ../upstream -- src/ops
       forensics snapshot add ~/Downloads/ops-1.3.tar.gz --name after
     """
-    workspace = Workspace(store=store)
+    workspace = Workspace(typed_store=store, ignored=ignored)
     origin = Workspace(repo) if repo else workspace
     if repo and origin.repository is None:
         raise ForensicsError(f"{repo} is not a git repository", "to store a folder, name it without --repo")
@@ -76,6 +78,7 @@ def add(
         else:
             snapshot = (repo and origin.revision(source)) or origin.open(source, prefer_stored=False)
         added = storing.add(workspace.store, snapshot, name, paths_in(origin, paths, snapshot), force)
+    note_left_out(snapshot)
     stored = Stored(added.name, len(added.manifest.files), added.manifest.origin)
     if format_name == "json":
         emit(dump_versioned(added_data(stored, added.submodules)), output)
@@ -96,7 +99,7 @@ def list_snapshots(store: Path | None, format_name: str, output: Path | None, co
     Example:
       forensics snapshot list --format json
     """
-    workspace = Workspace(store=store)
+    workspace = Workspace(typed_store=store)
     snapshots = [inspect(workspace.store, name) for name in workspace.stored_names]
     if format_name == "json":
         emit(dump_versioned(list_data(snapshots)), output)
@@ -116,7 +119,7 @@ def verify(names: tuple[str, ...], store: Path | None, format_name: str, output:
     Example:
       forensics snapshot verify d0906c3e
     """
-    workspace = Workspace(store=store)
+    workspace = Workspace(typed_store=store)
     known = sorted({*workspace.stored_names, *manifest_names(workspace.store)})
     chosen = [name if name in known else workspace.stored_name(name) for name in names or known]
     if None in chosen:

@@ -14,7 +14,7 @@ from forensics.errors import ForensicsError
 from forensics.render.change.trace_json import trace_data
 from forensics.render.change.trace_text import trace_text
 from forensics.render.json_text import dump_versioned
-from forensics.snapshots.base import Snapshot
+from forensics.source.tree import SourceTree
 from forensics.workspace import Workspace
 
 _LINES = re.compile(r"\s?L?([0-9]{1,9})(?:[-–—~]L?([0-9]{1,9}))?")
@@ -39,10 +39,12 @@ def command(
       forensics trace pool.rs:980 main...HEAD
     """
     typed, start, end = _parse(place)
-    workspace = Workspace(store=store)
+    workspace = Workspace(typed_store=store)
     old, new = open_sides(workspace, a, b)
     (from_here,), (from_top,) = paths_in(workspace, [typed], old, new), paths_in(workspace, [typed])
-    result = trace(old, new, from_here if from_here in old.files else _file_ending(from_top, old), start, end)
+    result = trace(
+        old, new, from_here if from_here in old.files else SourceTree(old).index.only(from_top, old.name), start, end
+    )
     if format_name == "json":
         emit(dump_versioned(trace_data(result, old.name, new.name)), output)
     else:
@@ -56,13 +58,3 @@ def _parse(place: str) -> tuple[str, int, int]:
     if cut < 1 or not lines:
         raise ForensicsError(f"{place} is not PATH:LINES", "write it as kernel.h:97 or kernel.h:97-98")
     return place[:cut], int(lines[1]), int(lines[2] or lines[1])
-
-
-def _file_ending(ending: str, snapshot: Snapshot) -> str:
-    paths = [ending] if ending in snapshot.files else [path for path in snapshot.files if path.endswith(f"/{ending}")]
-    if not paths:
-        raise ForensicsError(f"{snapshot.name} has no file {ending}", "give the path that it had in the older snapshot")
-    if len(paths) > 1:
-        more = f" and {len(paths) - 8} more" if len(paths) > 8 else ""
-        raise ForensicsError(f"{ending} is ambiguous in {snapshot.name}", f"it could be {', '.join(paths[:8])}{more}")
-    return paths[0]

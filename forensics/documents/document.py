@@ -6,11 +6,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from forensics.documents.structure import START, Element, ElementKind, parse_beginning, parse_structure
+from forensics.documents.structure import START, Element, ElementKind, parse_structure
 from forensics.findings import Location
 
 _SENTENCE_END = re.compile(r"[.!?。！？](?:(?<![.!?])|(?=\s+[A-Z`*\[(]))")
 _SENTENCE_REACH = 300
+_EMBEDDED = re.compile(
+    # A data address, whose base64 may be wrapped; and the tags of a drawing.
+    r"""data:[\w.+-]++/[\w.+-]++[;,][^\s)">]*+(?:\n[ \t]*+[\w+/=]++(?=[\n)"'>]))*+"""
+    r"|<(?:svg|path|polyline|polygon|glyph)\s[^<>]*+>"
+)
 _ITEM_MARK = re.compile(r"^(?:[-*+]|[0-9]+[.)]) ")
 
 
@@ -22,6 +27,10 @@ class Document:
     text: str
     # False for text that is no file of the tree, such as a commit message: it has no history and cannot be fixed.
     is_file: bool = True
+    # Whether it was given as a description of the change under review.
+    is_description: bool = False
+    # That in which it is saved.
+    encoding: str = "utf-8"
 
     @cached_property
     def line_starts(self) -> list[int]:
@@ -40,16 +49,25 @@ class Document:
         end = self.text.find("\n", start)
         return self.text[start:end] if end >= 0 else self.text[start:]
 
+    def is_embedded(self, offset: int) -> bool:
+        """Whether an offset is in an image that the text itself holds, where any run of letters and digits occurs."""
+        index = bisect_right(self._embedded, offset, key=re.Match.start)
+        return index > 0 and offset < self._embedded[index - 1].end()
+
+    @cached_property
+    def _embedded(self) -> list[re.Match[str]]:
+        return list(_EMBEDDED.finditer(self.text)) if "data:" in self.text or "<svg" in self.text else []
+
     def source(self, element: Element) -> str:
         return self.text[element.start : element.end]
 
-    def elements(self, *kinds: ElementKind, upto: int | None = None) -> Iterator[Element]:
-        """The elements of these kinds, in the order of the text. Those after the offset `upto` may be left out."""
-        return (each for each in _structure(self).upto(len(self.text) if upto is None else upto) if each.kind in kinds)
+    def elements(self, *kinds: ElementKind) -> Iterator[Element]:
+        """The elements of these kinds, in the order of the text."""
+        return (each for each in _structure(self) if each.kind in kinds)
 
     def enclosing(self, offset: int) -> list[Element]:
         """The elements that hold an offset, outermost first."""
-        chain = _structure(self).upto(offset)[:1]
+        chain = _structure(self)[:1]
         while index := bisect_right(chain[-1].children, offset, key=START):
             child = chain[-1].children[index - 1]
             if offset >= child.end:
@@ -75,25 +93,10 @@ class Document:
         return opening + _ITEM_MARK.sub("", " ".join(self.text[start:end].split())) + closing
 
 
-class _Structure:
-    """A changelog cites only near its top. So the first question is answered from the text up to there."""
-
-    def __init__(self, text: str) -> None:
-        self._text = text
-        self._elements: list[Element] = []
-
-    def upto(self, offset: int) -> list[Element]:
-        if not self._elements:
-            self._elements = parse_beginning(self._text, offset) or parse_structure(self._text)
-        elif self._elements[0].end < len(self._text) and offset >= self._elements[0].end:
-            self._elements = parse_structure(self._text)
-        return self._elements
-
-
 # Documents are checked one by one, and a tree is ten times the size of its text.
 @lru_cache(maxsize=2)
-def _structure(document: Document) -> _Structure:
-    return _Structure(document.text)
+def _structure(document: Document) -> list[Element]:
+    return parse_structure(document.text)
 
 
 _SENTENCE_HOLDERS = (

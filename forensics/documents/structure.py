@@ -71,10 +71,16 @@ _NOT_ASCII = re.compile(rb"b[bc]*+")
 _OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH
 # Found here, because the parser would take the text between any two rules for front matter.
 _FRONT_MATTER = re.compile(r"---[ \t]*+\n(?![ \t]*+\n).*?^(?:---|\.\.\.)[ \t]*+$", re.DOTALL | re.MULTILINE)
-_HEADING_LINE = re.compile(r"\n\n(#{2,6} .*+\n)")
-_LABEL = r"\[((?:[^\[\]\\]|\\.){1,999}+)\]"
-_LINK_DEFINITION = rf"\n[ \t>*+\d.)-]*+{_LABEL}:"
-_WORTH_SKIPPING = 30_000
+# MkDocs indents an admonition's or a tab's content by four spaces under such a line, as a list item does.
+_ADMONITION = re.compile(r"^[ \t>]*+((?:!!!|\?\?\?\+?|===[+!]{0,2}(?= +\")) +)\S", re.MULTILINE)
+# The directives of MyST that hold prose. The others hold code, options or another markup.
+_DIRECTIVE = re.compile(
+    r"\{(?:note|warning|tip|hint|important|attention|caution|danger|error|admonition|seealso|todo|deprecated|"
+    r"version(?:added|changed|removed)|dropdown|toggle|topic|sidebar|margin|card|grid(?:-item)?(?:-card)?|"
+    r"tab(?:s|-set|-item)?|container|div|epigraph|pull-quote|figure|table|list-table|only|glossary)\}"
+)
+_FENCE = re.compile(r"[ \t]*+(`{3,}+|~{3,}+)\{[^}]*+\}")
+_DEEPEST_CONTAINER = 6
 
 
 def parse_structure(text: str) -> list[Element]:
@@ -84,30 +90,36 @@ def parse_structure(text: str) -> list[Element]:
         root.children.append(Element(ElementKind.FRONT_MATTER, 0, front.end()))
         text = "\n" * front.end() + text[front.end() :]
     above = [root, *root.children]
-    elements = _grow(root, pyromark.events_with_range(text, options=_OPTIONS))
-    if not text.isascii():
-        _count_characters(elements, text.encode())
+    for _ in range(_DEEPEST_CONTAINER):
+        root.children = above[1:]
+        elements = _grow(root, pyromark.events_with_range(text, options=_OPTIONS))
+        if not text.isascii():
+            _count_characters(elements, text.encode())
+        if text == (text := _opened_containers(text, elements)):
+            break
     return above + elements
 
 
-def parse_beginning(text: str, offset: int) -> list[Element] | None:
-    """As `parse_structure`, but only as far as the first heading after an offset. None if the rest could matter."""
-    front = _FRONT_MATTER.match(text)
-    heading = _HEADING_LINE.search(text, max(offset, front.end() if front else 0))
-    if not heading or len(text) - heading.end() < _WORTH_SKIPPING:
-        return None
-    beginning, rest = text[: heading.end()], text[heading.end() - 1 :]
-    # A definition further down makes a link of its label.
-    if (defined := _labels(_LINK_DEFINITION, rest)) and defined & _labels(_LABEL, beginning):
-        return None
-    elements = parse_structure(beginning)
-    # It may be a comment in a block of code.
-    last = elements[0].children[-1]
-    return elements if (last.kind, last.start) == (ElementKind.HEADING, heading.start(1)) else None
-
-
-def _labels(pattern: str, text: str) -> set[str]:
-    return {"".join(label.casefold().replace(">", "").split()) for label in re.findall(pattern, text)}
+def _opened_containers(text: str, elements: list[Element]) -> str:
+    """Plain Markdown takes what admonitions and directives hold for code. This respells them, and moves no offset."""
+    blocks = [each for each in elements if each.kind is ElementKind.CODE_BLOCK]
+    changes = []
+    for mark in _ADMONITION.finditer(text):
+        index = bisect_right(blocks, mark.start(1), key=START)
+        if not index or blocks[index - 1].end <= mark.start(1):
+            changes.append((mark.start(1), "+   ".ljust(len(mark[1]), "x")))
+    for block in blocks:
+        if _DIRECTIVE.match(block.info) and (fence := _FENCE.match(text, block.start)):
+            # Spaces alone would indent a title into code.
+            changes.append((block.start, (" " if text.startswith("\n", fence.end()) else "x") * len(fence[0])))
+            closing = text[block.start : block.end].rstrip()
+            marks = len(closing) - len(closing.rstrip(fence[1][0]))
+            changes += [(block.start + len(closing) - marks, " " * marks)] * (marks >= len(fence[1]))
+    pieces, done = [], 0
+    for start, new in sorted(changes):
+        pieces += [text[done:start], new]
+        done = start + len(new)
+    return "".join([*pieces, text[done:]])
 
 
 def _grow(root: Element, events: Iterable[tuple[Any, Any]]) -> list[Element]:

@@ -1,69 +1,129 @@
-"""A repository's commits and their files, read through one lasting git process.
+"""The commits behind a tree, and what each did to each file.
 
-Blame and log walk every commit once for each file. Here all files share one walk, which ends at the oldest answer.
+All questions share one `git log`, which is read newest first and only as far as the oldest answer.
 """
 
 import os
 import re
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable
-from functools import lru_cache, partial
-from itertools import filterfalse, islice
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
-from forensics.errors import LimitError
-from forensics.history.last_change import ChangeLog
-from forensics.history.ledger import Ledger
-from forensics.history.recent import Recent
-from forensics.snapshots.git import GitError, Repository
+from forensics.snapshots.base import EXECUTABLE, REGULAR, Entry
+from forensics.snapshots.commit import Commit
+from forensics.snapshots.git import Repository
 
-# Each is a number of commits.
-_FIRST_BATCH = 2000
-_SHORT_HISTORY = 2000
-_NEAR = 300
-_KEPT_BYTES = 8 << 20
-_FOLDER = b"40000"
-_FILES = (b"100644", b"100755")
-# How such a subject begins, after any label like "fix(api):". Further on, these words name features.
-_UNDOING = re.compile(r"(?i)\W*+(?:[\w()/-]++[:：] *+)?(?:(?:revert|roll ?back|re-?land|reapply)\b|回退|回滚|撤销)")
+_FIRST_BATCH = 250
+_FILES = (REGULAR, EXECUTABLE)
+_RAW = ("--raw", "--no-abbrev", "--no-renames", "--ignore-submodules=none", "-z")
+_LOG = ("log", "--root", "--diff-merges=first-parent", "--format=%H %ct %P%x00%s", *_RAW, "--stdin")
+# A commit, or else one of its changes: the modes and ids before and after, and the path.
+_RECORD = re.compile(r"(\w+) (\d*) ([\w ]*)\0([^\0]*)\0|\n?:(\d+) (\d+) (\w+) (\w+) \w+\0([^\0]+)\0")
 
 
-class _Commit(NamedTuple):
-    tree: str
+class Change(NamedTuple):
+    """What a commit did to a file: its position in its strand, and git's ids of the content. None is no file."""
+
+    position: int
+    old: str | None
+    new: str | None
+
+
+@dataclass(eq=False)
+class _Strand:
+    """Commits of which each is the first parent of the one before."""
+
+    # Where two strands meet, the one of lower rank goes on. Those of the tips come first.
+    rank: int
+    commits: list[str] = field(default_factory=list)
+    changes: dict[str, list[Change]] = field(default_factory=lambda: defaultdict(list))
+
+
+class _Record(NamedTuple):
+    # How many commits were read before it.
+    order: int
     time: int
     parents: list[str]
+    subject: str
+    strand: _Strand
+    position: int
+    # The files that its first parent has, and it lacks.
+    removed: list[str]
 
 
-class Timeline:
-    def __init__(self, repository: Repository) -> None:
-        self.repository = repository
-        self._commits: dict[str, _Commit] = {}
-        self._children: dict[str, set[str]] = defaultdict(set)
-        self._chains: dict[str, list[str]] = {}
-        self._folders: dict[tuple[str, str], str | None] = {}
-        self._logs: dict[str, ChangeLog] = {}
-        self._restorable: dict[str, list[str]] = {}
-        self._descendants: dict[str, set[str]] = {}
-        self._removed: dict[tuple[str, str | None], list[str]] = {}
-        self.ledger: Ledger | None = None
-        self._refused_ledger = False
-        self.blob = lru_cache(maxsize=4096)(self._find_blob)
-        self._trees: Recent[str, bytes] = Recent(_KEPT_BYTES, len)
-        self._entries = lru_cache(maxsize=64)(self._list)
-        self._child = lru_cache(maxsize=1 << 16)(self._find_child)
+class Commits:
+    """Of `tips` and their ancestors. No answer depends on how far the log has been read."""
+
+    def __init__(self, repository: Repository, tips: Sequence[str]) -> None:
+        self.repository, self.tips = repository, tuple(tips)
+        self._records: dict[str, _Record] = {}
+        self._children: dict[str, list[str]] = defaultdict(list)
+        # The commits that are known and not yet read, each with the strand that it will join.
+        self._pending: dict[str, _Strand | None] = {tip: _Strand(rank) for rank, tip in enumerate(tips)}
+        self._listings: dict[str, Mapping[str, Entry]] = {}
+        self._paths: dict[str, None] = {}
+        self.descendants = lru_cache(maxsize=32)(self._find_descendants)
 
     def parents(self, commit: str) -> list[str]:
-        return self._commit(commit).parents
+        return self._record(commit).parents
 
     def time(self, commit: str) -> int:
-        return self._commit(commit).time
+        return self._record(commit).time
+
+    def subject(self, commit: str) -> str:
+        return self._record(commit).subject
 
     def is_cut_off(self, commit: str) -> bool:
         """Whether a shallow clone lacks the commit's parents."""
-        return not self.parents(commit) and b"\nparent " in self.read(commit).partition(b"\n\n")[0]
+        return not self.parents(commit) and Commit(self.repository, commit).parent_id() is not None
 
-    def read(self, object_id: str) -> bytes:
-        return self.repository.read_object(object_id, object_id[:8])
+    def read(self, blob: str, path: str) -> bytes:
+        return self.repository.read_object(blob, f"an old version of {path}")
+
+    def blob(self, commit: str, path: str) -> str | None:
+        """The id of a file's content in a commit."""
+        for strand, position in self._strands(commit):
+            if changes := strand.changes.get(path):
+                index = bisect_left(changes, (position,))
+                return changes[index].new if index < len(changes) else changes[-1].old
+            if strand.rank < len(self.tips):
+                entry = self._listing(strand).get(path)
+                return entry.object_id if entry and entry.is_file else None
+        return None
+
+    def last_change(self, commit: str, path: str) -> str:
+        """Along first parents, the commit since which a file that `commit` has has been as it is."""
+        for strand, position in self._strands(commit):
+            changes = strand.changes.get(path, ())
+            if (index := bisect_left(changes, (position,))) < len(changes):
+                return strand.commits[changes[index].position]
+        return commit
+
+    def removed(self, parent: str, commit: str) -> list[str]:
+        """The files of a parent that a commit lacks."""
+        if parent == self.parents(commit)[0]:
+            return self._record(commit).removed
+        listing = os.fsdecode(self.repository.run("diff-tree", "-r", *_RAW, parent, commit))
+        return [path for *_, old, new, _, _, path in _RECORD.findall(listing) if old in _FILES and new not in _FILES]
+
+    def paths_seen(self, commit: str) -> Mapping[str, None]:
+        """Every path that the commit has, among others. It only ever grows."""
+        for strand, _ in self._strands(commit):
+            if strand.rank < len(self.tips):
+                self._listing(strand)
+                break
+        return self._paths
+
+    def ancestor(self, commit: str, distance: int) -> str | None:
+        """Along first parents."""
+        for strand, position in self._strands(commit):
+            if position + distance < len(strand.commits):
+                return strand.commits[position + distance]
+            distance -= len(strand.commits) - position
+        return None
 
     def earliest(self, start: str, holds: Callable[[str], bool]) -> str:
         """Going back from `start`, of which something holds, a commit of which it holds but of no parent.
@@ -71,18 +131,15 @@ class Timeline:
         It bisects, so it may pass over a time when that did not hold. `origin` does not.
         """
         while True:
-            low, step = 0, 1
-            while (probe := self._ancestor(start, low + step)) and holds(probe):
-                low, step = low + step, step * 2
-            high = low + step
-            while high - low > 1:
-                middle = (low + high) // 2
-                probe = self._ancestor(start, middle)
-                low, high = (middle, high) if probe and holds(probe) else (low, middle)
-            found = self._chains[start][low]
-            merged = next(filter(holds, self.parents(found)[1:]), None)
+            step = 1
+            while (probe := self.ancestor(start, step)) and holds(probe):
+                start, step = probe, step * 2
+            while step := step // 2:
+                if (probe := self.ancestor(start, step)) and holds(probe):
+                    start = probe
+            merged = next(filter(holds, self.parents(start)[1:]), None)
             if merged is None:
-                return found
+                return start
             start = merged
 
     def origin(self, start: str, last_change: Callable[[str], str], inherits: Callable[[str, str], bool]) -> str:
@@ -94,158 +151,65 @@ class Timeline:
                 return found
             start = parent
 
-    def last_change(self, commit: str, path: str) -> str:
-        """Along first parents, the commit since which a file has been as it is."""
-        if self.ledger and commit in self.ledger:
-            return self.ledger.last_change(commit, path)
-        return self._unchanged_since(commit, path)
+    def _find_descendants(self, commit: str) -> set[str]:
+        order, pending = self._record(commit).order, [commit]
+        found: set[str] = set()
+        while pending:
+            children = {each for each in self._children[pending.pop()] if self._records[each].order < order} - found
+            found |= children
+            pending += children
+        return found
 
-    def before_undoing(self, commit: str) -> list[str]:
-        """If a commit says that it takes something back, those whose state it may restore, latest first."""
-        if commit not in self._restorable:
-            subject = self.read(commit).partition(b"\n\n")[2].partition(b"\n")[0].decode(errors="replace")
-            distances = range(2, _NEAR) if _UNDOING.match(subject) else ()
-            self._restorable[commit] = list(filter(None, (self._ancestor(commit, each) for each in distances)))
-        return self._restorable[commit]
+    def _strands(self, commit: str) -> Iterator[tuple[_Strand, int]]:
+        """The commit's line of first parents: each stretch that is read so far, and then the next."""
+        parents = [commit]
+        while parents:
+            record = self._record(parents[0])
+            parents = self.parents(record.strand.commits[-1])
+            yield record.strand, record.position
 
-    def near_ancestor(self, commit: str, prefix: str) -> str | None:
-        """The commit with this short id, among those not long before another."""
-        seen = [commit]
-        for each in islice(seen, _NEAR):
-            if each.startswith(prefix):
-                return each
-            seen += [parent for parent in self.parents(each) if parent not in seen]
-        return None
+    def _listing(self, strand: _Strand) -> Mapping[str, Entry]:
+        tip = strand.commits[0]
+        if tip not in self._listings:
+            self._listings[tip] = Commit(self.repository, tip).files
+            self._paths |= dict.fromkeys(self._listings[tip])
+        return self._listings[tip]
 
-    def descendants(self, commit: str) -> set[str]:
-        """Commits are read newest first, so these were all read before it."""
-        if commit not in self._descendants:
-            found: set[str] = set()
-            pending = [commit]
-            while pending:
-                children = self._children.get(pending.pop(), set()) - found
-                found |= children
-                pending += children
-            self._descendants[commit] = found
-        return self._descendants[commit]
+    def _record(self, commit: str) -> _Record:
+        while commit not in self._records:
+            assert self._pending, f"{commit} is no ancestor of {self.tips}"
+            self._read_on()
+        return self._records[commit]
 
-    def adopt_ledger(self, tips: list[str], most_commits: int = _SHORT_HISTORY) -> None:
-        """From now on answer from a ledger of the whole history, unless the clone lacks part of it or it is large."""
-        if self.ledger or self._refused_ledger:
-            return
-        try:
-            if self._has_at_most(min(most_commits, _SHORT_HISTORY), tips):
-                first_parents = {commit: next(iter(each.parents), None) for commit, each in self._commits.items()}
-                self.ledger = Ledger(self.repository, first_parents)
-        except (GitError, LimitError):
-            self._refused_ledger = True
+    def _read_on(self) -> None:
+        """Half as many commits again. No process is left running, so a worker can go on from where its parent was."""
+        count = f"--max-count={max(_FIRST_BATCH, len(self._records) // 2)}"
+        log = os.fsdecode(self.repository.run(*_LOG, count, stdin="\n".join([*self._pending, ""]).encode()))
+        record = None
+        for commit, time, parents, subject, old_mode, new_mode, old, new, path in _RECORD.findall(log):
+            if commit:
+                # Where clocks were wrong, a commit can come before its child, and so again after it.
+                record = (
+                    None if commit in self._records else self._add(commit, int(time or 0), parents.split(), subject)
+                )
+            elif record:
+                change = Change(
+                    record.position, old if old_mode in _FILES else None, new if new_mode in _FILES else None
+                )
+                record.strand.changes[path].append(change)
+                self._paths[path] = None
+                if change.old and not change.new:
+                    record.removed.append(path)
 
-    def removed(self, old: str, new: str) -> list[str]:
-        """The files of one commit that another lacks."""
-        if self.ledger and old in self.ledger and new in self.ledger:
-            return self.ledger.removed(old, new)
-        return self._removed_from(self._commit(old).tree, self._commit(new).tree)
-
-    def _has_at_most(self, count: int, tips: list[str]) -> bool:
-        while (unread := {*tips, *self._children} - self._commits.keys()) and len(self._commits) < count:
-            self._read_on(unread.pop())
-        return not unread and len(self._commits) <= count
-
-    def _commit(self, commit: str) -> _Commit:
-        while commit not in self._commits:
-            self._read_on(commit)
-        return self._commits[commit]
-
-    def _read_on(self, wanted: str) -> None:
-        """As many commits again, from where the last reading stopped. Most citations need only the latest."""
-        starts = {wanted, *(self._children.keys() - self._commits.keys())}
-        count = f"--max-count={max(_FIRST_BATCH, len(self._commits))}"
-        listing = self.repository.run(
-            "rev-list", count, "--format=%T %ct %P", "--stdin", stdin="\n".join(starts).encode()
-        )
-        rows = listing.decode().splitlines()
-        for header, details in zip(rows[::2], rows[1::2], strict=True):
-            commit, (tree, time, *parents) = header.removeprefix("commit "), details.split()
-            self._commits[commit] = _Commit(tree, int(time), parents)
-            for parent in parents:
-                self._children[parent].add(commit)
-
-    def _ancestor(self, start: str, distance: int) -> str | None:
-        """Along first parents."""
-        chain = self._chains.setdefault(start, [start])
-        while len(chain) <= distance and (parents := self.parents(chain[-1])):
-            chain.append(parents[0])
-        return chain[distance] if distance < len(chain) else None
-
-    def _unchanged_since(self, commit: str, path: str) -> str:
-        """Of a file or a folder. Only the commits that changed the folder above it are looked into."""
-        if not path:
-            return commit
-        above, _, name = path.rpartition("/")
-        if above not in self._logs:
-            self._logs[above] = ChangeLog(partial(self._changed_in, above), partial(self._change_before, above))
-        return self._logs[above].last_change(self._unchanged_since(commit, above), name)
-
-    def _change_before(self, folder: str, commit: str) -> str | None:
-        parents = self.parents(commit)
-        return self._unchanged_since(parents[0], folder) if parents else None
-
-    def _changed_in(self, folder: str, commit: str) -> list[str]:
-        """The names in a folder that a commit added or changed, against its first parent."""
-        parents = self.parents(commit)
-        trees = self._folder(commit, folder), self._folder(parents[0], folder) if parents else None
-        new, old = (self._entries(tree) if tree else {} for tree in trees)
-        return [_parts(entry)[1] for entry in filterfalse(old.__contains__, new)]
-
-    def _find_blob(self, commit: str, path: str) -> str | None:
-        """The id of a file's content in a commit."""
-        if self.ledger and commit in self.ledger:
-            return self.ledger.blob(commit, path)
-        folder, _, name = path.rpartition("/")
-        tree = self._folder(commit, folder)
-        return self._child(tree, name, _FILES) if tree else None
-
-    def _folder(self, commit: str, path: str) -> str | None:
-        if not path:
-            return self._commit(commit).tree
-        if (commit, path) not in self._folders:
-            above, _, name = path.rpartition("/")
-            tree = self._folder(commit, above)
-            self._folders[commit, path] = self._child(tree, name, (_FOLDER,)) if tree else None
-        return self._folders[commit, path]
-
-    def _tree(self, tree: str) -> bytes:
-        return self._trees.get(tree, partial(self.read, tree))
-
-    def _find_child(self, tree: str, name: str, modes: tuple[bytes, ...]) -> str | None:
-        """A tree is a run of entries: mode, space, name, zero byte, binary id."""
-        content, encoded = self._tree(tree), os.fsencode(name)
-        for mode in modes:
-            entry = b"%s %s\0" % (mode, encoded)
-            if (found := content.find(entry)) >= 0:
-                return content[found + len(entry) : found + len(entry) + len(tree) // 2].hex()
-        return None
-
-    def _list(self, tree: str) -> dict[bytes, None]:
-        """Whole entries, which are the cheapest to compare."""
-        return dict.fromkeys(re.findall(rb"[^\0]++\0.{%d}" % (len(tree) // 2), self._tree(tree), re.DOTALL))
-
-    def _removed_from(self, old: str, new: str | None) -> list[str]:
-        if old != new and (old, new) not in self._removed:
-            paths = []
-            for entry in filterfalse((self._entries(new) if new else {}).__contains__, self._entries(old)):
-                mode, name, child = _parts(entry)
-                if mode == _FOLDER:
-                    inner = self._removed_from(child, new and self._child(new, name, (_FOLDER,)))
-                    paths += [f"{name}/{path}" for path in inner]
-                elif mode in _FILES and not (new and self._child(new, name, _FILES)):
-                    paths.append(name)
-            self._removed[old, new] = paths
-        return self._removed.get((old, new), [])
-
-
-def _parts(entry: bytes) -> tuple[bytes, str, str]:
-    """The mode, name and id of a tree's entry."""
-    title, _, child = entry.partition(b"\0")
-    mode, _, name = title.partition(b" ")
-    return mode, os.fsdecode(name), child.hex()
+    def _add(self, commit: str, time: int, parents: list[str], subject: str) -> _Record:
+        order = len(self._records)
+        strand = self._pending.pop(commit, None) or _Strand(len(self.tips) + order)
+        record = self._records[commit] = _Record(order, time, parents, subject, strand, len(strand.commits), [])
+        strand.commits.append(commit)
+        for parent in parents:
+            self._children[parent].append(commit)
+            if parent not in self._records:
+                rival = self._pending.setdefault(parent, None)
+                if parent == parents[0] and (rival is None or strand.rank < rival.rank):
+                    self._pending[parent] = strand
+        return record

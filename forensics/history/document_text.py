@@ -5,18 +5,19 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 
-from forensics.source.words import encoded, lines_holding
+from forensics.source.words import lines_holding
+from forensics.text import encoded
 
 # Spelt so that the search skips ahead to a digit.
 DIGITS = re.compile(r"[0-9][0-9]*+")
-# Each citation of a line is sought in all of it, so a line far longer than any paragraph is not dated.
+# Each statement of a line is sought in all of it, so a line far longer than any paragraph is not dated.
 LONGEST_LINE = 20_000
 _FEW_QUESTIONS = 16
 _STRETCH = 4000
 _FARTHEST_SHIFT = 32_000
 
 
-class Draft:
+class Version:
     def __init__(self, content: bytes) -> None:
         self.content = b"\n%s\n" % content
         self._twins: dict[str, list[str]] = {}
@@ -48,13 +49,13 @@ class Draft:
             self._twins[wording] = [other for other in others if other == line or without_numbers(other) == wording]
         return self._twins[wording]
 
-    def lost_in(self, later: "Draft", piece: str) -> list[str]:
+    def lost_in(self, later: "Version", piece: str) -> list[str]:
         """The lines that hold a text, and that a later version lacks."""
         lost = (_decoded(line) for line in set(self._holding(piece)) if line not in later.lines)
         return sorted(line for line in lost if len(line) <= LONGEST_LINE)
 
-    def gained_since(self, old: "Draft") -> set[bytes]:
-        """The lines that an older draft lacks, and perhaps some that it has fewer times."""
+    def gained_since(self, old: "Version") -> set[bytes]:
+        """The lines that an older version lacks, and perhaps some that it has fewer times."""
         # Most of the text stays whole, so stretches that are in place grow, and only the others are split.
         new, gained, lost = memoryview(self.content), [], []
         start, done, size, last = 0, 0, _STRETCH, len(new) - 1

@@ -1,4 +1,4 @@
-"""Which commit last changed each part of something: the names in a folder, or the lines of a document."""
+"""Which commit last changed each line of a document."""
 
 from bisect import bisect_left
 from collections import defaultdict

@@ -42,6 +42,7 @@ class Citation:
     """One number or range."""
 
     offset: int
+    end_offset: int
     stated: str
     start: int
     end: int
@@ -87,8 +88,7 @@ def find_citations(document: Document) -> tuple[list[Citation], Mentions]:
     mentions = Mentions(document, found)
     if not any(each.path for each in found) and not (found and mentions.paths):
         return [], mentions
-    # The last first, since that settles how much of the text is parsed.
-    placed = [(each, passage_at(document, each.numbers[0].first.offset)) for each in reversed(found)][::-1]
+    placed = [(each, passage_at(document, each.numbers[0].first.offset)) for each in found]
     asserted = [(each, passage) for each, passage in placed if not _is_pasted(document, each, passage)]
     citations = []
     for _, members in groupby(asserted, key=lambda pair: pair[1].start):
@@ -104,7 +104,8 @@ def find_citations(document: Document) -> tuple[list[Citation], Mentions]:
 
 def _references(document: Document) -> list[Reference]:
     most = limits.DOCUMENT_CITATIONS
-    found = list(islice(chain(references(document.text), column_references(document)), most + 1))
+    written = (each for each in references(document.text) if not document.is_embedded(each.start))
+    found = list(islice(chain(written, column_references(document)), most + 1))
     if sum(len(each.numbers) for each in found) > most:
         raise LimitError(f"{document.path} cites more than {most:,} lines, which is the limit", "split or exclude it")
     return sorted(found, key=lambda each: each.start)
@@ -193,6 +194,7 @@ def _citations(
         citations.append(
             Citation(
                 offset=numbers.first.offset if index else shown.start,
+                end_offset=shown.end if numbers is shown.numbers[-1] else (numbers.last or numbers.first).end,
                 stated=_stated(document, shown, numbers),
                 start=start,
                 end=max(start, end),

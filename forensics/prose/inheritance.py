@@ -69,7 +69,7 @@ class Mentions:
 
     @cached_property
     def _headings(self) -> list[tuple[int, int, int]]:
-        headings = self._document.elements(ElementKind.HEADING, upto=self._last)
+        headings = self._document.elements(ElementKind.HEADING)
         return [(each.start, each.end, int(each.info)) for each in headings]
 
     def inherited(self, offset: int, passage: Passage) -> tuple[FileName, ...]:

@@ -2,12 +2,13 @@
 
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 
 from forensics.errors import ForensicsError
 from forensics.render.options import RenderOptions
 from forensics.results import Review
 
-__all__ = ["FORMATS", "RenderOptions", "render"]
+__all__ = ["FORMATS", "RenderOptions", "needs_detail", "render"]
 
 _MODULES = {
     "text": "text.review",
@@ -23,10 +24,19 @@ _MODULES = {
 FORMATS = tuple(_MODULES)
 
 
+def needs_detail(format_name: str) -> bool:
+    """A format that shows excerpts or provenance, which cost time to gather, says so with `DETAILED = True`."""
+    return getattr(_module(format_name), "DETAILED", False)
+
+
+def _module(format_name: str) -> ModuleType:
+    return import_module(f"forensics.render.{_MODULES[format_name]}")
+
+
 def render(review: Review, format_name: str, options: RenderOptions) -> str:
     if options.template:
         return _with_template(review, format_name, options, options.template)
-    text: str = import_module(f"forensics.render.{_MODULES[format_name]}").render(review, options)
+    text: str = _module(format_name).render(review, options)
     return text
 
 
@@ -40,5 +50,5 @@ def _with_template(review: Review, format_name: str, options: RenderOptions, tem
             f"--template writes markdown or html, not {format_name}",
             f"to get both, give --format {format_name}=FILE",
         )
-    context = import_module(f"forensics.render.{_MODULES[format_name]}").context(review, options)
+    context = _module(format_name).context(review, options)
     return render_template(template, format_name, context)

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from forensics.findings import Finding
@@ -19,6 +20,10 @@ def is_owing(finding: Finding) -> bool:
     return finding.failing or finding.is_discrepancy
 
 
+def as_known(finding: Finding) -> Finding:
+    return replace(finding, failing=False, known=True)
+
+
 def debt_of(finding: Finding) -> Debt:
     return Debt(identity(finding), digest(finding.context, 8))
 
@@ -34,7 +39,7 @@ def excuse(findings: Sequence[Finding], debts: Iterable[Debt]) -> tuple[list[Fin
             continue
         if owed[debt := debt_of(finding)]:
             owed[debt] -= 1
-            excused[index] = finding.graded(known=True)
+            excused[index] = as_known(finding)
         else:
             reworded.append((index, debt.identity))
     left: dict[Identity, list[Debt]] = defaultdict(list)
@@ -43,5 +48,5 @@ def excuse(findings: Sequence[Finding], debts: Iterable[Debt]) -> tuple[list[Fin
     for index, key in reworded:
         if left[key]:
             left[key].pop()
-            excused[index] = findings[index].graded(known=True)
+            excused[index] = as_known(findings[index])
     return excused, [debt for group in left.values() for debt in group]

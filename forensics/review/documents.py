@@ -2,49 +2,64 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from forensics import limits
 from forensics.documents.document import Document
 from forensics.errors import ForensicsError
-from forensics.files import decode, read_bytes
-from forensics.findings import Problem
+from forensics.files import read_bytes
+from forensics.findings import Problem, Remark
+from forensics.messages import say
+from forensics.rules.claims.declarations import SUFFIXES
 from forensics.snapshots.base import Snapshot
+from forensics.source.symbols.languages import language_of
+from forensics.text import decode, encoded, require_content, require_lines
 from forensics.workspace import Workspace
 
 STDIN = "-"
 # Other people's packages, which a folder without a .gitignore would otherwise offer.
 _INSTALLED = frozenset({"node_modules", "site-packages"})
+_PROSE = ("markdown", "prose", "unknown")
 
 
-@dataclass(frozen=True)
-class Reading:
+Read = Document | Problem | Remark
+
+
+class Reading(NamedTuple):
     documents: tuple[Document, ...]
-    problems: tuple[Problem, ...]
+    # What could not be read, and what was passed over.
+    notices: tuple[Problem | Remark, ...]
 
 
-def gather(items: Iterable[Document | Problem]) -> Reading:
-    unique = {item.path: item for item in items}.values()
-    return Reading(
-        tuple(item for item in unique if isinstance(item, Document)),
-        tuple(item for item in unique if isinstance(item, Problem)),
-    )
+def gather(items: Iterable[Read]) -> Reading:
+    """Of two with one path, the first counts."""
+    unique: dict[object, Read] = {}
+    for item in items:
+        unique.setdefault(item if isinstance(item, Remark) else item.path, item)
+    documents = tuple(item for item in unique.values() if isinstance(item, Document))
+    return Reading(documents, tuple(item for item in unique.values() if not isinstance(item, Document)))
 
 
-def discover(workspace: Workspace, tree: Snapshot, folder: str = "") -> Iterator[Document | Problem]:
+def discover(workspace: Workspace, tree: Snapshot, folder: str = "") -> Iterator[Read]:
     """The documents of a tree that the settings select. Links are left out: their targets are checked themselves."""
-    stored = tuple(f"{workspace.relative(workspace.store / name)}/" for name in workspace.stored_names)
+    store = workspace.store
+    stored = {f"{workspace.relative(store / name)}/": name for name in workspace.stored_names}
     for path, entry in tree.files.items():
         if not (workspace.settings.selects(path) and entry.is_file and path.startswith(folder)):
             continue
-        if not path.removeprefix(folder).startswith(stored) and _INSTALLED.isdisjoint(path.split("/")):
+        if copy := next(filter(path.removeprefix(folder).startswith, stored), None):
+            if not (store / f"{stored[copy]}.manifest.yaml").exists():
+                message = say(
+                    "these folders were taken for stored snapshots, and not checked; "
+                    "if they are the project's own, set `snapshots` to another folder"
+                )
+                yield Remark("snapshot", message, items=(copy,))
+        elif _INSTALLED.isdisjoint(path.split("/")):
             yield from_tree(workspace, tree, path)
 
 
-def read_named(
-    workspace: Workspace, names: Sequence[str], fallback: Snapshot, stdin: bytes = b""
-) -> Iterator[Document | Problem]:
+def read_named(workspace: Workspace, names: Sequence[str], fallback: Snapshot, stdin: bytes = b"") -> Iterator[Read]:
     """The documents that a user names: from the disk or, if they are not there, from `fallback`."""
     for name in names:
         typed, path = workspace.start / name, workspace.relative(name)
@@ -52,6 +67,12 @@ def read_named(
             yield _document(workspace, "<stdin>", stdin, is_file=False)
         elif typed.is_dir():
             yield from _in_folder(workspace, typed, name)
+        elif path.endswith(SUFFIXES):
+            yield Problem(path, f"{path} is a claims file", "name the document that it stands beside")
+        elif language_of(path) not in _PROSE and not workspace.settings.includes(path):
+            yield Problem(path, f"{name} is source, not a document", "to read it as Markdown, add it to `include`")
+        elif path in workspace.unsaved:
+            yield _document(workspace, path, workspace.unsaved[path])
         elif os.path.lexists(typed):
             yield _from_disk(workspace, typed, path)
         elif path in fallback.files and fallback.files[path].is_file:
@@ -64,10 +85,10 @@ def from_tree(workspace: Workspace, tree: Snapshot, path: str) -> Document | Pro
     try:
         return _document(workspace, path, tree.read(path))
     except ForensicsError as error:
-        return Problem(path, error.message, error.hint)
+        return Problem.of(path, error)
 
 
-def _in_folder(workspace: Workspace, folder: Path, name: str) -> list[Document | Problem]:
+def _in_folder(workspace: Workspace, folder: Path, name: str) -> list[Read]:
     path = workspace.relative(folder.resolve())
     if not folder.resolve().is_relative_to(workspace.root):
         return [Problem(path, f"{name} is outside {workspace.root}", "run the command in that folder")]
@@ -79,19 +100,18 @@ def _from_disk(workspace: Workspace, typed: Path, path: str) -> Document | Probl
     try:
         if (real := Path(os.path.realpath(workspace.named(typed)))).is_relative_to(workspace.root):
             path = workspace.relative(real)
-        return _document(workspace, path, read_bytes(typed, limits.DOCUMENT_BYTES, path), is_file=typed.is_file())
+        content = workspace.unsaved.get(path) or read_bytes(typed, limits.DOCUMENT_BYTES, path)
+        return _document(workspace, path, content, is_file=typed.is_file())
     except ForensicsError as error:
-        return Problem(path, error.message, error.hint)
+        return Problem.of(path, error)
 
 
 def _document(workspace: Workspace, path: str, content: bytes, is_file: bool = True) -> Document | Problem:
+    encoding = workspace.settings.for_path(path).encoding
     try:
         limits.require_within(len(content), limits.DOCUMENT_BYTES, f"bytes in {path}")
-        text = decode(content, path, workspace.settings.for_path(path).encoding)
+        require_content(content, path)
+        require_lines(encoded(text := decode(content, path, encoding)), path)
     except ForensicsError as error:
-        return Problem(path, error.message, error.hint)
-    if "\0" in text:
-        return Problem(path, f"{path} holds NUL bytes, so it is binary or UTF-16", "save it as UTF-8")
-    if "\r" in text and "\n" not in text.rstrip():
-        return Problem(path, f"{path} ends its lines with CR alone, so git sees one line", "save it with LF or CRLF")
-    return Document(path, text, is_file)
+        return Problem.of(path, error)
+    return Document(path, text, is_file, encoding=encoding)

@@ -1,13 +1,17 @@
 """Applies the fixes that findings carry, and changes no other byte."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
+from typing import NamedTuple
 
 from forensics import limits
 from forensics.errors import ForensicsError
 from forensics.files import read_bytes, write_atomically
-from forensics.findings import Edit, Finding, Fix
+from forensics.findings import Edit, Fix, Location
+from forensics.results import Review
+from forensics.session import Session
 from forensics.workspace import Workspace
 
 _BOM = "\ufeff"
@@ -25,13 +29,52 @@ class FixedDocument:
     fixes: int
 
 
-def plan_repairs(workspace: Workspace, findings: Iterable[Finding], unsafe: bool) -> list[FixedDocument]:
-    """Every file is planned before any is written, so that a refusal leaves all of them alone."""
-    fixes: dict[str, list[Fix]] = defaultdict(list)
-    for finding in sorted(findings, key=lambda finding: finding.at):
-        if finding.fix and finding.fix.edits and (finding.fix.safe or unsafe):
-            fixes[finding.fix.edits[0].at.path].append(finding.fix)
-    return [_plan(workspace, path, chosen) for path, chosen in fixes.items()]
+class Plan(NamedTuple):
+    documents: list[FixedDocument]
+    before: Review
+    after: Review
+    # How many fixes were left out because the run would fail on their result.
+    withheld: int
+
+
+def plan_fixes(session: Session, survey: Callable[[Session], Review], unsafe: bool) -> Plan:
+    """Every fix is tried on unsaved text before any is written, so that a refusal leaves all files alone."""
+    before = survey(session)
+    findings = sorted(before.findings, key=lambda finding: finding.at)
+    chosen = offered = [each.fix for each in findings if each.fix and each.fix.edits and (each.fix.safe or unsafe)]
+    while chosen:
+        by_path = defaultdict(list)
+        for fix in chosen:
+            by_path[fix.edits[0].at.path].append(fix)
+        documents = [_plan(session.workspace, path, fixes) for path, fixes in by_path.items()]
+        after = survey(session.refreshed({each.path: each.content for each in documents}))
+        if not (broken := _newly_failing(before, after, chosen)):
+            return Plan(documents, before, after, len(offered) - len(chosen))
+        chosen = _without_culprits(chosen, broken)
+    return Plan([], before, before, len(offered))
+
+
+def _newly_failing(before: Review, after: Review, fixes: Sequence[Fix]) -> set[tuple[str, int]]:
+    """The lines, numbered as they were, on which more fails than did."""
+    growing = sorted({edit for fix in fixes for edit in fix.edits if "\n" in edit.old + edit.new})
+
+    def former(at: Location) -> tuple[str, int]:
+        line = at.line
+        for edit in growing:
+            if edit.at.path == at.path and edit.at.line < line:
+                line = max(edit.at.line, line - edit.new.count("\n") + edit.old.count("\n"))
+        return at.path, line
+
+    failed = Counter((each.at.path, each.at.line) for each in before.findings if each.failing)
+    return set(Counter(former(each.at) for each in after.findings if each.failing) - failed)
+
+
+def _without_culprits(fixes: Sequence[Fix], broken: set[tuple[str, int]]) -> list[Fix]:
+    """Suspicion falls on the fixes of those lines, or else on those of their documents, or else on all."""
+    paths = {path for path, _ in broken}
+    elsewhere = [fix for fix in fixes if all((edit.at.path, edit.at.line) not in broken for edit in fix.edits)]
+    in_others = [fix for fix in fixes if fix.edits[0].at.path not in paths]
+    return next((kept for kept in (elsewhere, in_others) if len(kept) < len(fixes)), [])
 
 
 def _plan(workspace: Workspace, path: str, fixes: Sequence[Fix]) -> FixedDocument:
@@ -56,28 +99,38 @@ def _plan(workspace: Workspace, path: str, fixes: Sequence[Fix]) -> FixedDocumen
 
 def _compatible(fixes: Iterable[Fix]) -> Iterator[Fix]:
     """Two fixes may share an edit, such as the path of a list. One that contradicts an earlier fix is left out."""
-    taken: dict[tuple[int, int], Edit] = {}
+    taken: dict[int, set[Edit]] = defaultdict(set)
     for fix in fixes:
-        wanted = {
-            (edit.at.line, edit.at.column + index): edit for edit in fix.edits for index in range(len(edit.old) or 1)
-        }
-        if all(taken.get(place, edit) == edit for place, edit in wanted.items()):
-            taken |= wanted
+        lines = [(line, edit) for edit in fix.edits for line in range(edit.at.line, edit.end.line + 1)]
+        if not any(_collide(edit, other) for line, edit in lines for other in taken[line]):
+            for line, edit in lines:
+                taken[line].add(edit)
             yield fix
 
 
+def _collide(one: Edit, other: Edit) -> bool:
+    return one != other and (one.at == other.at or (one.at < other.end and other.at < one.end))
+
+
 def apply_edits(text: str, edits: Iterable[Edit]) -> str:
-    """`text` is as it was saved, with its byte order mark and its own line ends."""
-    mark = _BOM if text.startswith(_BOM) else ""
-    lines = text.removeprefix(mark).split("\n")
-    for edit in sorted(edits, reverse=True):
-        row, start = edit.at.line - 1, edit.at.column - 1
-        if row >= len(lines) or not lines[row].startswith(edit.old, start):
+    """`text` is as it was saved, with its byte order mark and its own line ends, which new lines take too."""
+    starts = list(accumulate((len(line) + 1 for line in text.split("\n")), initial=0))[:-1]
+    starts[0] = int(text.startswith(_BOM))
+    pieces, done = [], 0
+    for edit in sorted(edits):
+        start, end = (starts[min(at.line, len(starts)) - 1] + at.column - 1 for at in (edit.at, edit.end))
+        if text[start:end].replace("\r\n", "\n") != edit.old:
             raise ForensicsError(f"{edit.at} changed while it was being checked", "run the command again")
-        lines[row] = lines[row][:start] + edit.new + lines[row][start + len(edit.old) :]
-    return mark + "\n".join(lines)
+        is_crlf = text.endswith("\r", 0, max(text.find("\n", start), 0))
+        pieces += [text[done:start], edit.new.replace("\n", "\r\n") if is_crlf else edit.new]
+        done = end
+    return "".join([*pieces, text[done:]])
 
 
-def write_repairs(workspace: Workspace, repairs: Iterable[FixedDocument]) -> None:
-    for repair in repairs:
-        write_atomically(workspace.inside(repair.path), repair.content)
+def write_fixes(workspace: Workspace, documents: Sequence[FixedDocument]) -> None:
+    for document in documents:
+        content = read_bytes(workspace.inside(document.path), limits.DOCUMENT_BYTES, document.path)
+        if content != document.before.encode(workspace.settings.for_path(document.path).encoding):
+            raise ForensicsError(f"{document.path} changed while it was being checked", "run the command again")
+    for document in documents:
+        write_atomically(workspace.inside(document.path), document.content)

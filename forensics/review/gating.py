@@ -1,20 +1,25 @@
 """From raw outcomes to a review: grades the findings, and excuses old debt."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
+from functools import partial
 from operator import attrgetter
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from forensics.errors import Gap
 from forensics.findings import Finding, Remark, Verdict
+from forensics.fingerprints import identity
 from forensics.messages import say
 from forensics.results import Provenance, Review
 from forensics.review.baseline import read_baseline, write_baseline
-from forensics.review.debt import Debt, debt_of, excuse, is_owing
+from forensics.review.debt import Debt, as_known, debt_of, excuse, is_owing
+from forensics.review.gaps import gap_remarks, unfetched
 from forensics.review.levels import grade
 from forensics.review.outcomes import Outcomes
 from forensics.review.provenance import lasting_name
-from forensics.review.since import Replay, findings_since
+from forensics.review.since import Replay, findings_at, open_since, starting_points
 from forensics.rules.claims.declarations import document_of
+from forensics.session import Session
 from forensics.snapshots.base import Snapshot
 from forensics.workspace import Workspace
 
@@ -36,7 +41,7 @@ class Policy(NamedTuple):
         options = {
             "--snapshots": workspace.store != workspace.root / workspace.settings.snapshots
             and workspace.relative(workspace.store),
-            "--since": self.since and lasting_name(workspace, workspace.open(self.since)),
+            "--since": self.since and lasting_name(workspace, open_since(workspace, self.since)),
             "--baseline": self.baseline and workspace.relative(self.baseline),
             "--fail-on": self.fail_on and ",".join(self.fail_on),
         }
@@ -48,39 +53,51 @@ class Examination(NamedTuple):
 
     kind: str
     outcomes: Outcomes
-    tree: Snapshot
     replay: Replay
     provenance: Provenance
 
-    def line_text(self, path: str, line: int) -> str:
-        if document := self.outcomes.documents.get(path):
-            return document.line(line)
-        lines = self.tree.lines(path) if path in self.tree.files else ()
-        return lines[line - 1] if line <= len(lines) else ""
 
-
-def conclude(workspace: Workspace, run: Examination, policy: Policy) -> Review:
-    outcomes = run.outcomes
+def conclude(session: Session, run: Examination, policy: Policy) -> Review:
+    workspace, outcomes = session.workspace, run.outcomes
     graded = sorted(grade(outcomes.findings, workspace.settings, policy.fail_on), key=_PLACE)
-    findings, remarks = _apply_baseline(workspace, run, graded, policy)
-    if policy.since:
+    findings, remarks = _apply_baseline(workspace, outcomes, graded, policy)
+    for earlier in starting_points(session, policy.since) if policy.since else ():
         suspects = {finding.at.path for finding in findings if is_owing(finding) and not finding.known}
-        earlier = findings_since(workspace, policy.since, run.tree, suspects, run.replay)
-        debts = map(debt_of, filter(is_owing, grade(earlier, workspace.settings, policy.fail_on)))
+        then = grade(findings_at(session, earlier, suspects, run.replay), workspace.settings, policy.fail_on)
         # Each starts afresh. In turn, a mistake that both know would excuse a new copy of itself.
-        older, _ = excuse(graded, debts)
+        older, _ = excuse(graded, _debts(then))
         findings = [old if old.known else finding for finding, old in zip(findings, older, strict=True)]
-    remarks += [remark for remark in outcomes.remarks if not _is_off(workspace, remark)]
+    remarks += [each for each in (*gap_remarks(graded), *_merged(outcomes.remarks)) if not _is_off(workspace, each)]
     return Review(
         kind=run.kind,
         paths=tuple(outcomes.paths),
         findings=tuple(sorted(findings, key=_rank)),
         provenance=run.provenance,
         remarks=tuple(remarks),
-        problems=tuple(outcomes.problems),
+        problems=(*outcomes.problems, *unfetched(graded)),
         ignored=outcomes.ignored,
-        line_text=run.line_text,
+        line_text=partial(_line_text, outcomes, session.tree),
     )
+
+
+def _debts(then: Iterable[Finding]) -> Iterator[Debt]:
+    """What can be read now and not then, such as a file in Git LFS, may have been wrong all along."""
+    return (debt_of(each) for each in then if is_owing(each) or each.gap in (Gap.LFS, Gap.SUBMODULE))
+
+
+def _merged(remarks: Iterable[Remark]) -> list[Remark]:
+    """Documents that make the same remark on the run as a whole make one."""
+    items: dict[Remark, dict[str, None]] = {}
+    for remark in remarks:
+        items.setdefault(remark._replace(items=()), {}).update(dict.fromkeys(remark.items))
+    return [remark._replace(items=tuple(each)) for remark, each in items.items()]
+
+
+def _line_text(outcomes: Outcomes, tree: Snapshot, path: str, line: int) -> str:
+    if document := outcomes.documents.get(path):
+        return document.line(line)
+    lines = tree.lines(path) if path in tree.files else ()
+    return lines[line - 1] if line <= len(lines) else ""
 
 
 def _rank(finding: Finding) -> tuple[bool, int]:
@@ -100,23 +117,21 @@ def baseline_path(workspace: Workspace, policy: Policy) -> Path:
     return workspace.inside(workspace.settings.baseline or DEFAULT_BASELINE)
 
 
-def needs_sentences(workspace: Workspace, policy: Policy) -> bool:
-    """Old debt is told apart by them, wherever it is excused or recorded."""
-    return bool(policy.since or policy.update) or baseline_path(workspace, policy).exists()
-
-
 def _apply_baseline(
-    workspace: Workspace, run: Examination, findings: list[Finding], policy: Policy
+    workspace: Workspace, outcomes: Outcomes, findings: list[Finding], policy: Policy
 ) -> tuple[list[Finding], list[Remark]]:
     path = baseline_path(workspace, policy)
     required = bool(policy.baseline or workspace.settings.baseline) and policy.update != "write"
     findings, unclaimed = excuse(findings, read_baseline(path) if required or path.exists() else ())
-    paths = run.outcomes.paths
-    checked = set(paths) - {document_of(problem.path, paths) for problem in run.outcomes.problems}
-    elsewhere = [debt for debt in unclaimed if _is_out_of_view(debt, checked, workspace.tree)]
+    paths = outcomes.paths
+    checked = set(paths) - {document_of(problem.path, paths) for problem in outcomes.problems}
+    unjudged = {identity(finding) for finding in findings if finding.gap}
+    elsewhere = [
+        debt for debt in unclaimed if debt.identity in unjudged or _is_out_of_view(debt, checked, workspace.tree)
+    ]
     fixed = len(unclaimed) - len(elsewhere)
     if policy.update == "write":
-        findings = [finding.graded(known=True) if finding.failing else finding for finding in findings]
+        findings = [as_known(finding) if finding.failing else finding for finding in findings]
     if policy.update == "write" or (policy.update == "prune" and fixed):
         write_baseline(path, [*elsewhere, *(debt_of(finding) for finding in findings if finding.known)])
     if policy.update or not fixed:

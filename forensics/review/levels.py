@@ -1,6 +1,7 @@
 """Which findings count, by the settings for their path and by --fail-on."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cache
 
 from forensics.findings import Finding
@@ -17,4 +18,4 @@ def grade(findings: Iterable[Finding], settings: Settings, fail_on: tuple[str, .
             continue
         verdicts = local.fail_on if fail_on is None else fail_on
         fails = finding.is_discrepancy if verdicts is None else finding.verdict in verdicts
-        yield finding.graded(failing=True) if fails and level == "error" else finding
+        yield replace(finding, failing=True) if fails and level == "error" else finding

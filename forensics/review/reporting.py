@@ -6,25 +6,25 @@ from dataclasses import replace
 from forensics.changes.model import Hunk, Status
 from forensics.findings import Finding, Hazards, Span
 from forensics.results import Review
-from forensics.review.checking import Request, evidence_for, examine, read_documents
+from forensics.review.checking import Request, examine, named_documents, session_for
+from forensics.review.documents import discover, gather
 from forensics.review.gating import Policy, conclude
 from forensics.review.outcomes import Progress, silent
 from forensics.rules.kernels.changes import hazard_changes
-from forensics.session import Comparison
-from forensics.workspace import Workspace
+from forensics.session import Comparison, Session
 
 
-def report(workspace: Workspace, request: Request, policy: Policy, progress: Progress = silent) -> Review:
+def report(session: Session, request: Request, policy: Policy, progress: Progress = silent) -> Review:
     progress("comparing")
-    session = evidence_for(workspace, request)
+    session = session_for(session, request)
     comparison = session.comparison
     assert comparison
-    run = examine("report", request, session, read_documents(request, session, comparison.new), policy, progress)
+    reading = gather([*named_documents(request, session), *discover(session.workspace, comparison.new)])
+    run = examine("report", request, session, reading, policy, progress)
     progress("looking for kernel hazards")
-    hazards = _hazards(comparison)
-    if hazards:
-        run.outcomes.add(hazards.introduced)
-    review = conclude(workspace, run, policy)
+    if hazards := _hazards(comparison):
+        run.outcomes.add((*hazards.introduced, *hazards.problems))
+    review = conclude(session, run, policy)
     return replace(review, change=comparison.change, hazards=hazards, touched=_touched(review.findings, comparison))
 
 

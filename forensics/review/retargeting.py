@@ -1,38 +1,36 @@
 """`check --retarget`: the anchors pinned to one snapshot, as findings whose fixes pin them to another."""
 
+import re
 from dataclasses import replace
 
+from forensics.prose.filenames import COMMIT
 from forensics.results import Review
-from forensics.review.checking import Request, evidence_for, read_documents
+from forensics.review.checking import Request, read_documents, session_for
 from forensics.review.gating import Examination, Policy, conclude
 from forensics.review.ignores import apply_ignores
 from forensics.review.outcomes import Outcomes
 from forensics.review.provenance import provenance
+from forensics.rules.anchors.pins import Pins
+from forensics.rules.anchors.retarget import carry_pins
+from forensics.session import Session
 from forensics.snapshots.base import Snapshot
-from forensics.workspace import UnknownSnapshotError, Workspace
+from forensics.text import encoded, has_conflict_markers
 
 
-def retarget(workspace: Workspace, request: Request, policy: Policy, old_name: str, new_name: str) -> Review:
-    from forensics.rules.anchors import retarget as anchors
-
-    old, new = _open(workspace, old_name), _open(workspace, new_name)
-    evidence = evidence_for(workspace, request)
-    reading = read_documents(request, evidence, workspace.tree)
-    sifted = apply_ignores(reading.documents, anchors.retarget(reading.documents, evidence, old, new))
+def retarget(session: Session, request: Request, policy: Policy, old_name: str, new_name: str) -> Review:
+    old, new = _open(session, old_name), _open(session, new_name)
+    session = session_for(session, request)
+    reading = read_documents(request, session)
+    whole = [each for each in reading.documents if not has_conflict_markers(encoded(each.text))]
+    sifted = apply_ignores(whole, carry_pins(whole, session, old, new))
     outcomes = replace(Outcomes.of(reading.documents), findings=sifted.findings, ignored=sifted.ignored)
-    outcomes.add(reading.problems)
-    origin = provenance(workspace, ["check", "--retarget", old_name, new_name], [old, new], request.detailed)
-    review = conclude(workspace, Examination("check", outcomes, new, lambda *_: (), origin), Policy(policy.fail_on))
-    return replace(review, remarks=())
+    outcomes.add(reading.notices)
+    origin = provenance(session.workspace, ["check", "--retarget", old_name, new_name], [old, new], session.detailed)
+    run = Examination("check", outcomes, lambda *_: Outcomes(), origin)
+    return replace(conclude(session, run, Policy(policy.fail_on)), remarks=())
 
 
-def _open(workspace: Workspace, name: str) -> Snapshot:
-    """A snapshot by any name that a command takes, or by the bare id with which anchors are pinned to a folder."""
-    from forensics.source.tree import Trees
-
-    try:
-        return workspace.open(name)
-    except UnknownSnapshotError:
-        if tree := Trees(workspace, workspace.tree).pinned(name):
-            return tree.snapshot
-        raise
+def _open(session: Session, name: str) -> Snapshot:
+    """A snapshot as a pin names it, such as the bare id of a folder, or else as any command does."""
+    tree = session.derived(Pins).pinned(name) if re.fullmatch(COMMIT, name) else None
+    return tree.snapshot if tree else session.workspace.open(name)

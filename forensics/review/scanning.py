@@ -3,24 +3,19 @@
 from collections.abc import Sequence
 
 from forensics.changes.sides import paths_in
-from forensics.findings import Finding
 from forensics.results import Review
+from forensics.review.gaps import left_out
 from forensics.review.gating import Examination, Policy, conclude
 from forensics.review.outcomes import Outcomes, Progress, silent
 from forensics.review.provenance import lasting_name, provenance
 from forensics.rules.kernels.scan import scan as scan_kernels
-from forensics.snapshots.base import Snapshot
-from forensics.workspace import Workspace
+from forensics.rules.registry import RULES
+from forensics.session import Session
 
 
-def scan(
-    workspace: Workspace,
-    typed: Sequence[str],
-    at: str | None,
-    policy: Policy,
-    detailed: bool = False,
-    progress: Progress = silent,
-) -> Review:
+def scan(session: Session, typed: Sequence[str], at: str | None, policy: Policy, progress: Progress = silent) -> Review:
+    workspace, detailed = session.workspace, session.detailed
+    workspace.settings.require_rules(RULES)
     tree = workspace.open(at) if at else workspace.tree
     paths = paths_in(workspace, typed, tree)
     result = scan_kernels(
@@ -28,9 +23,9 @@ def scan(
     )
     words = ["scan", *(path or "." for path in paths), *(["--at", lasting_name(workspace, tree)] if at else [])]
     origin = provenance(workspace, words + policy.words(workspace), [tree], detailed)
-    outcomes = Outcomes(list(result.paths), list(result.findings))
-    return conclude(workspace, Examination("scan", outcomes, tree, _replay, origin), policy)
+    outcomes = Outcomes(list(result.paths), list(result.findings), list(left_out([tree])), list(result.problems))
+    return conclude(session.reviewing(tree), Examination("scan", outcomes, _replay, origin), policy)
 
 
-def _replay(earlier: Snapshot, paths: Sequence[str]) -> Sequence[Finding]:
-    return scan_kernels(earlier, paths, detailed=False).findings
+def _replay(earlier: Session, paths: Sequence[str]) -> Outcomes:
+    return Outcomes(findings=list(scan_kernels(earlier.tree, paths, detailed=False).findings))

@@ -1,48 +1,71 @@
 """What the same files were already guilty of at an earlier revision."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 
+from forensics.errors import ForensicsError, Gap
 from forensics.findings import Finding
-from forensics.snapshots.base import Snapshot
+from forensics.review.gaps import unfetched
+from forensics.review.outcomes import Outcomes
+from forensics.session import Session
+from forensics.snapshots.base import Nothing, Snapshot
 from forensics.snapshots.commit import Commit
+from forensics.snapshots.folder import WorkTree
 from forensics.snapshots.git import GitError
 from forensics.workspace import Workspace
 
 # Finds what a command would have found in these paths of an earlier snapshot.
-Replay = Callable[[Snapshot, Sequence[str]], Iterable[Finding]]
+Replay = Callable[[Session, Sequence[str]], Outcomes]
 
 
-def findings_since(
-    workspace: Workspace, since: str, tree: Snapshot, paths: Collection[str], replay: Replay
-) -> Iterator[Finding]:
-    """The findings of `paths` at `since`, under the names that the files have now."""
-    earlier = _fork_point(workspace.open(since), tree)
-    if names := _present_names(earlier, tree, paths):
-        for finding in replay(earlier, sorted(names)):
-            if finding.at.path in names:
-                yield replace(finding, at=replace(finding.at, path=names[finding.at.path]))
+def open_since(workspace: Workspace, since: str) -> Snapshot:
+    """Before the first commit, HEAD is nothing. In a shallow clone, a folder must not pass for the missing base."""
+    repository = workspace.repository
+    if repository and since == "HEAD" and not workspace.revision(since):
+        return Nothing()
+    earlier = workspace.open(since)
+    if repository and repository.is_shallow and not isinstance(earlier, Commit) and not since.startswith((".", "/")):
+        raise workspace.unknown(since)
+    return earlier
 
 
-def _fork_point(earlier: Snapshot, tree: Snapshot) -> Snapshot:
-    """A branch is not to blame for lacking what the main line fixed after the fork."""
+def starting_points(session: Session, since: str) -> list[Snapshot]:
+    """A branch is not to blame for lacking what the main line fixed after the fork, nor for what it is merging."""
+    earlier, tree = open_since(session.workspace, since), session.tree
     if not isinstance(earlier, Commit):
-        return earlier
+        return [earlier]
+    repository = earlier.repository
+    merging = repository.merging() if isinstance(tree, WorkTree) else []
     try:
-        fork = earlier.repository.text("merge-base", earlier.id, tree.id if isinstance(tree, Commit) else "HEAD")
+        fork = repository.text("merge-base", earlier.id, tree.id if isinstance(tree, Commit) else "HEAD", *merging)
     except GitError:
         # A shallow clone may hold both commits and nothing between them.
-        return earlier
-    return Commit(earlier.repository, fork)
+        fork = earlier.id
+    others = merging if merging and fork == repository.commit_id("HEAD") else []
+    return [Commit(repository, commit) for commit in (fork, *others)]
+
+
+def findings_at(session: Session, earlier: Snapshot, paths: Collection[str], replay: Replay) -> Iterator[Finding]:
+    """The findings of `paths` in an earlier snapshot, under the names that the files have now."""
+    if not (names := _present_names(earlier, session.tree, paths)):
+        return
+    outcomes = replay(replace(session.reviewing(earlier), detailed=False), sorted(names))
+    for problem in (*outcomes.problems, *unfetched(outcomes.findings)):
+        if problem.gap is Gap.OBJECT:
+            raise ForensicsError(
+                f"cannot tell what was already wrong at {earlier.name}: {problem.message}", problem.hint
+            )
+    for finding in outcomes.findings:
+        if finding.at.path in names:
+            yield replace(finding, at=replace(finding.at, path=names[finding.at.path]))
 
 
 def _present_names(earlier: Snapshot, tree: Snapshot, paths: Collection[str]) -> dict[str, str]:
     """Maps the name that each of `paths` had in `earlier` to its name now."""
     names = {path: path for path in paths if path in earlier.files}
-    if len(names) < len(paths):
+    if len(names) < len(paths) and earlier.files:
         from forensics.changes.compare import compare
 
-        names |= {
-            file.old_path: file.path for file in compare(earlier, tree).files if file.old_path and file.path in paths
-        }
+        files = compare(earlier, tree, parse=False).files
+        names |= {file.old_path: file.path for file in files if file.old_path and file.path in paths}
     return names

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from forensics.documents.document import Document
+from forensics.errors import Gap
 from forensics.findings import Finding, Verdict
 from forensics.messages import say
 
@@ -15,6 +16,7 @@ class Ruling(NamedTuple):
     observed: str
     basis: str = ""
     notes: tuple[str, ...] = ()
+    gap: Gap | None = None
 
 
 def holds_if(agrees: bool) -> Verdict:
@@ -41,7 +43,9 @@ def finding(rule: str, document: Document, start: int, end: int, ruling: Ruling,
         document.location(start),
         stated if len(stated) <= _LONGEST_QUOTE else stated[: _LONGEST_QUOTE - 1] + "…",
         ruling.observed,
+        end=document.location(end) if end > start else None,
         basis=(ruling.basis,) if ruling.basis else (),
         context=document.sentence(start),
         notes=ruling.notes,
+        gap=ruling.gap,
     )

@@ -2,14 +2,12 @@
 
 import hashlib
 from abc import ABC, abstractmethod
-from codecs import BOM_UTF8
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from json import detect_encoding
 from typing import NamedTuple
 
-from forensics.errors import ForensicsError
-from forensics.files import split_lines
+from forensics.errors import UnreadableError
+from forensics.text import source_lines
 
 # Git's file modes.
 REGULAR = "100644"
@@ -26,26 +24,6 @@ class Entry(NamedTuple):
     @property
     def is_file(self) -> bool:
         return self.mode not in (SYMLINK, SUBMODULE)
-
-
-class MissingFileError(ForensicsError):
-    """A path that a snapshot lacks, or whose content it cannot supply."""
-
-
-def source_lines(content: bytes) -> list[str]:
-    """Of UTF-8, UTF-16 or UTF-32. Other encodings keep ASCII, and so their line numbers, when the rest is replaced."""
-    return split_lines(content.decode(detect_encoding(content), errors="replace"))
-
-
-def is_garbled(lines: Iterable[str], content: bytes) -> bool:
-    """Whether `source_lines` had to replace some bytes in these lines of the content."""
-    return any("\ufffd" in line for line in lines) and "\ufffd".encode() not in content
-
-
-def searchable(content: bytes) -> bytes:
-    """Content with no byte order mark, and one byte for each ASCII character. Only UTF-16 and UTF-32 hold NULs."""
-    narrow = "\n".join([*source_lines(content), ""]).encode() if b"\0" in content else content
-    return narrow.removeprefix(BOM_UTF8)
 
 
 def hash_name(object_id: str) -> str:
@@ -96,11 +74,15 @@ class Snapshot(ABC):
             self._lines[path] = source_lines(self.read(path))
         return self._lines[path]
 
+    def submodule(self, path: str) -> "Snapshot | None":
+        """The files of a submodule, if it is checked out."""
+        return None
+
     def entry(self, path: str) -> Entry:
         try:
             return self.files[path]
         except KeyError:
-            raise MissingFileError(f"{self.name} has no file {path}") from None
+            raise UnreadableError(f"{self.name} has no file {path}") from None
 
 
 class Nothing(Snapshot):
@@ -113,7 +95,7 @@ class Nothing(Snapshot):
         return {}
 
     def read(self, path: str) -> bytes:
-        raise MissingFileError(f"there is no file {path} before the first commit")
+        raise UnreadableError(f"there is no file {path} before the first commit")
 
     def identity(self) -> str:
         return self.name

@@ -5,18 +5,22 @@ Git would run the repository's filters on any file that it read.
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from contextlib import suppress
 from functools import cached_property
+from hashlib import sha256
 from pathlib import Path
 
 from forensics.snapshots.base import EXECUTABLE, REGULAR, SUBMODULE, SYMLINK, Entry
 from forensics.snapshots.folder import WorkTree
-from forensics.snapshots.git import Repository
 
 _INDEX_RECORD = re.compile(
     r"(\d+) (\w+) 0\t([^\0]+)\0  ctime: (\d+):(\d+)\n  mtime: (\d+):(\d+)\n.*\n.*\n  size: (\d+)\t.*\n"
 )
 _NANOSECONDS = 10**9
+_ATTRIBUTES = ("filter", "working-tree-encoding", "text", "eol", "ident")
+_LFS_VERSION = b"version https://git-lfs.github.com/spec/v1\n"
+_IDENT = re.compile(rb"\$Id:[^$\n]*+\$")
 
 
 class Checkin:
@@ -36,28 +40,36 @@ class Checkin:
         # A file written in the same tick as the index may have changed unseen.
         untouched = (status.st_ctime_ns, status.st_mtime_ns, status.st_size) == times_and_size
         untouched = untouched and status.st_mtime_ns < self._index_written
-        return Entry(self._mode(entry.mode, staged.mode), staged.object_id if untouched else None)
+        return Entry(self.mode(entry.mode, staged.mode), staged.object_id if untouched else None)
 
-    def with_line_feeds(self, contents: Mapping[str, bytes]) -> dict[str, bytes]:
-        """Those of the files whose CRLF git would turn into LF, so turned."""
-        paths = [path for path, content in contents.items() if b"\r\n" in content]
+    def as_committed(self, contents: Mapping[str, bytes]) -> dict[str, bytes]:
+        """Each file with what git does on checkout undone, as its attributes and core.autocrlf say."""
+        if not contents:
+            return {}
+        asked = b"".join(os.fsencode(path) + b"\0" for path in contents)
+        answer = os.fsdecode(self.repository.run("check-attr", "-z", "--stdin", *_ATTRIBUTES, stdin=asked))
+        values = iter(answer.split("\0")[2::3])
         return {
-            path: contents[path].replace(b"\r\n", b"\n")
-            for path, rule in zip(paths, self._text_rules(paths), strict=True)
-            if rule == "set" or (rule == "auto" and self._is_plain_text(path, contents[path]))
+            path: self._converted(path, content, {name: next(values) for name in _ATTRIBUTES})
+            for path, content in contents.items()
         }
 
-    def _text_rules(self, paths: Sequence[str]) -> list[str]:
-        """For each path, "set", "unset" or "auto", from its attributes or else from core.autocrlf."""
-        if not paths:
-            return []
-        asked = b"".join(os.fsencode(path) + b"\0" for path in paths)
-        values = os.fsdecode(self.repository.run("check-attr", "-z", "--stdin", "text", "eol", stdin=asked)).split("\0")
-        default = "auto" if self.repository.setting("core.autocrlf") in ("true", "input") else "unset"
-        return [
-            text if text in ("set", "unset", "auto") else "set" if eol in ("lf", "crlf") else default
-            for text, eol in zip(values[2::6], values[5::6], strict=True)
-        ]
+    def _converted(self, path: str, content: bytes, attributes: Mapping[str, str]) -> bytes:
+        if attributes["filter"] == "lfs" and content and not content.startswith(_LFS_VERSION):
+            return b"%soid sha256:%s\nsize %d\n" % (_LFS_VERSION, sha256(content).hexdigest().encode(), len(content))
+        if (encoding := attributes["working-tree-encoding"]) not in ("unspecified", "unset", "set"):
+            # Git would refuse a file that is not in its encoding, so such a one has changed.
+            with suppress(LookupError, UnicodeError):
+                content = content.decode(encoding.upper().replace("LE-BOM", "").replace("BE-BOM", "")).encode()
+        text, eol = attributes["text"], attributes["eol"]
+        rule = text if text in ("set", "unset", "auto") else "set" if eol in ("lf", "crlf") else self._default_text
+        if b"\r\n" in content and (rule == "set" or (rule == "auto" and self._is_plain_text(path, content))):
+            content = content.replace(b"\r\n", b"\n")
+        return _IDENT.sub(b"$Id$", content) if attributes["ident"] == "set" else content
+
+    @cached_property
+    def _default_text(self) -> str:
+        return "auto" if self.repository.setting("core.autocrlf") in ("true", "input") else "unset"
 
     def _is_plain_text(self, path: str, content: bytes) -> bool:
         """Left to guess, git spares binary files, and files that were committed with CRLF."""
@@ -66,24 +78,19 @@ class Checkin:
         staged = self._index[path][0] if path in self._index else None
         return not (staged and staged.is_file and b"\r\n" in self.repository.read_object(str(staged.object_id), path))
 
-    def _mode(self, on_disk: str, staged: str) -> str:
+    def mode(self, on_disk: str, staged: str) -> str:
         """Some file systems have no executable bit or no links, and git is told so."""
         if {on_disk, staged} == {REGULAR, EXECUTABLE} and not self._has_modes:
             return staged
-        return staged if staged == SYMLINK and on_disk != SYMLINK and not self._has_links else on_disk
+        return staged if staged == SYMLINK and on_disk != SYMLINK and not self.tree.has_links else on_disk
 
     def _checked_out(self, submodule: str) -> str | None:
-        folder = self.tree.root / submodule
-        is_there = folder.resolve() == folder and (folder / ".git").exists()
-        return Repository(folder, folder).commit_id("HEAD") if is_there else None
+        inner = self.repository.submodule(submodule)
+        return inner.commit_id("HEAD") if inner else None
 
     @cached_property
     def _has_modes(self) -> bool:
         return self.repository.setting("core.fileMode") != "false"
-
-    @cached_property
-    def _has_links(self) -> bool:
-        return self.repository.setting("core.symlinks") != "false"
 
     @cached_property
     def _index(self) -> dict[str, tuple[Entry, tuple[int, int, int]]]:

@@ -31,6 +31,11 @@ class Commit(Snapshot):
         except LimitError:
             yield from self.repository.stream("cat-file", "blob", str(self.entry(path).object_id))
 
+    def submodule(self, path: str) -> Snapshot | None:
+        inner = self.repository.submodule(path)
+        commit_id = inner and inner.commit_id(str(self.entry(path).object_id))
+        return Commit(inner, commit_id) if inner and commit_id else None
+
     def parent_id(self) -> str | None:
         """The first parent as the commit records it, which a shallow clone would deny."""
         second_line = self.repository.read_object(self.id, self.name).split(b"\n", 2)[1].decode(errors="replace")

@@ -3,7 +3,8 @@
 import hashlib
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from functools import cached_property
 from pathlib import Path
 
 from forensics import limits
@@ -17,9 +18,12 @@ _NOT_CHECKED_OUT = "S"
 
 
 class Folder(Snapshot):
-    def __init__(self, root: Path, name: str) -> None:
+    """`unsaved` has content that stands in for that of some files."""
+
+    def __init__(self, root: Path, name: str, unsaved: Mapping[str, bytes] | None = None) -> None:
         super().__init__(name)
         self.root = root
+        self.unsaved = unsaved or {}
 
     def _list(self) -> dict[str, Entry]:
         try:
@@ -28,8 +32,10 @@ class Folder(Snapshot):
             raise ForensicsError(f"cannot list {error.filename}: {error.strerror}") from error
 
     def read(self, path: str) -> bytes:
+        if path in self.unsaved:
+            return self.unsaved[path]
         # Only listed paths are read, and listing follows no link, so nothing leads out of the root.
-        if self.entry(path).mode == SYMLINK:
+        if self.entry(path).mode == SYMLINK and (self.root / path).is_symlink():
             return os.fsencode(os.readlink(self.root / path))  # noqa: PTH115 (Path would normalise the target)
         return read_bytes(f"{self.root}/{path}", limits.SOURCE_BYTES, f"{path} in {self.name}")
 
@@ -51,12 +57,15 @@ class Folder(Snapshot):
 class WorkTree(Folder):
     """The files that git tracks or would track, as they are on disk. What a sparse checkout omits is still there."""
 
-    def __init__(self, repository: Repository) -> None:
-        super().__init__(repository.folder, WORKTREE)
+    def __init__(
+        self, repository: Repository, unsaved: Mapping[str, bytes] | None = None, untracked: bool = True
+    ) -> None:
+        super().__init__(repository.folder, WORKTREE, unsaved)
         self.repository = repository
+        self._others = ("--others", "--exclude-standard") if untracked else ()
 
     def _list(self) -> dict[str, Entry]:
-        listing = self.repository.run("ls-files", "-z", "--stage", "--cached", "--others", "--exclude-standard", "-t")
+        listing = self.repository.run("ls-files", "-z", "--stage", "--cached", "-t", *self._others)
         entries = {}
         real_folders = {"": True}
         for record in os.fsdecode(listing).split("\0")[:-1]:
@@ -64,16 +73,25 @@ class WorkTree(Folder):
             if details.startswith(SUBMODULE):
                 entries[path] = Entry(SUBMODULE, details.split()[1])
             elif self._is_real(path.rpartition("/")[0], real_folders) and (entry := _entry(f"{self.root}/{path}")):
-                entries[path] = entry
+                entries[path] = Entry(SYMLINK) if details.startswith(SYMLINK) and not self.has_links else entry
             elif record[0] == _NOT_CHECKED_OUT:
                 entries[path] = Entry(*details.split()[:2])
         return dict(sorted(entries.items()))
 
     def read(self, path: str) -> bytes:
         mode, object_id = self.entry(path)
-        if object_id is None:
+        if object_id is None or path in self.unsaved:
             return super().read(path)
         return object_id.encode() if mode == SUBMODULE else self.repository.read_object(object_id, path)
+
+    def submodule(self, path: str) -> Snapshot | None:
+        inner = self.repository.submodule(path)
+        return WorkTree(inner) if inner else None
+
+    @cached_property
+    def has_links(self) -> bool:
+        """Where the file system has none, git checks a link out as a file that holds its target."""
+        return self.repository.setting("core.symlinks") != "false"
 
     def _is_real(self, folder: str, known: dict[str, bool]) -> bool:
         """A tracked folder may since have become a link to somewhere else."""

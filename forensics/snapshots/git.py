@@ -14,8 +14,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from forensics import limits
-from forensics.errors import ForensicsError
-from forensics.snapshots.base import MissingFileError
+from forensics.errors import ForensicsError, Gap, UnreadableError
 
 _CONFIG = {
     "core.quotepath": "false",
@@ -43,6 +42,7 @@ _MISSING_OBJECT = re.compile(
     "unable to read|Could not read|bad object|bad tree|not a tree object|could not fetch|Failed to traverse parents"
 )
 _LONGEST_REVISION = 1024
+FETCH_HINT = "clone it without --filter, or check the file out; if the clone is whole, run git fsck"
 _SPAWNING = threading.Lock()
 
 Process = subprocess.Popen[bytes]
@@ -50,6 +50,10 @@ Process = subprocess.Popen[bytes]
 
 class GitError(ForensicsError):
     """Git is missing, or a git command failed."""
+
+
+class _MissingObjectError(GitError, UnreadableError):
+    pass
 
 
 @contextmanager
@@ -137,12 +141,14 @@ def _failure(folder: Path, complaint: bytes, code: int) -> GitError:
 
 
 def _lacking(reason: str) -> GitError:
-    return GitError(f"the repository lacks an object: {reason}", "fetch it, or run git fsck")
+    return _MissingObjectError(f"the repository lacks an object: {reason}", FETCH_HINT, Gap.OBJECT)
 
 
-def _stop(process: Process) -> None:
-    process.kill()
-    process.communicate()
+def _stop(process: Process, owner: int) -> None:
+    """A forked worker would wait for ever for its parent's process."""
+    if os.getpid() == owner:
+        process.kill()
+        process.communicate()
 
 
 class Repository:
@@ -200,6 +206,17 @@ class Repository:
     def is_shallow(self) -> bool:
         return self.text("rev-parse", "--is-shallow-repository") == "true"
 
+    def merging(self) -> list[str]:
+        """The commits that an unfinished merge brings to HEAD."""
+        listing = self.folder / self.text("rev-parse", "--git-path", "MERGE_HEAD")
+        return listing.read_text(encoding="ascii").split() if listing.is_file() else []
+
+    def submodule(self, path: str) -> "Repository | None":
+        """If it is checked out."""
+        folder = self.folder / path
+        is_there = self.work_tree and folder.resolve() == folder and is_work_tree(folder)
+        return Repository(folder, folder) if is_there else None
+
     def read_object(self, object_id: str, name: str) -> bytes:
         """An object's content, through one lasting process. `name` is for messages."""
         with self._reading:
@@ -223,16 +240,16 @@ class Repository:
                 raise self._lacks(name)
             return content
 
-    def _lacks(self, name: str) -> MissingFileError:
+    def _lacks(self, name: str) -> UnreadableError:
         self._restart_reader()
         self.require_usable()
-        return MissingFileError(f"the repository lacks the content of {name}", "fetch it, or run git fsck")
+        return UnreadableError(f"the repository lacks the content of {name}", FETCH_HINT, Gap.OBJECT)
 
     @cached_property
     def _cat_file(self) -> Process:
-        """Each worker has one, so its cache is kept small."""
+        """GitPython's own reader refuses SHA-256 ids. Each worker has one of these, so its cache is kept small."""
         process = _start(self.folder, ("-c", "core.deltaBaseCacheLimit=16m", "cat-file", "--batch"), {})
-        self._stop_reader = weakref.finalize(self, _stop, process)
+        self._stop_reader = weakref.finalize(self, _stop, process, os.getpid())
         return process
 
     def _restart_reader(self) -> None:
@@ -240,10 +257,14 @@ class Repository:
         del self._cat_file
 
 
+def is_work_tree(folder: Path) -> bool:
+    return (folder / ".git").is_file() or (folder / ".git" / "HEAD").exists()
+
+
 def find_repository(start: Path) -> Repository | None:
     """The repository that holds `start`. Looking for it ourselves spares a run without one from loading git."""
     for folder in (start, *start.parents):
-        if (folder / ".git").is_file() or (folder / ".git" / "HEAD").exists():
+        if is_work_tree(folder):
             return Repository(folder, work_tree=folder)
         if (folder / "HEAD").is_file() and (folder / "objects").is_dir() and (folder / "refs").is_dir():
             return Repository(folder, work_tree=None)

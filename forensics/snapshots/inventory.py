@@ -1,11 +1,16 @@
 """What the store holds, and whether it is still what was stored."""
 
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass
+from hashlib import sha256
 from pathlib import Path
 
+from forensics import limits
 from forensics.errors import ForensicsError
-from forensics.snapshots.folder import Folder
+from forensics.snapshots.checkin import Checkin
+from forensics.snapshots.folder import Folder, WorkTree
+from forensics.snapshots.git import find_repository
 from forensics.snapshots.manifest import SUFFIX, Manifest, Origin, load_manifest, spelling
 
 
@@ -39,13 +44,31 @@ def inspect(store: Path, name: str, verify: bool = False) -> Stored:
     return Stored(name, len(paths), manifest.origin, changes=_changes(folder, paths, manifest) if verify else ())
 
 
+def as_stored(root: Path, paths: Iterable[str]) -> set[str]:
+    """Those files of a stored snapshot whose content is the one in its manifest."""
+    manifest = root.with_name(root.name + SUFFIX)
+    files, folder = load_manifest(manifest).files if manifest.is_file() else {}, Folder(root, root.name)
+    return {path for path in paths if (kept := files.get(spelling(path))) and kept.sha256 == folder.sha256(path).hex()}
+
+
 def _changes(folder: Folder, paths: dict[str, str], manifest: Manifest) -> tuple[tuple[str, str], ...]:
+    """A store that is committed comes back as git checks it out, and that is no change."""
+    repository = find_repository(folder.root)
+    checkin = Checkin(WorkTree(repository)) if repository and repository.work_tree else None
     changes = {path: "deleted" for path in manifest.files if path not in paths}
     for spelt, path in paths.items():
-        if spelt not in manifest.files:
+        mode, kept = folder.files[path].mode, manifest.files.get(spelt)
+        if kept is None:
             changes[spelt] = "added"
-        elif folder.sha256(path).hex() != manifest.files[spelt].sha256:
+        elif kept.sha256 != folder.sha256(path).hex() and kept.sha256 != _committed_hash(checkin, folder, path):
             changes[spelt] = "modified"
-        elif folder.files[path].mode != manifest.files[spelt].mode:
+        elif kept.mode != mode and not (checkin and checkin.mode(mode, kept.mode) == kept.mode):
             changes[spelt] = "mode"
     return tuple(sorted(changes.items()))
+
+
+def _committed_hash(checkin: Checkin | None, folder: Folder, path: str) -> str | None:
+    if checkin is None or (folder.root / path).lstat().st_size > limits.SOURCE_BYTES:
+        return None
+    name = (folder.root / path).relative_to(checkin.tree.root).as_posix()
+    return sha256(checkin.as_committed({name: folder.read(path)})[name]).hexdigest()

@@ -5,8 +5,8 @@ import os
 import re
 import shutil
 import tempfile
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -36,8 +36,7 @@ def add(store: Path, source: Snapshot, name: str | None, paths: Sequence[str] = 
     """Store `source` whole or not at all."""
     name = _default_name(source) if name is None else name
     _require_good_name(name)
-    if not force and (os.path.lexists(store / name) or os.path.lexists(store / f"{name}{SUFFIX}")):
-        raise ForensicsError(f"the snapshot {name} exists already", "choose another --name, or replace it with --force")
+    _require_free(store, name, force)
     chosen = _chosen(store, source, paths)
     files = [path for path in chosen if source.files[path].mode != SUBMODULE]
     if not files:
@@ -46,10 +45,8 @@ def add(store: Path, source: Snapshot, name: str | None, paths: Sequence[str] = 
     is_new_store = not store.exists()
     try:
         store.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=_draft_prefix(name), dir=store, ignore_cleanup_errors=True) as scratch:
-            draft = Path(scratch)
-            # If we are killed, neither git nor we take what is left for the project's files.
-            (draft / ".gitignore").write_text("*\n")
+        with _locked(store, name), _draft(store, name) as draft:
+            _require_free(store, name, force)
             manifest = Manifest(_origin(source, paths), _copy(source, files, draft / "new"))
             (draft / "manifest").write_bytes(dump_manifest(manifest))
             _publish(draft, store, name, force)
@@ -59,14 +56,39 @@ def add(store: Path, source: Snapshot, name: str | None, paths: Sequence[str] = 
         if is_new_store:
             with suppress(OSError):
                 store.rmdir()
-    for child in store.iterdir():
-        if child.name.startswith(_draft_prefix(name)):
-            shutil.rmtree(child, ignore_errors=True)
     return Added(name, manifest, tuple(path for path in chosen if source.files[path].mode == SUBMODULE))
 
 
-def _draft_prefix(name: str) -> str:
-    return f".{name}..draft-"
+def _require_free(store: Path, name: str, force: bool) -> None:
+    if not force and (os.path.lexists(store / name) or os.path.lexists(store / f"{name}{SUFFIX}")):
+        raise ForensicsError(f"the snapshot {name} exists already", "choose another --name, or replace it with --force")
+
+
+@contextmanager
+def _locked(store: Path, name: str) -> Iterator[None]:
+    """A second `add` of one name waits for the first. The system lets go of the lock if that is killed."""
+    from filelock import FileLock
+
+    file = store / f".{name}..lock"
+    with FileLock(file):
+        try:
+            yield
+        finally:
+            with suppress(OSError):
+                file.unlink()
+
+
+@contextmanager
+def _draft(store: Path, name: str) -> Iterator[Path]:
+    """Under the lock, any other draft of this name is that of a killed run. It goes once ours has succeeded."""
+    prefix = f".{name}..draft-"
+    with tempfile.TemporaryDirectory(prefix=prefix, dir=store, ignore_cleanup_errors=True) as scratch:
+        # If we are killed, neither git nor we take what is left for the project's files.
+        Path(scratch, ".gitignore").write_text("*\n")
+        yield Path(scratch)
+    for child in store.iterdir():
+        if child.name.startswith(prefix):
+            shutil.rmtree(child, ignore_errors=True)
 
 
 def _default_name(source: Snapshot) -> str:

@@ -1,19 +1,17 @@
-"""One version of a cited file, with the indexes that the signals share. Each is built when first needed."""
+"""One version of a file, with the indexes that rules share. Each is built when first needed."""
 
 from __future__ import annotations
 
+from codecs import BOM_UTF8
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from forensics.files import split_lines
-from forensics.snapshots.base import searchable, source_lines
 from forensics.source.lazy_lines import Stretches, Texts
-from forensics.source.symbols.suggesting import may_define
 from forensics.source.whitespace_search import Squeezed
-from forensics.source.words import encoded, indent, lines_holding, offsets_of
-from forensics.workers import shared
+from forensics.source.words import indent, lines_holding, offsets_of
+from forensics.text import decode_loosely, encoded, source_lines
 
 if TYPE_CHECKING:
     from forensics.source.symbols.definitions import Definition
@@ -28,7 +26,7 @@ class Source:
     def __init__(self, path: str, content: bytes) -> None:
         self.path = path
         # Searched as bytes: one wide character would double the size of a string.
-        self.content = searchable(content)
+        self.content = content.removeprefix(BOM_UTF8)
         self._stretches = Stretches(self.content)
         # Minified code has lines of a megabyte, and nobody cites their ends.
         if self._stretches.longest > _LONGEST_LINE:
@@ -37,7 +35,6 @@ class Source:
         self.texts = Texts(self._stretches)
         self._found: dict[str, list[int]] = {}
         self._effort = 0
-        self._only_used: set[str] = set()
         self._mentions: dict[str, list[int]] = {}
         self._occurrences: dict[str, int] = {}
 
@@ -48,11 +45,6 @@ class Source:
         """An empty file is still a file."""
         return True
 
-    @property
-    def has_cr_line_ends(self) -> bool:
-        """Whether its lines end in a carriage return alone, which makes them one."""
-        return len(self) == 1 and "\r" in self.line(1)
-
     def line(self, number: int) -> str:
         first, lines = self._stretches.around(number)
         return lines[number - first]
@@ -61,14 +53,10 @@ class Source:
         """Some lines, `end` included, as far as the file goes."""
         return self._stretches.between(start, end)
 
-    def _split(self) -> list[str]:
-        """The lines are not kept: they take twice the room of the file."""
-        return split_lines(self.content.decode(errors="replace"))
-
     @cached_property
     def stripped(self) -> list[str]:
         """All the `texts` at once, indexed by line number."""
-        return ["", *map(str.strip, self._split())]
+        return ["", *map(str.strip, source_lines(self.content))]
 
     @cached_property
     def counts(self) -> Counter[str]:
@@ -83,7 +71,7 @@ class Source:
     def definitions(self) -> tuple[Definition, ...]:
         from forensics.source.symbols.definitions import definitions
 
-        return shared(("definitions", self.path, self.content), lambda: definitions(self.path, self._split()))
+        return definitions(self.path, source_lines(self.content))
 
     @cached_property
     def _by_name(self) -> dict[str, list[Definition]]:
@@ -94,18 +82,7 @@ class Source:
         return found
 
     def definitions_of(self, name: str) -> list[Definition]:
-        """Most names that are asked for are only used in the file, which takes no parse to tell."""
-        if "definitions" not in vars(self) and (name in self._only_used or not self._may_define(name)):
-            self._only_used.add(name)
-            return []
-        return self._by_name.get(name, [])
-
-    def is_known_to_lack(self, name: str) -> bool:
-        """Whether a parse that was already made found no such definition."""
-        return "definitions" in vars(self) and name not in self._by_name
-
-    def _may_define(self, name: str) -> bool:
-        return any(may_define(self.path, self.line(line), name) for line in self.mentions(name))
+        return self._by_name.get(name, []) if self.mentions(name) else []
 
     @cached_property
     def squeezed(self) -> Squeezed:
@@ -146,7 +123,7 @@ class Source:
                 return None
             holding = dict(lines_holding(text, self.content))
             self._effort += len(holding) + len(self) // _SEARCHES_PER_INDEX
-            self._found[text] = [at for at, line in holding.items() if line.decode(errors="replace").strip() == text]
+            self._found[text] = [at for at, line in holding.items() if decode_loosely(line).strip() == text]
         return self._found[text]
 
     def has(self, text: str) -> bool:

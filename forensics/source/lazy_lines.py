@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate, repeat
 from operator import sub
 
-from forensics.files import split_lines
+from forensics.text import source_lines
 
 _BYTES = 2500
 
@@ -53,7 +53,7 @@ class Stretches:
 
     def _read(self, index: int) -> list[str]:
         stretch = self._content[self._offsets[index] : self._offsets[index + 1]]
-        lines = self._lines[index] = split_lines(stretch.decode(errors="replace"))
+        lines = self._lines[index] = source_lines(stretch)
         return lines
 
 

@@ -1,70 +1,41 @@
-"""Which files of a tree hold a line. Files are indexed a shelf at a time, in a form that workers can share."""
+"""Which files of a tree hold a line."""
 
-from array import array
-from bisect import bisect_left
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
-from itertools import repeat
-from operator import add, mul
-from posixpath import splitext
+from codecs import BOM_UTF8
+from collections.abc import Callable, Iterable
 
-from forensics.errors import ForensicsError
-from forensics.snapshots.base import Snapshot, searchable
-from forensics.source.tree import place_of
-from forensics.workers import shared
+from forensics.errors import ForensicsError, Gap
 
-_FILES = 128
-# It leaves a float the precision to add a position to a hash.
-_SCALE = 2.0**-16
 _LARGEST_FILE = 1 << 20
+SHORTEST_LINE = 12
 
 
-def hashes(lines: Iterable[bytes]) -> Iterator[float]:
-    """Of each different line, as bytes, so that any encoding matches itself. Floats sort twice as fast as long ints."""
-    return map(mul, map(hash, set(map(bytes.strip, lines))), repeat(_SCALE))
+class LineIndex:
+    """Lines are bytes, so that any encoding matches itself. Only hashes are kept, so a match suggests a file."""
 
+    def __init__(self, read: Callable[[str], bytes]) -> None:
+        self._read = read
+        self._holders: dict[int, tuple[str, ...]] = {}
+        self._indexed: set[str] = set()
+        # The files that a partial clone did not fetch.
+        self.unfetched: dict[str, ForensicsError] = {}
 
-class Shelf:
-    """Neighbouring files with one ending. They are read when the first line is asked for."""
+    def add(self, paths: Iterable[str]) -> None:
+        for path in set(paths) - self._indexed:
+            self._indexed.add(path)
+            own = (path,)
+            for line in set(map(bytes.strip, self._lines(path))):
+                if len(line) >= SHORTEST_LINE:
+                    key = hash(line)
+                    self._holders[key] = self._holders.get(key, ()) + own
 
-    def __init__(self, tree: Snapshot, place: object, paths: Sequence[str]) -> None:
-        self._tree, self._place, self.paths = tree, place, tuple(paths)
-
-    def holders(self, line: float) -> list[str]:
-        """The files that have a line with this hash. A chance match only suggests a file to try."""
-        entries = self._entries
-        start = bisect_left(entries, line)
-        return [
-            self.paths[round(entry - line)]
-            for entry in entries[start : bisect_left(entries, line + len(self.paths) - 0.5, start)]
-        ]
-
-    @cached_property
-    def _entries(self) -> Sequence[float]:
-        """In order, the hash of each line plus the position of its file. Two hashes are as good as never so close."""
-        return shared(("shelf", self._place, self.paths), self._index)
-
-    def _index(self) -> Sequence[float]:
-        entries: list[float] = []
-        for position, path in enumerate(self.paths):
-            entries += map(add, hashes(self._lines(path)), repeat(position))
-        return array("d", sorted(entries))
+    def holders(self, line: bytes) -> tuple[str, ...]:
+        return self._holders.get(hash(line.strip()), ())
 
     def _lines(self, path: str) -> list[bytes]:
         try:
-            content = self._tree.read(path)
-        except ForensicsError:
+            content = self._read(path)
+        except ForensicsError as error:
+            if error.gap is Gap.OBJECT:
+                self.unfetched[path] = error
             return []
-        return searchable(content).split(b"\n") if len(content) <= _LARGEST_FILE else []
-
-
-def shelves_by_ending(tree: Snapshot) -> dict[str, list[Shelf]]:
-    files, place = defaultdict(list), place_of(tree)
-    for path, entry in tree.files.items():
-        if entry.is_file:
-            files[splitext(path)[1]].append(path)
-    return {
-        ending: [Shelf(tree, place, paths[start : start + _FILES]) for start in range(0, len(paths), _FILES)]
-        for ending, paths in files.items()
-    }
+        return content.removeprefix(BOM_UTF8).split(b"\n") if len(content) <= _LARGEST_FILE else []

@@ -3,18 +3,21 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property, lru_cache
-from itertools import takewhile
+from itertools import accumulate, takewhile
 from typing import NamedTuple
 from unicodedata import normalize
 from urllib.parse import unquote
 
+from forensics.errors import ForensicsError
 from forensics.messages import say
 
 _ABSOLUTE = re.compile(r"/|[A-Za-z]:/|~/|\$")
 # What stands before the part of a path that can be matched: dots that climb, an alias, or an ellipsis.
 _LEAD = re.compile(r".*(?:\.\.\.|…)/?|(?:\.\.?/|@/?)+")
+_MOST_LINKS = 8
+_SHOWN = 8
 
 
 class Match(NamedTuple):
@@ -25,6 +28,8 @@ class Match(NamedTuple):
     exact: bool = True
     # Other files with the bare name of the one beside the document.
     namesakes: tuple[str, ...] = ()
+    # Whether the path leads there as it is written, from the document's folder or the root.
+    is_literal: bool = False
 
 
 @lru_cache(maxsize=1024)
@@ -33,13 +38,18 @@ def normal(written: str) -> str:
 
 
 class PathIndex:
-    def __init__(self, paths: Iterable[str]) -> None:
-        self.paths = dict.fromkeys(paths)
+    """`links` gives the target of each symbolic link. `foreign` are submodules' files, which yield to our own."""
+
+    def __init__(
+        self, paths: Iterable[str], links: Mapping[str, Callable[[], str]] | None = None, foreign: Iterable[str] = ()
+    ) -> None:
+        self._links, self._foreign = links or {}, dict.fromkeys(foreign)
+        self.paths = dict.fromkeys(paths) | self._foreign
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
         names = defaultdict(list)
-        for path in self.paths:
+        for path in (*self.paths, *self._links):
             names[path.rpartition("/")[2]].append(path)
         return names
 
@@ -61,29 +71,61 @@ class PathIndex:
     def _match(self, path: str, folder: str, is_link: bool) -> Match:
         if _ABSOLUTE.match(path):
             return self._absolute(path)
-        beside, rooted = posixpath.normpath(posixpath.join(folder, path)), posixpath.normpath(path)
-        if beside in self.paths and (is_link or "/" not in rooted or rooted not in self.paths or path[0] == "."):
+        beside, rooted = self.real(posixpath.join(folder, path)), self.real(path)
+        if beside in self.paths and (is_link or "/" not in path or rooted not in self.paths or path[0] == "."):
             how = say("relative to the document") if folder else say("from the root")
             named = self.ending_in(path) if "/" not in path and not is_link else []
-            return Match((beside,), how, namesakes=tuple(other for other in named if other != beside))
+            return Match((beside,), how, namesakes=tuple(other for other in named if other != beside), is_literal=True)
         if rooted in self.paths:
             # A bare name may mean the root's file or one nearer to the document.
-            others = self.ending_in(rooted) if "/" not in rooted else []
-            return Match((rooted, *(other for other in others if other != rooted)), say("from the root"))
-        tail = path[lead.end() :] if (lead := _LEAD.match(path)) else path
+            others = self.ending_in(name) if "/" not in (name := posixpath.normpath(path)) else []
+            return Match(
+                (rooted, *(other for other in others if other != rooted)), say("from the root"), is_literal=True
+            )
+        tail = _tail(path)
         if found := self.ending_in(tail):
             return Match(tuple(found), say("the only file whose path ends so"), exact="/" in tail)
         return self._abbreviated(tail)
 
     def ending_in(self, tail: str) -> list[str]:
         named = self._by_name.get(tail.rpartition("/")[2], ())
-        return [path for path in named if path == tail or path.endswith(f"/{tail}")]
+        reached = dict.fromkeys(self.real(path) for path in named if path == tail or path.endswith(f"/{tail}"))
+        found = [path for path in reached if path in self.paths]
+        return [path for path in found if path not in self._foreign] or found
+
+    def real(self, path: str) -> str:
+        """Where a path from the root leads, through any links on the way."""
+        path = posixpath.normpath(path)
+        for _ in range(_MOST_LINKS if self._links else 0):
+            link = next((each for each in accumulate(path.split("/"), "{}/{}".format) if each in self._links), None)
+            if link is None:
+                break
+            path = posixpath.normpath(posixpath.join(posixpath.dirname(link), self._links[link]()) + path[len(link) :])
+        return path
+
+    def only(self, written: str, where: str) -> str:
+        """The one file that a path on the command line means."""
+        paths = self.match(written, "", is_link=True).paths
+        if not paths:
+            raise ForensicsError(f"{where} has no file {written}")
+        if len(paths) > 1:
+            more = f" and {len(paths) - _SHOWN} more" * (len(paths) > _SHOWN)
+            raise ForensicsError(f"{written} is ambiguous in {where}", f"it could be {', '.join(paths[:_SHOWN])}{more}")
+        return paths[0]
+
+    def candidates(self, written: str) -> list[str]:
+        """Every path that `match` could give, whatever else was in the index."""
+        name = _tail(normal(written)).rpartition("/")[2]
+        names = {name, normalize("NFC", name), normalize("NFD", name)}
+        if "." not in name:
+            names.update(each for each in self._by_name if _shortens(name, each))
+        return sorted(path for each in names for path in self._by_name.get(each, ()))
 
     def _absolute(self, path: str) -> Match:
         """The author's own checkout: the longest end of the path that is a path from the root."""
         parts = path.split("/")
         for index in range(1, len(parts)):
-            if (tail := "/".join(parts[index:])) in self.paths:
+            if (tail := self.real("/".join(parts[index:]))) in self.paths:
                 exact = index == 1 or len(parts) - index > 2
                 return Match((tail,), say("the end of an absolute path"), exact)
         return Match()
@@ -94,8 +136,12 @@ class PathIndex:
         if not folders:
             return Match()
         named = self._by_name.get(name) or (self.paths if "." not in name else ())
-        found = [each for each in named if _abbreviates(folders, name, each.split("/"))]
+        found = [each for each in named if each in self.paths and _abbreviates(folders, name, each.split("/"))]
         return Match(tuple(found), say("a shortened path") if found else "", exact=False)
+
+
+def _tail(path: str) -> str:
+    return path[lead.end() :] if (lead := _LEAD.match(path)) else path
 
 
 def _abbreviates(folders: list[str], name: str, parts: list[str]) -> bool:

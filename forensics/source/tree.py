@@ -1,94 +1,92 @@
-"""The snapshots in which citations are judged: the tree under review, and those to which citations are pinned."""
+"""A snapshot as a reader meets it: links lead to their files, and a submodule that is checked out is a folder."""
 
-import re
-from functools import cached_property
+import os
+import posixpath
+from collections.abc import Callable, Hashable
+from functools import cache, cached_property, partial
 
+from cachetools import LRUCache
+
+from forensics.errors import Gap, UnreadableError
 from forensics.messages import say
-from forensics.prose.filenames import COMMIT
-from forensics.snapshots.base import MissingFileError, Snapshot
-from forensics.snapshots.folder import Folder
+from forensics.snapshots.base import SUBMODULE, SYMLINK, Snapshot
 from forensics.source.file import Source
-from forensics.source.paths import PathIndex
-from forensics.workspace import UnknownSnapshotError, Workspace
+from forensics.source.line_index import LineIndex
+from forensics.source.paths import PathIndex, normal
+from forensics.text import require_content, require_source
 
-_COMMIT_FOLDER = re.compile(rf"(?:^|.*?/)({COMMIT})(?=/)")
+# Few files are ever split and indexed, which takes six times as much.
+_KEPT_BYTES = 16 << 20
+
+
+class Sources:
+    """The latest versions of files, with all that was worked out about them. Each is known by its content."""
+
+    def __init__(self) -> None:
+        self._kept: LRUCache[Hashable, Source] = LRUCache(_KEPT_BYTES, _size)
+
+    def get(self, path: str, key: bytes | str, read: Callable[[], bytes]) -> Source:
+        """`key` is the content, or git's id of it."""
+        if (path, key) not in self._kept:
+            self._kept[path, key] = Source(path, read())
+        return self._kept[path, key]
+
+
+def _size(source: Source) -> int:
+    """Two always fit, however large: they are often compared."""
+    return min(len(source.content) + 1000, _KEPT_BYTES // 2)
 
 
 class SourceTree:
-    """A snapshot whose files are indexed and opened once."""
-
-    def __init__(self, snapshot: Snapshot) -> None:
-        self.snapshot = snapshot
-        self._sources: dict[str, Source] = {}
+    def __init__(self, snapshot: Snapshot, sources: Sources | None = None) -> None:
+        self.snapshot, self.name = snapshot, snapshot.name
+        self.sources = sources or Sources()
+        self._opened: dict[str, Source] = {}
 
     @cached_property
     def index(self) -> PathIndex:
-        return PathIndex(path for path, entry in self.snapshot.files.items() if entry.is_file)
+        files = self.snapshot.files.items()
+        links = {path: cache(partial(self._target, path)) for path, entry in files if entry.mode == SYMLINK}
+        foreign = (f"{top}/{path}" for top, tree in self._submodules.items() if tree for path in tree.index.paths)
+        return PathIndex((path for path, entry in files if entry.is_file), links, foreign)
+
+    @cached_property
+    def line_index(self) -> LineIndex:
+        return LineIndex(self.read)
+
+    def read(self, path: str) -> bytes:
+        """Of a file in the index."""
+        top = self._submodule_of(path)
+        inner = self._submodules[top] if top else None
+        content = inner.read(path.removeprefix(f"{top}/")) if inner else self.snapshot.read(path)
+        require_content(content, path)
+        return content
 
     def open(self, path: str) -> Source:
-        if path not in self._sources:
-            source = Source(path, self.snapshot.read(path))
-            if source.has_cr_line_ends:
-                raise MissingFileError(say("{path} ends its lines with CR alone, so git sees one line", path=path))
-            self._sources[path] = source
-        return self._sources[path]
+        if path not in self._opened:
+            require_source(content := self.read(path), path)
+            self._opened[path] = self.sources.get(path, content, lambda: content)
+        return self._opened[path]
 
-
-class Trees:
-    def __init__(self, workspace: Workspace, main: Snapshot) -> None:
-        self._workspace = workspace
-        self._trees: dict[object, SourceTree] = {}
-        self._pins: dict[str, SourceTree | None] = {}
-        self.main = self.of(main)
-        self.stored_names = workspace.stored_names
-        self._store = f"{workspace.relative(workspace.store)}/"
-
-    def of(self, snapshot: Snapshot) -> SourceTree:
-        return self._trees.setdefault((place_of(snapshot), snapshot.name), SourceTree(snapshot))
+    def require_checked_out(self, written: str, folder: str = "") -> None:
+        """Raise if a path that matches no file may lie in a submodule that is not here."""
+        for path in (normal(written), posixpath.join(folder, normal(written))) if self._submodules else ():
+            if top := self._submodule_of(path := self.index.real(path)):
+                if inner := self._submodules[top]:
+                    inner.require_checked_out(path.removeprefix(f"{top}/"))
+                else:
+                    message = say("the submodule {path} is not checked out", path=top)
+                    raise UnreadableError(message, "run git submodule update --init", Gap.SUBMODULE)
 
     @cached_property
-    def disk(self) -> SourceTree | None:
-        """The files as they are now, where the tree under review is a stored snapshot or some other folder."""
-        main, now = self.main.snapshot, self._workspace.tree
-        return self.of(now) if isinstance(main, Folder) and main is not now else None
+    def _submodules(self) -> "dict[str, SourceTree | None]":
+        tops = (path for path, entry in self.snapshot.files.items() if entry.mode == SUBMODULE)
+        return {
+            top: SourceTree(inner, self.sources) if (inner := self.snapshot.submodule(top)) else None for top in tops
+        }
 
-    def pinned(self, pin: str) -> SourceTree | None:
-        """A stored snapshot or a commit, or else a folder named after the commit, such as src/1a2b3c4d/."""
-        if pin not in self._pins:
-            try:
-                snapshot = self._workspace.find(pin) or self._copy(pin)
-            except UnknownSnapshotError:
-                snapshot = None
-            self._pins[pin] = self.of(snapshot) if snapshot else None
-        return self._pins[pin]
+    def _submodule_of(self, path: str) -> str | None:
+        return next((top for top in self._submodules if path.startswith(f"{top}/")), None)
 
-    def _copy(self, pin: str) -> Snapshot | None:
-        found = [
-            (folder, name) for folder, name in self._copies.items() if name.startswith(pin) or pin.startswith(name)
-        ]
-        return Folder(self._workspace.inside(found[0][0]), found[0][1]) if len(found) == 1 else None
-
-    @cached_property
-    def _copies(self) -> dict[str, str]:
-        folders = {path.rpartition("/")[0] + "/" for path in self._workspace.tree.files}
-        return {found[0]: found[1] for found in map(_COMMIT_FOLDER.match, sorted(folders)) if found}
-
-    def is_stored(self, tree: SourceTree, path: str) -> bool:
-        """Whether a file is a copy in the snapshot store."""
-        return tree is self.main and path.startswith(self._store)
-
-    def is_ours(self, project: str) -> bool:
-        """Whether a forge's "owner/name" is this repository, by the settings or by its remotes."""
-        return set(re.split(r"\W+", project.lower())) <= self._addresses
-
-    @cached_property
-    def _addresses(self) -> set[str]:
-        repository, addresses = self._workspace.repository, self._workspace.settings.repository_url or ""
-        if repository:
-            addresses += " ".join(repository.setting(f"remote.{name}.url") or "" for name in ("origin", "upstream"))
-        return set(re.split(r"\W+", addresses.lower()))
-
-
-def place_of(snapshot: Snapshot) -> object:
-    """What two names for the same snapshot have in common."""
-    return snapshot.root if isinstance(snapshot, Folder) else snapshot.identity()
+    def _target(self, link: str) -> str:
+        return os.fsdecode(self.snapshot.read(link))

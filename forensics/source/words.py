@@ -5,6 +5,8 @@ import string
 from collections.abc import Iterator, Set
 from functools import lru_cache
 
+from forensics.text import encoded
+
 _TOKEN = re.compile(r"\w+")
 _WORD = re.compile(r"\w\w")
 _ONLY_SYNTAX = re.compile(r"\W*(?:(?:end|fi|done|esac|else|endif|try|pass|break|continue|return)\b\W*)?")
@@ -49,10 +51,6 @@ def first_line_with(word: str, text: str) -> int | None:
     content = encoded(text)
     at = next(offsets_of(word, content), None)
     return None if at is None else content.count(b"\n", 0, at)
-
-
-def encoded(text: str) -> bytes:
-    return text.encode(errors="surrogateescape")
 
 
 def is_comment(line: str) -> bool:

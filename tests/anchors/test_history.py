@@ -228,13 +228,21 @@ def test_the_commit_that_removed_the_code_is_named_and_not_its_merge(repo):
     assert [each["observed"] for each in repo.findings()] == [f"the cited code was removed in {removing[:8]}"]
 
 
-@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-be", "utf-32", "gbk", "utf-8-sig"])
-def test_source_in_any_encoding_keeps_its_line_numbers(repo, encoding):
-    """In UTF-16, one byte of 上 is that of a line feed."""
+@pytest.mark.parametrize("encoding", ["gbk", "shift-jis", "utf-8-sig"])
+def test_source_in_a_legacy_encoding_keeps_its_line_numbers(repo, encoding):
     old = repo.commit({"pool.py": POOL.encode(encoding), "notes.md": "`drain_idle` (pool.py:15)\n"})
     repo.commit({"pool.py": f"# 上上上\n\n{POOL}".encode(encoding)})
     assert verdicts(repo) == ["17 safe"]
     assert repo.run("trace", "pool.py:15", old, "HEAD", "--format", "json").json["new"]["start"] == 17
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-be", "utf-32"])
+def test_source_that_git_calls_binary_is_named_as_such(repo, encoding):
+    """In UTF-16, one byte of 上 is that of a line feed."""
+    repo.commit({"pool.py": f"# 上上上\n\n{POOL}".encode(encoding), "notes.md": "`drain_idle` (pool.py:15)\n"})
+    [finding] = repo.findings()
+    assert (finding["verdict"], "binary or UTF-16" in finding["observed"]) == ("unverified", True)
+    assert repo.run("trace", "pool.py:15", "HEAD", "WORKTREE").code == 2
 
 
 def test_a_document_with_too_many_citations_is_refused_and_the_others_are_checked(folder):
@@ -277,7 +285,7 @@ def test_a_number_after_the_name_of_a_record_does_not_take_the_file_before_it(re
     assert verdicts(repo) == ["holds", "unverified"]
 
 
-@pytest.mark.parametrize(("encoding", "margin"), [("gbk", ""), ("utf-8-sig", ""), ("utf-16", ""), ("utf-8", "\u3000")])
+@pytest.mark.parametrize(("encoding", "margin"), [("gbk", ""), ("utf-8-sig", ""), ("utf-8", "\u3000")])
 def test_a_line_is_followed_to_another_file_in_any_encoding(repo, encoding, margin):
     line = f"{margin}queue_limit = 12  # 队列的上限，超过就丢弃最早的请求 and the oldest goes\n"
     repo.commit(

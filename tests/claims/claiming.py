@@ -13,7 +13,7 @@ from forensics.workspace import Workspace
 def outcomes(project, claims, text="It is so.", path="doc.md"):
     project.write({path: text, path.removesuffix(".md") + ".claims.yaml": dedent(claims).lstrip("\n")})
     workspace = Workspace(project.root)
-    return list(check([Document(path, text)], Session(workspace, workspace.tree)))
+    return list(check(Document(path, text), Session(workspace, detailed=True)))
 
 
 def outcome(project, body, **document):

@@ -26,7 +26,7 @@ def verdicts(project, *arguments):
     ],
 )
 def test_words_are_found_through_wrapping_and_markup(text, says, first):
-    assert Prose(Document("a.md", text)).find(says) == text.index(first)
+    assert Prose(Document("a.md", text)).find(says)[0] == text.index(first)
 
 
 @pytest.mark.parametrize(
@@ -106,7 +106,7 @@ import sys
 from forensics.rules.claims.rule import Document, Session, check
 from forensics.workspace import Workspace
 workspace = Workspace()
-assert not list(check([Document("a.md", "It claims nothing.")], Session(workspace, workspace.tree)))
+assert not list(check(Document("a.md", "It claims nothing."), Session(workspace)))
 print([name for name in ("yaml", "regex", "fractions", "forensics.memory") if name in sys.modules])
 """
     assert subprocess.check_output([sys.executable, "-c", script], cwd=folder.root, text=True) == "[]\n"

@@ -145,5 +145,5 @@ def test_source_with_carriage_returns_alone_decides_nothing(folder, expression):
 
 def test_legible_lines_beside_unreadable_ones_are_compared(folder):
     folder.write({"g.py": "# Müller\nLIMIT = 32\n".encode("latin-1"), "t.csv": "名称,上限\na,32\n"})
-    folder.write({"log.txt": "10%\r50%\r100% done\n"})
+    folder.write({"log.txt": "10%\r50%\r100% done\nbye\n"})
     assert_all_hold(folder, "number(line('g.py', 2)) == csv('t.csv')[0]['上限']", "matches('log.txt', 'done') == [1]")

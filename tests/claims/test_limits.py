@@ -84,13 +84,13 @@ def test_all_of_a_documents_claims_share_a_time_limit(folder, monkeypatch, slow)
     assert ["out of time" in found[0].message, "no time was left" in found[1].message, len(found)] == [True, True, 2]
 
 
-def test_many_documents_share_it_too(folder, monkeypatch):
+def test_a_slow_document_takes_no_time_from_another(folder, monkeypatch):
     monkeypatch.setattr(limits, "CLAIMS_SECONDS", 0.3)
     slow = "So.\n\n```claims\nclaims: [{says: So, for: {n: range(10**5)}, check: sum(range(10**5)) > 0}]\n```\n"
-    folder.write({"a.md": slow, "b.md": slow})
-    first, second = api.check(cwd=folder.root).problems
-    assert "out of time" in first.message
-    assert second.message == "b.md: no time was left for all of its claims"
+    folder.write({"a.md": slow, "b.md": "So.\n\n```claims\nclaims: [{says: So, check: 1 < 2}]\n```\n"})
+    review = api.check(cwd=folder.root)
+    assert [(each.path, "out of time" in each.message) for each in review.problems] == [("a.md", True)]
+    assert [(each.at.path, each.verdict) for each in review.findings] == [("b.md", "holds")]
 
 
 def test_a_slow_pattern_is_stopped(folder, monkeypatch):
@@ -102,5 +102,5 @@ def test_a_slow_pattern_is_stopped(folder, monkeypatch):
 @pytest.mark.parametrize("filler", ["[", "[a](", "1,", "**a", "`", "\t"])
 def test_a_line_of_a_megabyte_is_read(filler):
     document = Document("a.md", f"a\tb{filler * (limits.MIB // len(filler))} c\n" + "1\t2\n" * 2000 + "\nthe end")
-    assert Prose(document).find("the end") == len(document.text) - len("the end")
+    assert Prose(document).find("the end")[0] == len(document.text) - len("the end")
     assert tables(document)[-1].rows[-1][1].text == "2"

@@ -37,12 +37,13 @@ def examine(repo):
     names = repo.commit(test_description.BEFORE | test_pasted.TREE), repo.commit(test_description.AFTER)
     workspace = Workspace(repo.root)
     old, new = map(workspace.open, names)
-    session = Session(workspace, new, Comparison(old, new, compare(old, new)), described=True)
+    session = Session(workspace, new, Comparison(old, new, compare(old, new)))
 
     def run(text):
-        document = Document("a.md", text)
-        outcomes = [each for module in (arithmetic, totals, pasted) for each in module.check(document, session)]
-        outcomes += description.check([document], session)
+        document = Document("a.md", text, is_description=True)
+        outcomes = [
+            each for module in (arithmetic, totals, pasted, description) for each in module.check(document, session)
+        ]
         return [each for each in outcomes if isinstance(each, Finding)]
 
     return run

@@ -30,9 +30,24 @@ def test_however_it_is_saved(folder, save):
     assert clean.at.column == len("/* 加宽 */ ") + 1
 
 
-def test_bare_carriage_returns_are_named(folder):
-    (finding,) = scanned(folder, {"K.H": operator(BAD, above="// a comment")[HEADER].replace("\n", "\r")})
-    assert (finding.verdict, "carriage return" in finding.observed) == ("unverified", True)
+@pytest.mark.parametrize(
+    ("saved", "cause"),
+    [
+        (lambda text: text.replace("\n", "\r"), "CR alone"),
+        (lambda text: text.encode("utf-16"), "UTF-16"),
+        (lambda text: text.encode("utf-16-be"), "UTF-16"),
+        (lambda text: f"<<<<<<< ours\n{text}\n=======\n>>>>>>> theirs\n", "conflict markers"),
+        (lambda text: text + " " * limits.PARSED_SOURCE_BYTES, "too many bytes"),
+    ],
+    ids=["cr", "utf-16", "utf-16-be", "conflict", "huge"],
+)
+def test_a_kernel_that_cannot_be_read_fails_the_run(repo, saved, cause):
+    base = repo.commit({"README.md": "Kernels.\n"})
+    repo.commit({"K.H": saved(operator(BAD, above="// a comment")[HEADER])})
+    for arguments in (["scan"], ["scan", "K.H"], ["report", base, "HEAD"], ["lifetime", "buf", "K.H"]):
+        run = repo.run(*arguments)
+        assert run.code == 2, arguments
+        assert cause in run.err or arguments[0] == "lifetime"
 
 
 def test_the_example_is_flagged_and_its_fix_is_clean():
@@ -72,12 +87,6 @@ def test_running_out_of_steps_is_never_safe(folder, monkeypatch):
     members = "".join(f"int F{i}() {{ n++; return F{i + 1}() + F{i + 1}(); }}\n" for i in range(20))
     (finding,) = scanned(folder, operator("Abs(a.Get<T>(), b.Get<T>(), n); F0();", members))
     assert (finding.verdict, "too large" in finding.observed) == ("unverified", True)
-
-
-def test_a_file_too_large_to_parse_is_unverified(folder, monkeypatch):
-    monkeypatch.setattr(limits, "PARSED_SOURCE_BYTES", 300)
-    (finding,) = scanned(folder, operator(BAD))
-    assert (finding.verdict, finding.at.path) == ("unverified", HEADER)
 
 
 def test_damaged_kernels_do_not_crash_the_scan(folder):

@@ -23,10 +23,10 @@ def stale(repo):
 def test_fix_changes_only_the_numbers_and_only_once(stale):
     (stale.root / "notes.md").chmod(0o600)
     first = stale.run("check", "--fix")
-    assert (first.code, first.err) == (0, "Fixed 1 anchor in 1 document.\n")
+    assert (first.code, first.err) == (0, "Fixed 1 statement in 1 document.\n")
     assert stale.read("notes.md") == MENDED
     assert (stale.root / "notes.md").stat().st_mode & 0o777 == 0o600
-    assert stale.run("check", "--fix").err == "Fixed 0 anchors in 0 documents.\n"
+    assert stale.run("check", "--fix").err == "Fixed 0 statements in 0 documents.\n"
     assert stale.git("status", "--porcelain") == "M notes.md"
 
 

@@ -5,8 +5,8 @@ import random
 import pytest
 
 from forensics.history.follow import follow
-from forensics.snapshots.base import source_lines
 from forensics.source.file import Place, Source
+from forensics.text import source_lines
 
 SCRAPS = [b"\n", b"\n", b"\r\n", b"  ", b"drain", b"drained", "连接".encode(), b"\xc1\xac", b"\x0c", b"x" * 900]
 

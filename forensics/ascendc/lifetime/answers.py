@@ -28,6 +28,7 @@ from forensics.ascendc.symbolic.terms import Number, add, combine
 from forensics.ascendc.syntax.program import Program
 from forensics.errors import ForensicsError, LimitError, did_you_mean
 from forensics.snapshots.base import Snapshot
+from forensics.text import require_source
 
 Item = TypeVar("Item")
 IN_USE = "in use"
@@ -38,6 +39,7 @@ def lifetime(snapshot: Snapshot, path: str, name: str, borrow: tuple[int, int] |
     """Over every build and object in which the name stands for a buffer. It is free only if it is so in all."""
     if not is_kernel(snapshot, path):
         raise ForensicsError(f"{path} is not an AscendC kernel in {snapshot.name}")
+    require_source(snapshot.read(path), path)
     if borrow and not 1 <= borrow[0] <= borrow[1] <= len(snapshot.lines(path)):
         raise ForensicsError(f"{path} has no lines {borrow[0]}-{borrow[1]}: it has {len(snapshot.lines(path))}")
     watch = Watch(path, range(borrow[0], borrow[1] + 1) if borrow else range(0))

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+from forensics.ascendc.interpreter.extents import lie_apart
 from forensics.ascendc.interpreter.runs import Trace
 from forensics.ascendc.interpreter.trace import Access, Step
 from forensics.ascendc.interpreter.values import Link, Memory, Region, Tensor
 from forensics.ascendc.symbolic.algebra import at_most
 from forensics.ascendc.symbolic.terms import Number, add, combine
-from forensics.rules.kernels.overlap import lie_apart
 
 
 class Effect(StrEnum):

@@ -68,3 +68,5 @@
 "the claim is declared here": "这条声明写在此处"
 "{path} is not UTF-8, so only its ASCII text can be compared": "{path} 不是 UTF-8 编码，只能比较其中的 ASCII 文本"
 "{path} ends its lines with CR alone, so git sees one line": "{path} 只用 CR 换行，git 把它视为一行"
+"git ignores {path}, so it is not read": "git 忽略了 {path}，因此不予读取"
+"git ignores these claims files, so they were not read": "git 忽略了这些声明文件，因此未予读取"

@@ -30,9 +30,6 @@
 # Coverage and evidence
 "no path that could be followed reaches it": "可追踪的路径都不会执行到这里"
 "the operator is too large to follow every path to it": "算子过大，无法追踪到达这里的所有路径"
-"the file is too large to parse: the limit is {limit:,} bytes": "文件过大，无法解析：上限为 {limit:,} 字节"
-"the file is nested too deeply to read": "文件嵌套过深，无法读取"
-"its lines end in a bare carriage return; save it with LF or CRLF": "文件的行以单独的回车符结尾；请改用 LF 或 CRLF 保存"
 "The instruction": "该指令"
 "passed as {name}": "作为参数 {name} 传入"
 

@@ -24,8 +24,10 @@ class Diagnostic:
     title: str
     details: tuple[str, ...]
     finding: Finding | None = None
-    # The column after the statement, where its end is known.
-    end_column: int | None = None
+
+    @property
+    def end(self) -> Location | None:
+        return self.finding.end if self.finding else None
 
     @property
     def message(self) -> str:
@@ -38,21 +40,18 @@ def diagnostics(review: Review, options: RenderOptions) -> list[Diagnostic]:
     flagged.sort(key=lambda finding: not finding.failing)
     return [
         *(of_problem(problem) for problem in review.problems),
-        *(of_finding(finding, review, options.language) for finding in flagged),
+        *(of_finding(finding, options.language) for finding in flagged),
         *(of_remark(remark, options.language) for remark in review.remarks),
     ]
 
 
-def of_finding(finding: Finding, review: Review, language: str) -> Diagnostic:
+def of_finding(finding: Finding, language: str) -> Diagnostic:
     title = labelled(verdict_label(finding.verdict), finding.stated)
     head, *details = _lines(language, title, finding.observed, *finding.notes)
     if target := correction(finding):
         head += f" -> {printable(target)}"
-    at = finding.at
-    is_verbatim = finding.stated and review.line_text(at.path, at.line).startswith(finding.stated, at.column - 1)
-    end_column = at.column + len(finding.stated) if is_verbatim else None
     level = "error" if finding.failing else "warning"
-    return Diagnostic(level, finding.rule, at, head, tuple(details), finding, end_column)
+    return Diagnostic(level, finding.rule, finding.at, head, tuple(details), finding)
 
 
 def of_problem(problem: Problem) -> Diagnostic:

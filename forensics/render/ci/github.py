@@ -9,6 +9,8 @@ from forensics.render.terminal import printable
 from forensics.render.wording import coverage
 from forensics.results import Review
 
+# For the job's summary.
+DETAILED = True
 # Of each level, for one step. The rest still reach the log.
 SHOWN = 10
 _COMMANDS = {"error": "error", "warning": "warning", "note": "notice"}
@@ -35,8 +37,9 @@ def _command(entry: Diagnostic) -> str:
     message = entry.message
     if at := entry.at:
         properties = {"file": at.path, "line": at.line, "col": at.column}
-        if entry.end_column:
-            properties["endColumn"] = entry.end_column
+        # GitHub takes an end column only within one line.
+        if entry.end and entry.end.line == at.line:
+            properties["endColumn"] = entry.end.column
     if entry.finding:
         # The log shows a command's message without its properties.
         message = f"{printable(str(at))}: {message}"

@@ -32,7 +32,7 @@ def render(review: Review, options: RenderOptions) -> str:
         seen[finding.at.path, name] += 1
         if (repeat := seen[finding.at.path, name]) > 1:
             name += f" ({repeat})"
-        _add_outcome(_case(suites[finding.at.path], name, finding.at.line), finding, review, options)
+        _add_outcome(_case(suites[finding.at.path], name, finding.at.line), finding, options)
     for element in (root, *suites.values()):
         for attribute, tag in _COUNTED.items():
             element.set(attribute, str(sum(1 for _ in element.iter(tag))))
@@ -45,11 +45,11 @@ def _case(suite: Element, name: str, line: int) -> Element:
     return SubElement(suite, "testcase", name=name, classname=path, file=path, line=str(line))
 
 
-def _add_outcome(case: Element, finding: Finding, review: Review, options: RenderOptions) -> None:
+def _add_outcome(case: Element, finding: Finding, options: RenderOptions) -> None:
     """Only what holds passes, and only what fails the run fails. The rest is skipped, with the reason."""
     if standing(finding) is Standing.HOLDS:
         return
-    entry = of_finding(finding, review, options.language)
+    entry = of_finding(finding, options.language)
     text = f"{printable(str(finding.at))}: {entry.message}"
     if finding.failing:
         SubElement(case, "failure", message=entry.title, type=finding.verdict).text = text

@@ -1,8 +1,6 @@
 """Diagnostics for reviewdog, with each fix as a suggestion."""
 
-from itertools import groupby
-
-from forensics.findings import Finding
+from forensics.findings import Edit, Finding, Location
 from forensics.render.ci.diagnostics import Diagnostic, diagnostics
 from forensics.render.json_text import dump
 from forensics.render.options import RenderOptions
@@ -23,8 +21,7 @@ def _diagnostic(entry: Diagnostic, review: Review) -> dict[str, object]:
         "code": {"value": entry.rule},
     }
     if at := entry.at:
-        text = review.line_text(at.path, at.line) if entry.finding else ""
-        data["location"] = {"path": at.path, "range": _range(text, at.line, at.column, entry.end_column)}
+        data["location"] = {"path": at.path, "range": _range(review, at, entry.end)}
     if entry.finding and (suggestions := _suggestions(entry.finding, review)):
         data["suggestions"] = suggestions
     return data
@@ -35,24 +32,21 @@ def _suggestions(finding: Finding, review: Review) -> list[dict[str, object]]:
     edits = sorted(finding.fix.edits) if finding.fix else []
     if any(edit.at.path != finding.at.path for edit in edits):
         return []
-    suggestions: list[dict[str, object]] = []
-    for line, group in groupby(edits, key=lambda edit: edit.at.line):
-        on_line = list(group)
-        text = review.line_text(finding.at.path, line)
-        start = end = on_line[0].at.column
-        replacement = ""
-        for edit in on_line:
-            replacement += text[end - 1 : edit.at.column - 1] + edit.new
-            end = edit.at.column + len(edit.old)
-        suggestions.append({"range": _range(text, line, start, end), "text": replacement})
-    return suggestions
+    merged: list[Edit] = []
+    for edit in edits:
+        if merged and (last := merged[-1]).end.line == edit.at.line:
+            between = review.line_text(edit.at.path, edit.at.line)[last.end.column - 1 : edit.at.column - 1]
+            merged[-1] = Edit(last.at, last.old + between + edit.old, last.new + between + edit.new)
+        else:
+            merged.append(edit)
+    return [{"range": _range(review, edit.at, edit.end), "text": edit.new} for edit in merged]
 
 
-def _range(text: str, line: int, start: int, end: int | None) -> dict[str, object]:
+def _range(review: Review, start: Location, end: Location | None) -> dict[str, object]:
     """reviewdog counts columns in bytes of UTF-8."""
 
-    def position(column: int) -> dict[str, int]:
-        before = text[: column - 1]
-        return {"line": line, "column": column + len(before.encode(errors="replace")) - len(before)}
+    def position(at: Location) -> dict[str, int]:
+        before = review.line_text(at.path, at.line)[: at.column - 1] if at.column > 1 else ""
+        return {"line": at.line, "column": at.column + len(before.encode(errors="replace")) - len(before)}
 
     return {"start": position(start), "end": position(end)} if end else {"start": position(start)}

@@ -9,9 +9,10 @@ from forensics.render.json_text import dump
 from forensics.render.options import RenderOptions
 from forensics.render.terminal import printable
 from forensics.results import Review
-from forensics.rules.registry import RULES, Rule
+from forensics.rules.registry import RULES, load
 
-RESULTS = 25_000
+# GitHub refuses a run with more than RESULTS, and of those keeps the KEPT most severe.
+RESULTS, KEPT = 25_000, 5_000
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 
 _Json = dict[str, object]
@@ -29,7 +30,10 @@ def render(review: Review, options: RenderOptions) -> str:
             limit=RESULTS,
         )
         notifications.append({"level": "warning", "message": _message(translate(cut, options.language))})
-    driver = {"name": "forensics", "version": review.provenance.version, "rules": list(map(_rule, RULES.values()))}
+    if len(flagged) > KEPT:
+        cut = say("GitHub keeps only {limit:,} of these {count:,} results.", limit=KEPT, count=len(flagged))
+        notifications.append({"level": "warning", "message": _message(translate(cut, options.language))})
+    driver = {"name": "forensics", "version": review.provenance.version, "rules": list(map(_rule, RULES))}
     run = {
         "tool": {"driver": driver},
         "invocations": [{"executionSuccessful": not review.problems, "toolExecutionNotifications": notifications}],
@@ -42,19 +46,20 @@ def render(review: Review, options: RenderOptions) -> str:
     return dump({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]})
 
 
-def _rule(rule: Rule) -> _Json:
+def _rule(name: str) -> _Json:
+    rule = load(name)
     return {
-        "id": rule.id,
-        "shortDescription": {"text": rule.title},
-        "fullDescription": {"text": rule.description},
-        "help": {"text": rule.advice},
+        "id": name,
+        "shortDescription": {"text": rule.TITLE},
+        "fullDescription": {"text": (rule.__doc__ or rule.TITLE).partition("\n")[0]},
+        "help": {"text": rule.ADVICE},
     }
 
 
 def _entry(entry: Diagnostic) -> _Json:
     data: _Json = {"level": entry.level, "message": _message(entry.message)}
     if entry.at:
-        data["locations"] = [_location(entry.at.path, _region(entry.at, entry.end_column))]
+        data["locations"] = [_location(entry.at.path, _region(entry.at, entry.end))]
     return data
 
 
@@ -82,15 +87,17 @@ def _fix(fix: Fix) -> _Json:
     replacements: dict[str, list[_Json]] = {}
     for edit in sorted(fix.edits):
         replacements.setdefault(edit.at.path, []).append(
-            {"deletedRegion": _region(edit.at, edit.at.column + len(edit.old)), "insertedContent": {"text": edit.new}}
+            {"deletedRegion": _region(edit.at, edit.end), "insertedContent": {"text": edit.new}}
         )
     changes = [{"artifactLocation": _artifact(path), "replacements": each} for path, each in replacements.items()]
     return {"artifactChanges": changes, "properties": {"safe": fix.safe}}
 
 
-def _region(at: Location, end_column: int | None) -> _Json:
+def _region(at: Location, end: Location | None) -> _Json:
     region: _Json = {"startLine": at.line, "startColumn": at.column}
-    return region | {"endColumn": end_column} if end_column else region
+    if end and end.line != at.line:
+        region["endLine"] = end.line
+    return region | {"endColumn": end.column} if end else region
 
 
 def _location(path: str, region: _Json) -> _Json:

@@ -15,6 +15,8 @@ from forensics.render.pages.templating import environment
 from forensics.render.sections import SHORT_TABLE
 from forensics.results import Review
 
+DETAILED = True
+
 # How many lines of source a page holds.
 EXCERPT_LINES = 40_000
 PATCH_LINES = 20_000

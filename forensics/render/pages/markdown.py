@@ -10,6 +10,7 @@ from forensics.render.sections import SHORT_TABLE
 from forensics.render.wording import clip
 from forensics.results import Review
 
+DETAILED = True
 COMMENT_CHARACTERS = 65_536
 SUMMARY_BYTES = 1 << 20
 

@@ -15,7 +15,8 @@ from pathlib import Path
 
 from forensics import limits
 from forensics.errors import ForensicsError, LimitError
-from forensics.files import decode, read_bytes
+from forensics.files import read_bytes
+from forensics.text import decode
 
 # What Jinja calls a template that came from a string, in tracebacks.
 _FRAME_NAME = "<template>"

@@ -1,22 +1,18 @@
 """Judges the citations that have a history. Those that one commit wrote of one file are read together."""
 
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from forensics.findings import Verdict
-from forensics.history.dating import Dating
-from forensics.history.history import UNREADABLE, History, Trail
+from forensics.history.history import History, Trail
 from forensics.messages import say
 from forensics.prose.citations import Citation
-from forensics.rules.anchors.cited_version import CitedVersion, cited_versions
+from forensics.rules.anchors.cited_version import cited_versions
 from forensics.rules.anchors.downgrades import distrust_history
 from forensics.rules.anchors.locate import Target
 from forensics.rules.anchors.result import CitationResult, cited_place, without_history
 from forensics.rules.anchors.weigh import weigh
 
 Located = tuple[Citation, Target]
-Result = TypeVar("Result")
 
 
 class Batch(NamedTuple):
@@ -26,45 +22,20 @@ class Batch(NamedTuple):
     written: str
 
 
-def judge_batches(
-    history: History, dating: Dating, batches: Mapping[Batch, list[Located]]
-) -> dict[Batch, list[CitationResult]]:
-    """Each step is taken for every batch before the next, since code that repeats runs faster than code in turns."""
-
-    def choose_versions(key: Batch) -> list[CitedVersion | None]:
-        path, written = key
-        stated = history.version_at_base(dating.bases.get(written), written, path)
-        return cited_versions([citation for citation, _ in batches[key]], history.versions(written, path), stated)
-
-    def follow_lines(key: Batch) -> list[Trail | None]:
-        pairs = zip(chosen[key], batches[key], strict=True)
-        return [
-            history.trail(*cited_version, target.path) if cited_version else None
-            for cited_version, (_, target) in pairs
-        ]
-
-    def weigh_signals(key: Batch) -> list[CitationResult]:
-        pairs = zip(batches[key], trails[key], strict=True)
-        return distrust_history([_case(history, *located, trail, key.written) for located, trail in pairs])
-
-    chosen = _where_readable(choose_versions, sorted(batches))
-    trails = _where_readable(follow_lines, chosen)
-    results = _where_readable(weigh_signals, trails)
-    return {
-        key: results.get(key) or [without_history(*located)._replace(cut_off=True) for located in batch]
-        for key, batch in batches.items()
-    }
+def judge_batch(history: History, batch: Batch, base: str | None, members: list[Located]) -> list[CitationResult]:
+    """`base` is the commit against which the document says that it was written."""
+    path, written = batch
+    differs = base and history.commits.blob(base, path) != history.commits.blob(written, path)
+    stated = (base, source) if base and differs and (source := history.source_at(base, path)) else None
+    versions = cited_versions([citation for citation, _ in members], history.versions(written, path), stated)
+    results = [
+        _result(history, citation, target, version and history.trail(*version, target.path), written)
+        for version, (citation, target) in zip(versions, members, strict=True)
+    ]
+    return distrust_history(results)
 
 
-def _where_readable(step: Callable[[Batch], Result], keys: Iterable[Batch]) -> dict[Batch, Result]:
-    results = {}
-    for key in keys:
-        with suppress(*UNREADABLE):
-            results[key] = step(key)
-    return results
-
-
-def _case(history: History, citation: Citation, target: Target, trail: Trail | None, written: str) -> CitationResult:
+def _result(history: History, citation: Citation, target: Target, trail: Trail | None, written: str) -> CitationResult:
     if not trail:
         # Lines that the file did not have even then suggest another file of the same name.
         return without_history(citation, target.doubted(), written)
@@ -75,7 +46,7 @@ def _case(history: History, citation: Citation, target: Target, trail: Trail | N
 
 
 def _removal(history: History, trail: Trail, target: Target) -> str:
-    remover, path = history.remover(trail), trail.then.source.path
+    remover, path = history.remover_of_lines(trail), trail.then.source.path
     if remover and target.path:
         return say("the cited code was removed in {commit}", commit=remover[:8])
     if remover:

@@ -9,20 +9,22 @@ from forensics.prose.spellings import Form
 from forensics.rules.anchors.result import CitationResult
 from forensics.rules.anchors.signals import Strength
 from forensics.rules.anchors.weigh import Decision
-from forensics.snapshots.base import is_garbled
 from forensics.source.whitespace_search import squeeze
+from forensics.text import is_garbled
 
 
 def downgraded(result: CitationResult) -> CitationResult | None:
     """An alarm needs a number that the document asserts, and a file that it surely means. None drops the result."""
     citation, target, decision = result.citation, result.target, result.decision
     is_firm = decision.fit >= Strength.COVERED or decision.fit is Strength.INSIDE
+    # With all the evidence it might be an alarm, so it is kept, if only as unverified.
+    dropped = _unclear(result) if result.gap else None
     # "Line 3" and "第 3 行" are as often said of a table or a listing.
     if citation.form is Form.PROSE and not (target.name.evident or is_firm or (target.certain and decision.is_alarm)):
-        return None
+        return dropped
     # Far from any file, and past the end of the last one named, a bare number is a port or the like.
     if not target.name.evident and not is_firm and _is_beyond_inherited_file(result) and not decision.place:
-        return None
+        return dropped
     if decision.verdict in (Verdict.REFUTED, Verdict.UNVERIFIED) and _quotes_what_cannot_be_read(result):
         return _open(result, say("{path} is not UTF-8, so only its ASCII text can be compared", path=target.path))
     if decision.verdict is Verdict.UNVERIFIED:
@@ -32,9 +34,12 @@ def downgraded(result: CitationResult) -> CitationResult | None:
     is_vouched = is_firm or (decision.fit is Strength.LOOSE and "history" in decision.basis)
     if (target.certain and not _is_beyond_inherited_file(result)) or is_vouched:
         return result
-    return _open(
-        result, say("it is not clear that {path} is the file meant", path=target.path or target.name.path.text)
-    )
+    return _unclear(result)
+
+
+def _unclear(result: CitationResult) -> CitationResult:
+    path = result.target.path or result.target.name.path.text
+    return _open(result, say("it is not clear that {path} is the file meant", path=path))
 
 
 def _quotes_what_cannot_be_read(result: CitationResult) -> bool:

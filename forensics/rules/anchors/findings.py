@@ -35,11 +35,12 @@ def finding_of(document: Document, result: CitationResult, fix: Fix | None, sess
         document.location(citation.offset),
         citation.stated,
         decision.observed,
+        end=document.location(citation.end_offset),
         cited=Span(target.name.path.text, citation.start, citation.end),
         actual=actual,
         basis=decision.basis,
         fix=fix,
-        context=document.sentence(citation.offset) if session.sentences else "",
+        context=document.sentence(citation.offset),
         resolution=say("{path}: {how}", path=target.path, how=target.how)
         if target.path
         else target.how * (not target.paths),
@@ -47,6 +48,7 @@ def finding_of(document: Document, result: CitationResult, fix: Fix | None, sess
         reasoning=tuple(_reasoning(result)) if session.detailed else (),
         excerpts=tuple(_excerpts(result, actual)) if session.detailed else (),
         reread=decision.reread,
+        gap=result.gap,
     )
 
 
@@ -104,7 +106,7 @@ def _history_steps(result: CitationResult) -> Iterator[str]:
     trail = result.trail
     if result.target.pinned:
         yield f"judged at {_snapshot(result)}, by quote and symbol alone"
-    elif result.cut_off:
+    elif result.gap:
         yield "this clone lacks the history that would date the number"
     elif not result.written:
         yield "no commit wrote this number, so history says nothing"

@@ -9,7 +9,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from forensics.documents.document import Document
-from forensics.history.history import UNREADABLE
+from forensics.errors import ForensicsError
 from forensics.messages import joined, say
 from forensics.prose.citations import Citation
 from forensics.prose.cues import has_subject
@@ -17,11 +17,12 @@ from forensics.prose.filenames import COMMIT, LONGEST_PATH, Token
 from forensics.prose.inheritance import FileName, Mentions
 from forensics.prose.spellings import Form
 from forensics.rules.anchors import cue_evidence
+from forensics.rules.anchors.pins import Pins
 from forensics.rules.anchors.signals import Strength, strength
 from forensics.rules.anchors.symbol import defined, leaf, subject
 from forensics.source.file import Place, Source
 from forensics.source.paths import Match, PathIndex, normal, shared_folders
-from forensics.source.tree import SourceTree, Trees
+from forensics.source.tree import SourceTree
 
 _MOST_COMPARED = 40
 _FOREIGN_SHARE = 0.15
@@ -60,8 +61,8 @@ class Target(NamedTuple):
 class Locator:
     """Resolves the paths of one document."""
 
-    def __init__(self, trees: Trees, tree: SourceTree, document: Document, mentions: Mentions) -> None:
-        self._trees, self._tree, self._document, self._mentions = trees, tree, document, mentions
+    def __init__(self, pins: Pins, tree: SourceTree, document: Document, mentions: Mentions) -> None:
+        self._pins, self._tree, self._document, self._mentions = pins, tree, document, mentions
         # A commit message stands in no folder, so no file is beside it.
         self._folder = posixpath.dirname(document.path) or ("" if document.is_file else "..")
         self._has_foreign: bool | None = None
@@ -140,9 +141,9 @@ class Locator:
         if name.project and not re.fullmatch(COMMIT, pin):
             return self._on_branch(citation, name, pin)
         head, slash, _ = normal(written).partition("/")
-        if not pin and slash and head in self._trees.stored_names and written not in self._tree.index.paths:
+        if not pin and slash and head in self._pins.stored_names and written not in self._tree.index.paths:
             name, pin = name._replace(pin=Token(name.path.offset, head)), head
-        if pin and (tree := self._trees.pinned(pin)):
+        if pin and (tree := self._pins.pinned(pin)):
             inner = re.sub(rf"^(?:.*/)?(?:{COMMIT}|{re.escape(pin)})/", "", normal(written))
             return self._in_tree(citation, name, tree, inner)._replace(pinned=True)
         if pin and not (f"{pin}/" in written and self.match(self._tree.index, citation, written).paths):
@@ -152,7 +153,7 @@ class Locator:
 
     def _on_disk(self, name: FileName) -> Target | None:
         """A snapshot holds code. The logs and notes that a write-up cites lie beside the write-up."""
-        disk = self._trees.disk if self._tree is self._trees.main else None
+        disk = self._pins.disk if self._tree is self._pins.main else None
         if not disk:
             return None
         path = posixpath.normpath(posixpath.join(self._folder, normal(name.path.text)))
@@ -162,9 +163,9 @@ class Locator:
 
     def _on_branch(self, citation: Citation, name: FileName, branch: str) -> Target:
         """A forge's link to the main branch of this project means the tree, and one to a tag means that tag."""
-        if not self._trees.is_ours(name.project):
+        if not self._pins.is_ours(name.project):
             return Target(name, None)
-        tree = self._tree if branch in ("main", "master", "HEAD", "trunk", "develop") else self._trees.pinned(branch)
+        tree = self._tree if branch in ("main", "master", "HEAD", "trunk", "develop") else self._pins.pinned(branch)
         if not tree:
             return Target(name, None)
         return self._in_tree(citation, name, tree, f"/{name.path.text}")._replace(pinned=tree is not self._tree)
@@ -173,6 +174,8 @@ class Locator:
         match = self._widened(citation, name.path, tree) or self.match(tree.index, citation, written)
         if not match.paths and _ends_an_absolute_path(self._document.text, name.path):
             match = self.match(tree.index, citation, f"/{written}")
+        if not match.is_literal:
+            tree.require_checked_out(written, self._folder)
         target = Target(name, tree, match.paths, match.how, exact=match.exact)
         if match.namesakes:
             return self._or_namesake(citation, target, tree, match.namesakes)
@@ -184,7 +187,7 @@ class Locator:
             target = target._replace(certain=False)
         if len(match.paths) < 2:
             return target
-        paths = tuple(path for path in match.paths if not self._trees.is_stored(tree, path)) or match.paths
+        paths = tuple(path for path in match.paths if not self._pins.is_stored(tree, path)) or match.paths
         target, spelt = target._replace(paths=paths), set(chain(*fuller)).intersection(paths)
         return self._narrowed(citation, target, tree, spelt) if len(paths) > 1 else target
 
@@ -259,7 +262,7 @@ class Locator:
 
 def _readable(tree: SourceTree, paths: Sequence[str]) -> Iterator[Source]:
     for path in paths:
-        with suppress(*UNREADABLE):
+        with suppress(ForensicsError):
             yield tree.open(path)
 
 

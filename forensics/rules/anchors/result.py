@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from forensics.errors import ForensicsError, Gap
 from forensics.findings import Verdict
 from forensics.history.history import Trail
 from forensics.messages import say
@@ -18,8 +19,7 @@ class CitationResult(NamedTuple):
     trail: Trail | None = None
     # The commit that wrote the number.
     written: str | None = None
-    # The clone lacks the history that would tell.
-    cut_off: bool = False
+    gap: Gap | None = None
 
 
 def cited_place(citation: Citation, target: Target) -> Place | None:
@@ -31,6 +31,11 @@ def without_history(citation: Citation, target: Target, written: str | None = No
     cited = cited_place(citation, target)
     decision = weigh(citation, cited, None) if cited else Decision(Verdict.UNVERIFIED, _why_no_file(target))
     return CitationResult(citation, target, decision, None, written)
+
+
+def unreadable(citation: Citation, error: ForensicsError) -> CitationResult:
+    decision = Decision(Verdict.UNVERIFIED, error.message)
+    return CitationResult(citation, Target(citation.files[0], None), decision, gap=error.gap)
 
 
 def _why_no_file(target: Target) -> str:

@@ -10,34 +10,33 @@ from forensics.findings import Finding, Fix, Verdict
 from forensics.history.relocation import Search
 from forensics.messages import say
 from forensics.prose.filenames import COMMIT, Token
-from forensics.rules.anchors.document_check import Judge
+from forensics.rules.anchors.document_check import judge_citations
 from forensics.rules.anchors.edits import number_edits, path_edits, replacing
 from forensics.rules.anchors.findings import finding_of
 from forensics.rules.anchors.result import CitationResult, cited_place
 from forensics.rules.anchors.signals import lines_of
 from forensics.rules.anchors.weigh import Decision
-from forensics.session import Session
+from forensics.session import Session, place_of
 from forensics.snapshots.base import Snapshot
 from forensics.snapshots.commit import Commit
 from forensics.snapshots.folder import WORKTREE
 from forensics.source.file import Source
-from forensics.source.tree import SourceTree, place_of
+from forensics.source.tree import SourceTree
 
 
-def retarget(documents: Sequence[Document], session: Session, old: Snapshot, new: Snapshot) -> list[Finding]:
+def carry_pins(documents: Sequence[Document], session: Session, old: Snapshot, new: Snapshot) -> list[Finding]:
     """A finding for each anchor pinned to `old`, whose fix changes the pin and the numbers."""
     if new.name == WORKTREE:
         raise ForensicsError("an anchor cannot be pinned to the work tree", "commit it, or store it as a snapshot")
     if place_of(old) == place_of(new):
         return []
-    judge = Judge(session)
-    tree = judge.trees.of(new)
+    tree = session.source_of(new)
     search = Search(tree)
     findings: list[Finding] = []
     for document in documents:
         # The citations that share one written pin can only change together.
         by_pin: dict[Token, list[tuple[CitationResult, CitationResult]]] = defaultdict(list)
-        for result in judge.results(document):
+        for result in judge_citations(document, session):
             pin = result.target.name.pin
             if pin and _is_pinned_to(result, old) and not result.citation.is_record:
                 by_pin[pin].append((result, _carried(result, tree, search)))

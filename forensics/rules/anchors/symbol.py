@@ -72,9 +72,8 @@ def enclosing(names: tuple[Cue, ...], place: Place) -> Iterator[Support]:
         for part, closeness in ((name, proximity), (name.rpartition(".")[0], min(proximity, Proximity.SENTENCE))):
             # Beside a subject, it says nothing that the lines lie somewhere inside another name.
             is_aside = is_about_one and closeness is Proximity.SENTENCE and place.exists
-            if not part or place.source.is_known_to_lack(word := leaf(part)):
-                continue
-            if (is_aside and not _may_head(word, place)) or not _may_enclose(word, place):
+            word = leaf(part)
+            if not part or (is_aside and not _may_head(word, place)) or not _may_enclose(word, place):
                 continue
             for found in defined(place.source, part):
                 if found.start <= place.start <= found.line:

@@ -1,4 +1,4 @@
-"""The bounds on work: steps for each point of a sweep, and processor time for all the claims of a run."""
+"""The bounds on work: steps for each point of a sweep, and processor time for all the claims of a document."""
 
 from collections.abc import Sequence
 from time import monotonic, thread_time
@@ -15,10 +15,10 @@ _HASHED_AT_ONCE = 500
 class Budget:
     """Making an item costs a step, so the steps bound memory too."""
 
-    def __init__(self, seconds_used: float = 0) -> None:
-        self._deadline = thread_time() + limits.CLAIMS_SECONDS - seconds_used
+    def __init__(self) -> None:
+        self._deadline = thread_time() + limits.CLAIMS_SECONDS
         # The wall clock is cheaper to read, and never runs slower.
-        self._earliest = monotonic() + limits.CLAIMS_SECONDS - seconds_used
+        self._earliest = monotonic() + limits.CLAIMS_SECONDS
         self.start_claim()
 
     def start_claim(self) -> None:
@@ -38,7 +38,7 @@ class Budget:
             message = f"too much work: the limit is {limits.EXPRESSION_STEPS:,} steps at one point"
             raise LimitError(message, "use smaller ranges, or move the outer loop to `for`")
         if monotonic() > self._earliest and self.out_of_time:
-            raise LimitError(f"out of time: the limit is {limits.CLAIMS_SECONDS} seconds for the claims of a run")
+            raise LimitError(f"out of time: the limit is {limits.CLAIMS_SECONDS} seconds for the claims of a document")
 
     @property
     def out_of_time(self) -> bool:

@@ -14,6 +14,8 @@ from forensics.rules.claims.failures import UndecidedError
 from forensics.rules.claims.runs import Runs
 from forensics.session import Session
 from forensics.snapshots.base import Snapshot
+from forensics.snapshots.folder import Folder
+from forensics.source.tree import SourceTree
 
 Value = TypeVar("Value")
 
@@ -59,12 +61,15 @@ class Context:
             return inside
         raise ForensicsError(f"{path} leads out of the root", "write it from the document's folder or the root")
 
-    def file(self, path: str, at: str | None = None) -> tuple[Snapshot, str]:
-        """The snapshot that `at` names, and the file's path in it."""
-        snapshot = self.snapshot(at)
-        for candidate in self.candidates(path):
-            if (entry := snapshot.files.get(candidate)) and entry.is_file:
-                return snapshot, candidate
+    def file(self, path: str, at: str | None = None) -> tuple[SourceTree, str]:
+        """The files that `at` names, and this one's path among them."""
+        tree, candidates = self.session.source_of(self.snapshot(at)), self.candidates(path)
+        if found := next(filter(tree.index.paths.__contains__, map(tree.index.real, candidates)), None):
+            return tree, found
+        for candidate in candidates:
+            tree.require_checked_out(candidate)
+            if isinstance(tree.snapshot, Folder) and self.session.workspace.ignores(tree.snapshot.root / candidate):
+                raise UndecidedError(say("git ignores {path}, so it is not read", path=path))
         if at is None:
             raise UndecidedError(say("there is no file {path}", path=path))
-        raise UndecidedError(say("{snapshot} has no file {path}", snapshot=snapshot.name, path=path))
+        raise UndecidedError(say("{snapshot} has no file {path}", snapshot=tree.name, path=path))

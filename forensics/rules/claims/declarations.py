@@ -3,7 +3,8 @@
 import os
 import posixpath
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,11 +12,13 @@ from forensics import limits
 from forensics.documents.document import Document
 from forensics.documents.structure import Element, ElementKind
 from forensics.errors import ForensicsError
-from forensics.files import decode, read_bytes
-from forensics.findings import Problem
+from forensics.files import read_bytes
+from forensics.findings import Problem, Remark
+from forensics.messages import say
 from forensics.session import Session
 from forensics.snapshots.base import Snapshot
 from forensics.snapshots.folder import Folder
+from forensics.text import decode
 
 SUFFIXES = (".claims.yaml", ".claims.yml")
 # With yaml before it, a forge highlights the block.
@@ -33,16 +36,16 @@ class Declaration:
     first_line: int = 1
 
 
-def declarations(document: Document, session: Session) -> Iterator[Declaration | Problem]:
-    if document.path.endswith(SUFFIXES):
-        yield Problem(document.path, f"{document.path} is a claims file", "name the document that it stands beside")
-    stem = posixpath.splitext(document.path)[0]
+def declarations(document: Document, session: Session) -> Iterator[Declaration | Problem | Remark]:
+    workspace, stem = session.workspace, posixpath.splitext(document.path)[0]
     for path in (stem + suffix for suffix in SUFFIXES if document.is_file):
         try:
-            if (content := _read_beside(document, path, session)) is not None:
-                yield Declaration(path, decode(content, path, session.workspace.settings.for_path(path).encoding))
+            if workspace.ignores(workspace.root / path) and document.path in workspace.tree.files:
+                yield Remark("claim", say("git ignores these claims files, so they were not read"), items=(path,))
+            elif (content := _read_beside(document, path, session)) is not None:
+                yield Declaration(path, decode(content, path, session.settings.for_path(path).encoding))
         except ForensicsError as error:
-            yield Problem(path, error.message, error.hint)
+            yield Problem.of(path, error)
     for block in claims_blocks(document):
         yield Declaration(document.path, block.code, document.location(block.start).line + 1)
 
@@ -51,10 +54,10 @@ def document_of(path: str, documents: Iterable[str]) -> str:
     """The document that a finding at `path` is about: `path` itself, unless it is the claims file of one."""
     if not path.endswith(SUFFIXES):
         return path
-    return next((document for document in documents if posixpath.splitext(document)[0] == _stem(path)), path)
+    return next((document for document in documents if posixpath.splitext(document)[0] == stem_of(path)), path)
 
 
-def _stem(claims_path: str) -> str:
+def stem_of(claims_path: str) -> str:
     return claims_path.rsplit(".", 2)[0]
 
 
@@ -69,20 +72,20 @@ def _read_beside(document: Document, path: str, session: Session) -> bytes | Non
     tree, workspace = session.tree, session.workspace
     file = f"{workspace.root}/{path}"
     if tree is workspace.tree and isinstance(tree, Folder):
-        return _from_disk(file, path)
+        return workspace.unsaved.get(path) or _from_disk(file, path)
     if path not in tree.files and not os.path.lexists(file):
         return None
-    if not _is_in(document, tree, workspace.settings.for_path(document.path).encoding):
+    if not _is_in(document, tree):
         return _from_disk(file, path)
     if path in tree.files and not tree.files[path].is_file:
         raise _is_a_link(path)
     return tree.read(path) if path in tree.files else None
 
 
-def _is_in(document: Document, tree: Snapshot, encoding: str) -> bool:
+def _is_in(document: Document, tree: Snapshot) -> bool:
     """A document that was edited since is not the tree's, and the tree's claims were not written for it."""
     try:
-        return decode(tree.read(document.path), document.path, encoding) == document.text
+        return decode(tree.read(document.path), document.path, document.encoding) == document.text
     except ForensicsError:
         return False
 
@@ -95,13 +98,14 @@ def _from_disk(file: str, path: str) -> bytes | None:
     return read_bytes(file, limits.YAML_BYTES, path) if Path(file).is_file() else None
 
 
-def orphans(documents: Sequence[Document], session: Session) -> list[str]:
-    """The claims files in these documents' folders that have no document, as is left when one is renamed."""
-    folders = {posixpath.dirname(document.path) for document in documents if document.is_file}
-    files = session.tree.files if folders else {}
-    found = [path for path in files if path.endswith(SUFFIXES) and posixpath.dirname(path) in folders]
-    stems = {posixpath.splitext(path)[0] for path in (*files, *(each.path for each in documents))} if found else ()
-    return [path for path in found if _stem(path) not in stems]
+def orphans(session: Session) -> dict[str, list[str]]:
+    """By folder, the claims files that have no document, as is left when one is renamed."""
+    files, found = session.tree.files, defaultdict(list)
+    if claims := [path for path in files if path.endswith(SUFFIXES)]:
+        stems = {posixpath.splitext(path)[0] for path in files}
+        for path in (each for each in claims if stem_of(each) not in stems):
+            found[posixpath.dirname(path)].append(path)
+    return found
 
 
 def _is_a_link(path: str) -> ForensicsError:

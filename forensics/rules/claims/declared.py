@@ -1,13 +1,11 @@
 """The findings of one document's declared claims."""
 
 from collections.abc import Iterator, Sequence
-from time import thread_time
 
 from forensics.documents.document import Document
 from forensics.errors import ForensicsError
 from forensics.findings import Finding, Location, Outcome, Problem, Related, Span, Verdict
 from forensics.messages import say
-from forensics.rules.claims.budget import Budget
 from forensics.rules.claims.context import Context
 from forensics.rules.claims.declarations import Declaration
 from forensics.rules.claims.loading import Claim, load
@@ -20,8 +18,7 @@ from forensics.yamlfile import Node
 
 def check_declared(document: Document, declared: Sequence[Declaration], session: Session) -> list[Outcome]:
     """A mistake spoils only its own claim, and is reported once however many claims share it."""
-    started = thread_time()
-    context, prose = Context(document, session, Budget(session.workspace.claims_seconds)), Prose(document)
+    context, prose = Context(document, session), Prose(document)
     findings: list[Finding] = []
     problems: list[Problem] = []
     for claim in load(declared):
@@ -34,24 +31,25 @@ def check_declared(document: Document, declared: Sequence[Declaration], session:
         try:
             findings += _findings(claim, prose, context)
         except ForensicsError as error:
-            problems.append(Problem(claim.node.path, error.message, error.hint))
-    session.workspace.claims_seconds += thread_time() - started
+            problems.append(Problem.of(claim.node.path, error))
     return [*findings, *dict.fromkeys(problems)]
 
 
 def _findings(claim: Claim, prose: Prose, context: Context) -> Iterator[Finding]:
     document, node = context.document, claim.node
-    if (offset := prose.find(claim.says.text())) is None:
+    if (found := prose.find(claim.says.text())) is None:
         yield _no_longer_said(claim, document)
         return
-    result = judge(claim, context)
+    (offset, end), result = found, judge(claim, context)
     yield Finding(
         rule="claim",
         verdict=result.verdict,
         at=document.location(offset),
         stated=claim.stated,
         observed=result.observed,
+        end=document.location(end),
         basis=result.basis,
+        gap=result.gap,
         id=claim.id,
         context=document.sentence(offset),
         notes=result.notes,

@@ -7,14 +7,13 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
-from forensics.errors import ForensicsError
+from forensics.errors import ForensicsError, UnreadableError
 from forensics.messages import say
 from forensics.rules.claims.compiler import Compiler
 from forensics.rules.claims.failures import PlacedError, UndecidedError
 from forensics.rules.claims.scope import Evaluate, Names, Scope, Variable
 from forensics.rules.claims.showing import show
 from forensics.rules.claims.syntax import Syntax
-from forensics.snapshots.base import MissingFileError
 from forensics.yamlfile import Node
 
 _SPAN = re.compile(r"(\d{1,18})-(\d{1,18})")
@@ -45,8 +44,8 @@ class Expression:
     def evaluate(self, scope: Scope, traced: bool = False) -> Any:
         try:
             return (self._traced if traced else self._plain)(scope)
-        except MissingFileError as error:
-            raise UndecidedError(say("a file cannot be read: {reason}", reason=error.message)) from None
+        except UnreadableError as error:
+            raise UndecidedError(say("a file cannot be read: {reason}", reason=error.message), error.gap) from None
         except ForensicsError as error:
             raise placed(self.node, error) from None
         except RecursionError:

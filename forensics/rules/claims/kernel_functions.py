@@ -52,6 +52,8 @@ def hazards(context: Context, path: str = "", *, at: str | None = None) -> list[
     def find() -> list[Hazard]:
         snapshot = context.snapshot(at)
         result = scan(snapshot, [path.replace("\\", "/")], detailed=False)
+        if result.problems:
+            raise UndecidedError(say("a file cannot be read: {reason}", reason=result.problems[0].message))
         if not result.paths:
             raise UndecidedError(say("{snapshot} has no kernel there", snapshot=snapshot.name))
         found = (each for each in result.findings if each.verdict in (Verdict.REFUTED, Verdict.DEPENDS))
@@ -79,8 +81,8 @@ def borrow(context: Context, path: str, buffer: str, first: int, last: int, *, a
 def _trace(context: Context, at: str | None, path: str, buffer: str, lines: tuple[int, int] | None) -> model.Lifetime:
     from forensics.ascendc.lifetime.answers import lifetime as trace
 
-    snapshot, found = context.file(path, at)
-    return context.remember(("lifetime", at, found, buffer, lines), lambda: trace(snapshot, found, buffer, lines))
+    tree, found = context.file(path, at)
+    return context.remember(("lifetime", at, found, buffer, lines), lambda: trace(tree.snapshot, found, buffer, lines))
 
 
 FUNCTIONS = {function.__name__: function for function in (hazards, lifetime, borrow)}

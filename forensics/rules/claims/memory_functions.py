@@ -4,7 +4,6 @@ import inspect
 from collections.abc import Callable
 from typing import Any
 
-from forensics.chips import finder
 from forensics.memory import Chip, Result, offered, replay
 from forensics.rules.claims.context import Context
 
@@ -17,8 +16,7 @@ _STEPS_PER_MODEL_STEP = 4
 
 
 def _bound(context: Context) -> dict[str, Callable[..., object]]:
-    workspace = context.session.workspace
-    return context.remember("memory", lambda: offered.functions(finder(workspace.root, workspace.settings.chips)))
+    return context.remember("memory", lambda: offered.functions(context.session.workspace.find_chip))
 
 
 def _with_context(name: str, function: Callable[..., object]) -> Callable[..., object]:

@@ -9,7 +9,7 @@ from forensics import limits
 from forensics.documents.document import Document
 from forensics.errors import ForensicsError
 from forensics.files import read_text
-from forensics.findings import Problem
+from forensics.findings import Problem, Remark
 from forensics.rules.claims.context import Context
 from forensics.rules.claims.declarations import SUFFIXES, Declaration, declarations
 from forensics.rules.claims.loading import Claim, load
@@ -42,7 +42,7 @@ def claims_with_models(workspace: Workspace, path: str) -> Iterator[tuple[Claim,
 
     `model_evidence` gives a result's runs. The first mistake in the claims is raised.
     """
-    session = Session(workspace, workspace.tree)
+    session = Session(workspace, detailed=True)
     if path.endswith((".yaml", ".yml")):
         stem = next((path.removesuffix(suffix) for suffix in SUFFIXES if path.endswith(suffix)), path)
         beside = f"{stem}.md"
@@ -51,7 +51,7 @@ def claims_with_models(workspace: Workspace, path: str) -> Iterator[tuple[Claim,
         declared = [Declaration(path, _text(workspace, path))]
     else:
         document = Document(path, _text(workspace, path))
-        declared = [_sound(declaration) for declaration in declarations(document, session)]
+        declared = [_sound(each) for each in declarations(document, session) if not isinstance(each, Remark)]
     context = Context(document, session)
     for claim in [_sound(claim) for claim in load(declared)]:
         if (result := judge(claim, context)).runs:

@@ -1,24 +1,28 @@
-"""The rule `claim`: what a claims file or block declares about a document."""
+"""A claim from a claims file or block is evaluated at every point and under every assumption that it lists."""
 
-from collections.abc import Iterator, Sequence
+import posixpath
+from collections.abc import Iterator
 
 from forensics.documents.document import Document
-from forensics.findings import Outcome, Problem, Remark
+from forensics.findings import Outcome, Remark
 from forensics.messages import say
-from forensics.rules.claims.declarations import Declaration, declarations, orphans
+from forensics.rules.claims.declarations import Declaration, declarations, orphans, stem_of
 from forensics.session import Session
 
+TITLE = "A declared claim is true"
+ADVICE = "Correct the sentence and its claim. The finding shows the operands or the first counterexample."
 
-def check(documents: Sequence[Document], session: Session) -> Iterator[Outcome]:
-    for document in documents:
-        found = list(declarations(document, session))
-        yield from (problem for problem in found if isinstance(problem, Problem))
-        if declared := [declaration for declaration in found if isinstance(declaration, Declaration)]:
-            # Most documents have no claims, and should not pay for the language.
-            from forensics.rules.claims.declared import check_declared
 
-            yield from check_declared(document, declared, session)
-    if stray := orphans(documents, session):
+def check(document: Document, session: Session) -> Iterator[Outcome]:
+    found = list(declarations(document, session))
+    yield from (each for each in found if not isinstance(each, Declaration))
+    if declared := [each for each in found if isinstance(each, Declaration)]:
+        # Most documents have no claims, and should not pay for the language.
+        from forensics.rules.claims.declared import check_declared
+
+        yield from check_declared(document, declared, session)
+    beside = session.derived(orphans).get(posixpath.dirname(document.path), ()) if document.is_file else ()
+    if stray := tuple(path for path in beside if stem_of(path) != posixpath.splitext(document.path)[0]):
         yield Remark(
-            "claim", say("no document stands beside these claims files, so they were not checked"), items=tuple(stray)
+            "claim", say("no document stands beside these claims files, so they were not checked"), items=stray
         )

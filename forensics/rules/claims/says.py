@@ -23,14 +23,16 @@ class Prose:
 
     def __init__(self, document: Document) -> None:
         tokens = list(_tokens(_without_unsaid(document)))
-        self._starts = [token.start() for token in tokens]
+        self._spans = [token.span() for token in tokens]
         self._text = _spelt(tokens)
 
-    def find(self, words: str) -> int | None:
-        """The offset at which the words first occur."""
+    def find(self, words: str) -> tuple[int, int] | None:
+        """The offsets between which the words first occur."""
         wanted = _spelt(_tokens(words))
-        index = self._text.find(wanted) if wanted.strip() else -1
-        return self._starts[self._text.count("\n", 0, index)] if index >= 0 else None
+        if not wanted.strip() or (index := self._text.find(wanted)) < 0:
+            return None
+        first = self._text.count("\n", 0, index)
+        return self._spans[first][0], self._spans[first + wanted.count("\n") - 2][1]
 
 
 def _without_unsaid(document: Document) -> str:

@@ -10,10 +10,11 @@ from forensics.messages import say
 from forensics.patterns import Pattern
 from forensics.rules.claims.context import Context
 from forensics.rules.claims.failures import UndecidedError
-from forensics.snapshots.base import Snapshot, is_garbled
 from forensics.snapshots.selection import select
 from forensics.source.symbols.calls import calls as calls_in
-from forensics.source.symbols.definitions import Definition, DefinitionKind, definitions, enclosing
+from forensics.source.symbols.definitions import Definition, DefinitionKind, enclosing
+from forensics.source.tree import SourceTree
+from forensics.text import is_garbled, source_lines
 
 # A value that is called holds a function, as in `var check = func() {...}`.
 _CALLABLE = (DefinitionKind.FUNCTION, DefinitionKind.MACRO, DefinitionKind.VALUE)
@@ -63,11 +64,13 @@ def diff(context: Context, a: str, b: str, under: str | None = None) -> Diff:
 
 
 def exists(context: Context, path: str, *, at: str | None = None) -> bool:
-    files, candidates = context.snapshot(at).files, context.candidates(path)
-    if any(candidate in files for candidate in candidates):
+    tree, candidates = context.session.source_of(context.snapshot(at)), context.candidates(path)
+    if any(each in tree.snapshot.files or tree.index.real(each) in tree.index.paths for each in candidates):
         return True
-    context.budget.spend(len(files))
-    return bool(select(files, candidates))
+    for candidate in candidates:
+        tree.require_checked_out(candidate)
+    context.budget.spend(len(tree.index.paths))
+    return bool(select([*tree.snapshot.files, *tree.index.paths], candidates))
 
 
 def lines(context: Context, path: str, *, at: str | None = None) -> Sequence[str]:
@@ -77,26 +80,22 @@ def lines(context: Context, path: str, *, at: str | None = None) -> Sequence[str
 
 
 def _lines(context: Context, path: str, at: str | None) -> Sequence[str]:
-    snapshot, found = _source(context, path, at)
-    return snapshot.lines(found)
+    """Whole, where a `Source` cuts the longest short."""
+    tree, found = _source(context, path, at)
+    return context.remember(("lines", tree, found), lambda: source_lines(tree.read(found)))
 
 
-def _source(context: Context, path: str, at: str | None) -> tuple[Snapshot, str]:
-    snapshot, found = context.file(path, at)
-    if len(text := snapshot.lines(found)) == 1 and "\r" in text[0] and b"\n" not in _content(context, snapshot, found):
-        raise UndecidedError(say("{path} ends its lines with CR alone, so git sees one line", path=found))
-    return snapshot, found
-
-
-def _content(context: Context, snapshot: Snapshot, path: str) -> bytes:
-    return context.remember(("content", snapshot, path), lambda: snapshot.read(path))
+def _source(context: Context, path: str, at: str | None) -> tuple[SourceTree, str]:
+    tree, found = context.file(path, at)
+    tree.open(found)
+    return tree, found
 
 
 def _require_legible(context: Context, path: str, at: str | None, text: Sequence[str], is_ascii: bool) -> None:
     """Of source in a legacy encoding only the ASCII is read, so other text would seem to be absent from it."""
     if not is_ascii:
-        snapshot, found = context.file(path, at)
-        if is_garbled(text, _content(context, snapshot, found)):
+        tree, found = context.file(path, at)
+        if is_garbled(text, tree.open(found).content):
             raise UndecidedError(say("{path} is not UTF-8, so only its ASCII text can be compared", path=found))
 
 
@@ -155,25 +154,25 @@ def span(context: Context, path: str, name: str | int, *, at: str | None = None)
 
 
 def calls(context: Context, path: str, name: str | int, *, at: str | None = None) -> list[str]:
-    snapshot, found = _source(context, path, at)
-    return _callees(context, snapshot, found, _definition(context, snapshot, found, name))
+    tree, found = _source(context, path, at)
+    return _callees(context, tree, found, _definition(context, tree, found, name))
 
 
 def reaches(
     context: Context, path: str, name: str | int, target: str, *, through: Sequence[str] = (), at: str | None = None
 ) -> bool:
     """Callees are followed by name, into every function of that name in `path` and the files `through`."""
-    snapshot, found = _source(context, path, at)
+    tree, found = _source(context, path, at)
     bodies: dict[str, list[tuple[str, Definition]]] = {}
     for file in dict.fromkeys([found, *(_source(context, other, at)[1] for other in through)]):
-        for definition in _definitions(context, snapshot, file):
+        for definition in tree.open(file).definitions:
             if definition.kind in _CALLABLE:
                 bodies.setdefault(definition.name, []).append((file, definition))
     if (bare := _parts(re.split(r"[(<]", target.replace("->", "."))[0])[-1].strip()) != target:
         raise ForensicsError(f"calls are followed by name alone: write {bare!r}, not {target!r}")
-    pending = [(found, _definition(context, snapshot, found, name))]
+    pending = [(found, _definition(context, tree, found, name))]
     while pending:
-        callees = _callees(context, snapshot, *pending.pop())
+        callees = _callees(context, tree, *pending.pop())
         if target in callees:
             return True
         pending += (body for callee in callees for body in bodies.pop(callee, ()))
@@ -185,23 +184,21 @@ def trace(context: Context, path: str, number: int, since: str, *, at: str | Non
 
     line(context, path, number, at=since)
     (old, found), new = context.file(path, since), context.snapshot(at)
-    result = context.remember(("trace", found, number, since, at), lambda: follow(old, new, found, number, number))
+    result = context.remember(
+        ("trace", found, number, since, at), lambda: follow(old.snapshot, new, found, number, number)
+    )
     return Trace(result.new.path, result.new.start, result.changed) if result.new else Trace(None, None, True)
 
 
-def _definitions(context: Context, snapshot: Snapshot, path: str) -> tuple[Definition, ...]:
-    return context.remember(("definitions", snapshot, path), lambda: definitions(path, snapshot.lines(path)))
-
-
-def _callees(context: Context, snapshot: Snapshot, path: str, definition: Definition) -> list[str]:
-    found = context.remember(("calls", snapshot, path), lambda: calls_in(path, snapshot.lines(path)))
+def _callees(context: Context, tree: SourceTree, path: str, definition: Definition) -> list[str]:
+    found = context.remember(("calls", tree, path), lambda: calls_in(path, source_lines(tree.read(path))))
     context.budget.spend(1 + len(found) // 100)
     return [call.name for call in found if definition.line <= call.line <= definition.end]
 
 
-def _definition(context: Context, snapshot: Snapshot, path: str, name: str | int) -> Definition:
+def _definition(context: Context, tree: SourceTree, path: str, name: str | int) -> Definition:
     """A name, qualified as far as is needed; or, for one of several overloads, a line inside it."""
-    known = _definitions(context, snapshot, path)
+    known = tree.open(path).definitions
     if isinstance(name, int):
         if holder := enclosing(known, name):
             return holder

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from forensics import limits
-from forensics.errors import ForensicsError
+from forensics.errors import ForensicsError, Gap
 from forensics.messages import say
 from forensics.rules.claims.expressions import placed
 from forensics.rules.claims.failures import PlacedError, UndecidedError
@@ -99,15 +99,15 @@ def _naming(current: Callable[[], Point]) -> Iterator[None]:
     try:
         yield
     except UndecidedError as error:
-        raise _at(current(), error.reason) from None
+        raise _at(current(), error.reason, error.gap) from None
     except PlacedError as error:
         if not current():
             raise
         raise PlacedError(f"{error.message} (at {describe(current())})", error.hint) from None
 
 
-def _at(point: Point, reason: str) -> UndecidedError:
-    return UndecidedError(say("at {point}, {reason}", point=describe(point), reason=reason) if point else reason)
+def _at(point: Point, reason: str, gap: Gap | None = None) -> UndecidedError:
+    return UndecidedError(say("at {point}, {reason}", point=describe(point), reason=reason) if point else reason, gap)
 
 
 def describe(point: Point) -> str:

@@ -5,7 +5,6 @@ import re
 from forensics import limits
 from forensics.documents.tables import tables
 from forensics.errors import ForensicsError
-from forensics.files import decode
 from forensics.messages import say
 from forensics.rules.claims.cells import MARKS, make_rows, read_number
 from forensics.rules.claims.context import Context
@@ -14,6 +13,7 @@ from forensics.rules.claims.failures import UndecidedError
 from forensics.rules.claims.operators import columns_named
 from forensics.rules.claims.showing import show
 from forensics.rules.claims.values import Number, Row
+from forensics.text import decode
 
 _NUMERAL = re.compile(
     r"(?<![A-Za-z\d])(?<!\d\.)[-−]?"
@@ -57,16 +57,16 @@ def csv(
         raise ForensicsError("csv(): footer counts the last rows to leave out, so it is 0 or more")
     if decimal not in (None, *MARKS):
         raise ForensicsError('csv(): decimal must be "." or ","')
-    snapshot, found = context.file(path, at)
+    tree, found = context.file(path, at)
 
     def read() -> tuple[Row, ...]:
-        content = snapshot.read(found)
+        content = tree.read(found)
         limits.require_within(len(content), limits.DOCUMENT_BYTES, f"bytes in {found}")
-        text = decode(content, found, context.session.workspace.settings.for_path(found).encoding)
+        text = decode(content, found, context.session.settings.for_path(found).encoding)
         sheet = read_sheet(text, found, delimiter, header, footer)
         return make_rows(context.budget, sheet.header, sheet.body, (decimal,) if decimal else sheet.points)
 
-    return context.remember(("csv", snapshot, found, header, footer, delimiter, decimal), read)
+    return context.remember(("csv", tree, found, header, footer, delimiter, decimal), read)
 
 
 def number(text: str | Number) -> Number:

@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from forensics.errors import Gap
 from forensics.findings import Verdict
 from forensics.messages import joined, say
 from forensics.rules.claims.context import Context
@@ -28,12 +29,13 @@ class ClaimResult:
     notes: tuple[str, ...] = ()
     basis: tuple[str, ...] = ()
     runs: tuple[DecidingRun, ...] = ()
+    gap: Gap | None = None
 
 
 def judge(claim: Claim, context: Context) -> ClaimResult:
     """Raises ForensicsError for a mistake in the claim."""
-    judgement = _by_check(claim, context) if claim.checks else _by_source(claim)
-    return _with_rivals(judgement, claim) if claim.rivals else judgement
+    result = _by_check(claim, context) if claim.checks else _by_source(claim)
+    return _with_rivals(result, claim) if claim.rivals else result
 
 
 def _by_source(claim: Claim) -> ClaimResult:
@@ -48,13 +50,13 @@ def _by_check(claim: Claim, context: Context) -> ClaimResult:
     scope = Scope(context)
     try:
         trials = sweep(claim, scope)
-        judgement = _weigh(claim, trials, scope)
+        result = _weigh(claim, trials, scope)
     except UndecidedError as error:
-        return ClaimResult(Verdict.UNVERIFIED, error.reason)
+        return ClaimResult(Verdict.UNVERIFIED, error.reason, gap=error.gap)
     if not context.runs.schedules:
-        return replace(judgement, basis=("calculation",))
-    caveat = _caveat(context.runs, _spelt_out(judgement.verdict, trials))
-    return replace(judgement, basis=("model",), notes=(*judgement.notes, caveat))
+        return replace(result, basis=("calculation",))
+    caveat = _caveat(context.runs, _spelt_out(result.verdict, trials))
+    return replace(result, basis=("model",), notes=(*result.notes, caveat))
 
 
 def _spelt_out(verdict: Verdict, trials: Sequence[Trial]) -> list[str]:
@@ -76,16 +78,16 @@ def _caveat(runs: Runs, said: Sequence[str]) -> str:
     return say("modelled, not measured")
 
 
-def _with_rivals(judgement: ClaimResult, claim: Claim) -> ClaimResult:
+def _with_rivals(result: ClaimResult, claim: Claim) -> ClaimResult:
     """A question that is honestly open fails no run, but a check that fails still does."""
     rivals = [
         say("rival: {rival} ({source})", rival=each.explanation, source=each.source.text()) for each in claim.rivals
     ]
-    if judgement.verdict in (Verdict.REFUTED, Verdict.UNVERIFIED):
-        return replace(judgement, notes=(*judgement.notes, *rivals))
+    if result.verdict in (Verdict.REFUTED, Verdict.UNVERIFIED):
+        return replace(result, notes=(*result.notes, *rivals))
     observed = say("open: nothing here rules out {n:rival explanation|rival explanations}", n=len(rivals))
-    known = (judgement.observed, *judgement.notes) if claim.checks or claim.sources else ()
-    return replace(judgement, verdict=Verdict.DEPENDS, observed=observed, notes=(*rivals, *known))
+    known = (result.observed, *result.notes) if claim.checks or claim.sources else ()
+    return replace(result, verdict=Verdict.DEPENDS, observed=observed, notes=(*rivals, *known))
 
 
 def _weigh(claim: Claim, trials: Sequence[Trial], scope: Scope) -> ClaimResult:

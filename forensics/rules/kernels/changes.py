@@ -20,7 +20,7 @@ def hazard_changes(old: Snapshot, new: Snapshot, changed: Sequence[tuple[str | N
     from forensics.rules.kernels.scan import scan
 
     before = scan(old, old_paths).findings if old_paths else ()
-    after = scan(new, new_paths).findings if new_paths else ()
+    _, after, problems = scan(new, new_paths) if new_paths else ((), (), ())
     hazards = [finding for finding in after if finding.verdict in _HAZARDOUS]
     unmatched = [finding for finding in before if finding.verdict in _HAZARDOUS]
     for likeness in _LIKENESSES:
@@ -30,7 +30,8 @@ def hazard_changes(old: Snapshot, new: Snapshot, changed: Sequence[tuple[str | N
     # A hazard is not fixed if its instruction is now of another gravity, or can no longer be traced.
     unverified = [finding for finding in after if finding.verdict is Verdict.UNVERIFIED]
     _, fixed = _without_pairs([*hazards, *unverified], unmatched, _text, renamed)
-    return Hazards(tuple(hazards), tuple(fixed), tuple(left), len(unverified))
+    fixed = [finding for finding in fixed if finding.at.path not in {problem.path for problem in problems}]
+    return Hazards(tuple(hazards), tuple(fixed), tuple(left), len(unverified), problems)
 
 
 def _text(finding: Finding) -> str:

@@ -7,20 +7,19 @@ from dataclasses import replace
 from functools import cache, cached_property
 from itertools import accumulate
 
-from forensics import limits
 from forensics.ascendc import vocabulary
 from forensics.ascendc.interpreter.runs import Interpreter
 from forensics.ascendc.interpreter.values import Link
 from forensics.ascendc.operators import Operator
 from forensics.ascendc.syntax.program import Program
 from forensics.ascendc.syntax.source import SourceFile
-from forensics.files import split_lines
-from forensics.findings import Finding, Location, Related, Span, Verdict, excerpt
+from forensics.findings import Edit, Finding, Location, Problem, Related, Span, Verdict, excerpt
 from forensics.messages import say
 from forensics.rules.kernels import modelling
 from forensics.rules.kernels.rules import main_rule
 from forensics.rules.kernels.step_result import StepResult
 from forensics.rules.kernels.tally import CUT_SHORT, UNREACHED, Judged, Rank, Tally
+from forensics.text import source_lines
 
 Lines = Callable[[str], Sequence[str]]
 
@@ -31,7 +30,9 @@ _LONGEST_LINE = 2000
 _PARENTHESIS = re.compile(r"[()]")
 
 
-def examine(operator: Operator, wanted: Collection[str], detailed: bool = True) -> list[tuple[Rank, Finding]]:
+def examine(
+    operator: Operator, wanted: Collection[str], detailed: bool = True
+) -> tuple[list[tuple[Rank, Finding]], list[Problem]]:
     """The findings in the wanted files, which may be headers that the operator only includes."""
     program = Program(operator)
     own = [path for path in operator.own if path in wanted]
@@ -48,26 +49,16 @@ def examine(operator: Operator, wanted: Collection[str], detailed: bool = True) 
                 rule = main_rule(vocabulary.INSTRUCTIONS[name].kind)
                 reason = CUT_SHORT if tally.is_unfinished(path, UNREACHED) else _NOT_REACHED
                 judged[path, offset] = Judged(UNREACHED, name, StepResult(rule, Verdict.UNVERIFIED, reason))
-    source = cache(lambda path: split_lines(operator.contents[path].decode("utf-8-sig", errors="replace")))
+    source = cache(lambda path: source_lines(operator.contents[path]))
     texts = {path: _Text(source(path), program.file(path)) for path in {path for path, _ in judged}}
     found = [
         (each.rank, _finding(source, texts[path], offset, each.name, each.result, detailed))
         for (path, offset), each in judged.items()
     ]
-    return found + [((UNREACHED, 0), finding) for path in own if (finding := _unread(program, path))]
-
-
-def _unread(program: Program, path: str) -> Finding | None:
-    content = program.operator.contents[path]
-    if b"\r" in content and b"\n" not in content:
-        observed = say("its lines end in a bare carriage return; save it with LF or CRLF")
-    elif len(content) > limits.PARSED_SOURCE_BYTES:
-        observed = say("the file is too large to parse: the limit is {limit:,} bytes", limit=limits.PARSED_SOURCE_BYTES)
-    elif program.file(path).is_too_deep:
-        observed = say("the file is nested too deeply to read")
-    else:
-        return None
-    return Finding("overlap", Verdict.UNVERIFIED, Location(path, 1), path, observed)
+    too_deep = (path for path in own if program.file(path).is_too_deep)
+    return found, [
+        Problem(path, f"{path} is nested too deeply to read", "split its longest expression") for path in too_deep
+    ]
 
 
 def _instructions(program: Program, path: str) -> list[tuple[int, str]]:
@@ -85,15 +76,16 @@ class _Text:
     def _starts(self) -> list[int]:
         return [0, *accumulate(len(line) + 1 for line in self.file.expanded.split("\n"))]
 
-    def call(self, offset: int, name: str) -> tuple[Location, int, str]:
-        """Where a call begins, its last line, and its text. For a call that a macro makes, those of the macro's use."""
+    def call(self, offset: int, name: str) -> tuple[Location, Location, str]:
+        """Where a call begins and ends, and its text. For a call that a macro makes, those of the macro's use."""
         number = bisect_right(self._starts, offset)
         line = self.lines[number - 1]
         column = self._column(line, name, self._starts[number - 1], offset)
         following = self.lines[number : number + _LONGEST_STATEMENT]
         text = "\n".join([line[column : column + 4 * _LONGEST_TEXT], *(each[:_LONGEST_TEXT] for each in following)])
         text = text[: _call_length(text)]
-        return Location(self.file.path, number, column + 1), number + text.count("\n"), " ".join(text.split())
+        at = Location(self.file.path, number, column + 1)
+        return at, Edit(at, text, "").end, " ".join(text.split())
 
     def _column(self, line: str, name: str, line_start: int, offset: int) -> int:
         """Comments and macros have shifted the line, so the name is found by counting its occurrences."""
@@ -116,8 +108,8 @@ def _call_length(text: str) -> int:
 
 
 def _finding(source: Lines, text: _Text, offset: int, name: str, result: StepResult, detailed: bool) -> Finding:
-    at, last_line, stated = text.call(offset, name)
-    finding = Finding(result.rule, result.verdict, at, stated, result.observed, notes=result.notes)
+    at, end, stated = text.call(offset, name)
+    finding = Finding(result.rule, result.verdict, at, stated, result.observed, end, notes=result.notes)
     if result.verdict not in (Verdict.REFUTED, Verdict.DEPENDS):
         return finding
     links = dict.fromkeys(link._replace(previous=None) for tensor in result.tensors for link in tensor.links())
@@ -125,7 +117,7 @@ def _finding(source: Lines, text: _Text, offset: int, name: str, result: StepRes
     if not detailed:
         return replace(finding, related=related)
     shown = excerpt(
-        say("The instruction"), Span(at.path, at.line, last_line), lambda first, last: text.lines[first - 1 : last]
+        say("The instruction"), Span(at.path, at.line, end.line), lambda first, last: text.lines[first - 1 : last]
     )
     overlap, buffer = result.overlap, result.tensors[0].buffer.name
     models = (modelling.evidence(overlap, buffer, result.observed),) if overlap else ()

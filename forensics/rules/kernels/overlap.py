@@ -1,11 +1,10 @@
-"""Whether an instruction overwrites input that it has yet to read, or shares memory where it may not."""
-
-from collections.abc import Sequence
+"""The operands of a cast or vector instruction are run through the byte model. Gather and Brcb may share none."""
 
 from forensics.ascendc import vocabulary
+from forensics.ascendc.interpreter.extents import lie_apart
 from forensics.ascendc.interpreter.trace import Access, Step
 from forensics.ascendc.interpreter.values import Memory, Tensor, Type, is_lost, width
-from forensics.ascendc.symbolic.algebra import Fact, at_most, constant, difference, leaves, show_inequality
+from forensics.ascendc.symbolic.algebra import at_most, constant, difference, leaves, show_inequality
 from forensics.ascendc.symbolic.terms import INPUT, Number, add, combine, multiply, show
 from forensics.ascendc.symbolic.witness import Evaluate, find_witness
 from forensics.ascendc.vocabulary import REPEAT_BYTES, InstructionKind
@@ -13,6 +12,9 @@ from forensics.findings import Verdict
 from forensics.messages import say
 from forensics.rules.kernels.modelling import LARGEST_BYTES, lost_elements
 from forensics.rules.kernels.step_result import Overlap, StepResult
+
+TITLE = "An instruction does not overwrite its own unread input"
+ADVICE = "Give the source a buffer of its own. `forensics lifetime` shows which buffers are free."
 
 
 def _holds(observed: str) -> StepResult:
@@ -57,26 +59,6 @@ def _judge_pair(step: Step, written: Access, read: Access) -> StepResult:
     if step.kind is InstructionKind.BROADCAST or read.role == "x":
         return _judge_sharing(step, written, read)
     return _judge_stream(step, written, read)
-
-
-def lie_apart(one: Access, other: Access, facts: Sequence[Fact]) -> bool:
-    """By what is accessed or, failing that, by what was asked for when each tensor was cut from the buffer."""
-    for low, high in ((one, other), (other, one)):
-        if low.length is not None and at_most(add(low.tensor.offset, low.length), high.tensor.offset, facts):
-            return True
-        region = low.tensor.region
-        if region and region != high.tensor.region and not _leaves_region(low):
-            start = high.tensor.region.start if high.tensor.region else high.tensor.offset
-            if region.start != start and at_most(add(region.start, region.size), start, facts):
-                return True
-    return False
-
-
-def _leaves_region(access: Access) -> bool:
-    region = access.tensor.region
-    assert region
-    excess = constant(difference(add(access.tensor.offset, access.length or 0), add(region.start, region.size)))
-    return excess is not None and excess > 0
 
 
 def _judge_stream(step: Step, written: Access, read: Access) -> StepResult:

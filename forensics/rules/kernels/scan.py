@@ -3,20 +3,22 @@
 import gc
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from itertools import accumulate
+from typing import NamedTuple
 
+from forensics import limits
 from forensics.ascendc.operators import Operators, is_kernel, operator_folder
 from forensics.errors import ForensicsError
-from forensics.findings import Finding, Location
+from forensics.findings import Finding, Location, Problem
 from forensics.rules.kernels.examine import examine
 from forensics.rules.kernels.tally import Rank
 from forensics.snapshots.base import Snapshot
+from forensics.text import require_source
 from forensics.workers import spread
 
 # Called with how many operators are done, and how many there are.
 Progress = Callable[[int, int], None]
-_Found = list[tuple[Rank, Finding]]
+_Found = tuple[list[tuple[Rank, Finding]], list[Problem]]
 # Bytes of source, apart from the largest operator, that pay for starting workers.
 _WORTH_SPREADING = 50_000
 # The collector cannot see how large a parse tree is, and would keep dead ones. So each worker runs it whenever all
@@ -25,12 +27,13 @@ _WORTH_SPREADING = 50_000
 _WORTH_COLLECTING = 8_000_000
 
 
-@dataclass(frozen=True)
-class ScanResult:
+class ScanResult(NamedTuple):
     # The kernel files that were scanned.
     paths: tuple[str, ...]
     # One for each instruction, in order of place.
     findings: tuple[Finding, ...]
+    # The kernel files that could not be read.
+    problems: tuple[Problem, ...]
 
 
 def scan(
@@ -38,6 +41,8 @@ def scan(
 ) -> ScanResult:
     """`paths` are files or folders, from the root; none means all. The rest of their operators is read as context."""
     kernels = [path for path in _files_under(snapshot, paths) if is_kernel(snapshot, path)]
+    problems = {path: problem for path in kernels if (problem := _unreadable(snapshot, path))}
+    kernels = [path for path in kernels if path not in problems]
     wanted = frozenset(kernels)
     operators = Operators(snapshot)
     sizes: Counter[str] = Counter()
@@ -54,7 +59,7 @@ def scan(
             gc.collect()
             collected_at = reached[folder]
         operator = operators.load(folder)
-        return _on_roomy_stack(lambda: examine(operator, wanted.intersection(operator.contents), detailed))
+        return examine(operator, wanted.intersection(operator.contents), detailed)
 
     is_large = sizes.total() - max(sizes.values(), default=0) > _WORTH_SPREADING
     results: dict[str, _Found] = {}
@@ -65,10 +70,20 @@ def scan(
             progress(len(results), len(ordered))
     # A header that several operators share is judged by each of them.
     gravest: dict[Location, tuple[Rank, Finding]] = {}
-    for rank, finding in (pair for folder in sizes for pair in results[folder]):
+    for rank, finding in (pair for folder in sizes for pair in results[folder][0]):
         if finding.at not in gravest or rank > gravest[finding.at][0]:
             gravest[finding.at] = (rank, finding)
-    return ScanResult(tuple(kernels), tuple(gravest[at][1] for at in sorted(gravest)))
+    unread = (*problems.values(), *(problem for folder in sizes for problem in results[folder][1]))
+    return ScanResult(tuple(kernels), tuple(gravest[at][1] for at in sorted(gravest)), unread)
+
+
+def _unreadable(snapshot: Snapshot, path: str) -> Problem | None:
+    try:
+        limits.require_within(len(content := snapshot.read(path)), limits.PARSED_SOURCE_BYTES, f"bytes in {path}")
+        require_source(content, path)
+    except ForensicsError as error:
+        return Problem.of(path, error)
+    return None
 
 
 def _in_working_order(sizes: Counter[str]) -> list[str]:
@@ -78,18 +93,6 @@ def _in_working_order(sizes: Counter[str]) -> list[str]:
     """
     total = sizes.total()
     return sorted(sizes, key=lambda folder: (-(32 * sizes[folder] // total), sizes[folder] * len(sizes) < total))
-
-
-def _on_roomy_stack(work: Callable[[], _Found]) -> _Found:
-    """CPython keeps frames in chunks of 16 KB, and maps or unmaps one whenever the stack crosses an edge, which an
-    interpreter's recursion does all the time. A frame of just over 512 KB gets a chunk with as much to spare.
-
-    Python has no setting for this. The frame is only larger than it need be, so no result can change.
-    """
-    return work()
-
-
-_on_roomy_stack.__code__ = _on_roomy_stack.__code__.replace(co_stacksize=1 << 16)
 
 
 def _files_under(snapshot: Snapshot, paths: Sequence[str]) -> list[str]:

@@ -110,15 +110,15 @@ def _applied(run: Invocation, hunks: list[_PastedHunk], old: Operand, new: Opera
         (old, [(hunk, hunk.old_before, hunk.old) for hunk in hunks]),
         (new, [(hunk, hunk.new_before, hunk.new) for hunk in hunks]),
     ):
-        filled = {number: text for number, line in enumerate(place.lines(), 1) if (text := squeeze(line))}
+        filled = {number: text for number, line in enumerate(place.lines, 1) if (text := squeeze(line))}
         for hunk, before, shown in sides:
-            if (fault := _take(filled, before, shown, len(place.lines()), run.transcript.elided)) is not None:
+            if (fault := _take(filled, before, shown, len(place.lines), run.transcript.elided)) is not None:
                 observed = say("line {line} of {path} is not as shown", line=fault, path=place.typed)
-                return Result(hunk.header, False, observed, notes=listed(list(place.lines()[fault - 1 : fault])))
+                return Result(hunk.header, False, observed, notes=listed(list(place.lines[fault - 1 : fault])))
         kept.append(filled)
     if run.transcript.complete and list(kept[0].values()) != list(kept[1].values()):
         pairs = zip(kept[1].items(), kept[0].values(), strict=False)
-        line = next((number for (number, text), was in pairs if text != was), len(new.lines()))
+        line = next((number for (number, text), was in pairs if text != was), len(new.lines))
         observed = say("the files also differ at line {line} of {path}", line=line, path=new.typed)
         return Result(run.transcript.command, False, observed)
     return Result(run.transcript.command, True, say("the files differ as shown"))

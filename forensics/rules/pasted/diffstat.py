@@ -60,8 +60,10 @@ def _files(run: Invocation) -> Sequence[FileChange]:
         try:
             files = compare(*open_sides(session.workspace, *revisions), parse=False).files
         except ForensicsError as error:
+            if error.gap:
+                raise
             raise AbsentError(" ".join(revisions)) from error
-    elif session.described and session.comparison and all(_is_moving(name) for name in names):
+    elif run.document.is_description and session.comparison and all(_is_moving(name) for name in names):
         files = session.comparison.change.files
     else:
         raise NotOursError

@@ -53,7 +53,7 @@ def _pattern(text: str, program: str, options: list[str]) -> Pattern:
 
 def _search(pattern: Pattern, files: dict[str, Operand], inverted: bool) -> dict[str, list[int]]:
     """One search of all the lines, so that one time limit covers every file."""
-    lines = [(name, number, text) for name, place in files.items() for number, text in enumerate(place.lines(), 1)]
+    lines = [(name, number, text) for name, place in files.items() for number, text in enumerate(place.lines, 1)]
     hits = set(pattern.matching_lines(text for _, _, text in lines))
     matches: dict[str, list[int]] = {name: [] for name in files}
     for index, (name, number, _) in enumerate(lines, 1):
@@ -84,7 +84,7 @@ def _numbered(run: Invocation, files: dict[str, Operand], matches: dict[str, lis
             pasted[name, int(row[2])] = line, row[3]
     if not pasted:
         return
-    real = {(name, n): files[name].lines()[n - 1] for name, numbers in matches.items() for n in numbers}
+    real = {(name, n): files[name].lines[n - 1] for name, numbers in matches.items() for n in numbers}
     rows = listed([f"{name}:" * (len(files) > 1) + f"{n}:{text}" for (name, n), text in real.items()])
     pinned = all(place.pinned for place in files.values())
     wrong = [line for key, (line, text) in pasted.items() if key not in real or not _is_shown_by(real[key], text)]

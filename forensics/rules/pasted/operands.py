@@ -6,9 +6,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from functools import cached_property
 
 from forensics.session import Session
 from forensics.snapshots.base import Snapshot
+from forensics.source.tree import SourceTree
+from forensics.text import source_lines
 from forensics.workspace import UnknownSnapshotError
 
 # A commit id or a release. A branch moves on, so output that names one was true only on its day.
@@ -26,27 +29,28 @@ class NotOursError(Exception):
 @dataclass(frozen=True)
 class Operand:
     typed: str
-    snapshot: Snapshot
+    tree: SourceTree
     path: str
     # Whether the document itself says which version it means.
     pinned: bool
 
     @property
     def is_file(self) -> bool:
-        return self.path in self.snapshot.files and self.snapshot.files[self.path].is_file
+        return self.tree.index.real(self.path) in self.tree.index.paths
 
+    @cached_property
     def lines(self) -> Sequence[str]:
-        return self.snapshot.lines(self.path)
+        return source_lines(self.read())
 
     def read(self) -> bytes:
-        return self.snapshot.read(self.path)
+        return self.tree.read(self.tree.index.real(self.path))
 
     def inside(self) -> dict[str, "Operand"]:
         """The files in this folder at any depth, by their paths from it."""
         prefix = f"{self.path}/" if self.path else ""
-        names = (path.removeprefix(prefix) for path in self.snapshot.files if path.startswith(prefix))
+        names = (path.removeprefix(prefix) for path in self.tree.index.paths if path.startswith(prefix))
         return {
-            name: Operand(posixpath.join(self.typed, name), self.snapshot, prefix + name, self.pinned) for name in names
+            name: Operand(posixpath.join(self.typed, name), self.tree, prefix + name, self.pinned) for name in names
         }
 
 
@@ -71,11 +75,11 @@ def locate(session: Session, document_path: str, typed: str) -> Operand:
         if _names_a_snapshot(session, parts[: index + 1]):
             names = (folder, posixpath.join(beside, folder), part)
             if snapshot := next(filter(None, (snapshot_named(session, name) for name in names)), None):
-                return Operand(typed, snapshot, "/".join(parts[index + 1 :]), pinned=True)
+                return Operand(typed, session.source_of(snapshot), "/".join(parts[index + 1 :]), pinned=True)
             raise AbsentError(part)
     for base in ("", beside):
         path = posixpath.normpath(posixpath.join(base, typed))
-        place = Operand(typed, session.tree, "" if path == "." else path, pinned=False)
+        place = Operand(typed, session.source, "" if path == "." else path, pinned=False)
         if place.is_file or place.inside():
             return place
     raise NotOursError

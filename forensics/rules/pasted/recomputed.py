@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from forensics.documents.document import Document
+from forensics.errors import Gap
 from forensics.messages import say
 from forensics.rules.pasted.operands import NotOursError, Operand, expand, locate
 from forensics.rules.pasted.transcripts import Line, Transcript
@@ -18,20 +20,21 @@ class Result(NamedTuple):
     observed: str
     pinned: bool = True
     notes: tuple[str, ...] = ()
+    gap: Gap | None = None
 
 
 @dataclass(frozen=True)
 class Invocation:
     transcript: Transcript
     session: Session
-    document_path: str
+    document: Document
 
     def locate(self, typed: str) -> Operand:
-        return locate(self.session, self.document_path, typed)
+        return locate(self.session, self.document.path, typed)
 
     def expand(self, operands: list[str]) -> Iterator[Operand]:
         for typed in operands:
-            yield from expand(self.session, self.document_path, typed)
+            yield from expand(self.session, self.document.path, typed)
 
     def require_only(self, *understood: str) -> list[str]:
         """The command's options. Any other than these would change its output in a way that is not modelled."""
@@ -47,4 +50,4 @@ def absent(line: Line, name: str) -> Result:
 
 def no_such_file(line: Line, place: Operand) -> Result:
     """A stored snapshot may hold only some of its commit's files."""
-    return Result(line, None, say("{snapshot} has no file {path}", snapshot=place.snapshot.name, path=place.path))
+    return Result(line, None, say("{snapshot} has no file {path}", snapshot=place.tree.name, path=place.path))

@@ -26,7 +26,7 @@ _PROGRAMS = {
 
 
 def replayed(document: Document, transcript: Transcript, session: Session) -> Iterator[Finding]:
-    for result, decisive in _results(Invocation(transcript, session, document.path)):
+    for result, decisive in _results(Invocation(transcript, session, document)):
         line = result.line
         yield finding("pasted-output", document, line.start, line.end, _ruling(result, decisive), line.text)
 
@@ -34,11 +34,11 @@ def replayed(document: Document, transcript: Transcript, session: Session) -> It
 def _results(run: Invocation) -> Iterator[tuple[Result, bool]]:
     """Output that names no snapshot may be a sample, or true of an earlier day. Only a description of a change has
     a known day, and then it may show either side."""
-    comparison = run.session.comparison if run.session.described else None
+    comparison = run.session.comparison if run.document.is_description else None
     results = _recomputed(run)
     before: dict[int, Result] = {}
     if comparison and any(not result.agrees and not result.pinned for result in results):
-        earlier = _recomputed(replace(run, session=replace(run.session, tree=comparison.old)))
+        earlier = _recomputed(replace(run, session=run.session.reviewing(comparison.old, comparison)))
         before = {result.line.start: result for result in earlier if result.agrees}
         if len(before) == len(earlier) == len(results):
             results = earlier
@@ -55,12 +55,12 @@ def _recomputed(run: Invocation) -> list[Result]:
     except AbsentError as error:
         return [absent(command, str(error))]
     except ForensicsError as error:
-        return [Result(command, None, say("it cannot be recomputed: {reason}", reason=error.message))]
+        return [Result(command, None, say("it cannot be recomputed: {reason}", reason=error.message), gap=error.gap)]
 
 
 def _ruling(result: Result, decisive: bool) -> Ruling:
     if result.agrees is None:
-        return Ruling(Verdict.UNVERIFIED, result.observed)
+        return Ruling(Verdict.UNVERIFIED, result.observed, gap=result.gap)
     if result.agrees or decisive:
         return Ruling(holds_if(result.agrees), result.observed, "recomputed", result.notes)
     observed = say("it names no snapshot, and may have been true once; today {observed}", observed=result.observed)

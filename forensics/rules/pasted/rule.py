@@ -1,4 +1,4 @@
-"""The rule `pasted-output`: what a document shows is what the command prints."""
+"""The output of wc -l, diff, grep and git diff --stat is recomputed from the snapshots that it names."""
 
 from collections.abc import Iterator
 
@@ -7,10 +7,13 @@ from forensics.findings import Finding
 from forensics.rules.pasted.transcripts import bare_stats, transcripts
 from forensics.session import Session
 
+TITLE = "Pasted command output is what the command prints"
+ADVICE = "Run the command again and paste what it prints."
+
 
 def check(document: Document, session: Session) -> Iterator[Finding]:
     found = list(transcripts(document))
-    if session.described:
+    if document.is_description:
         found += list(bare_stats(document, found))
     for transcript in found:
         # Most runs meet no pasted output, and need none of the commands.

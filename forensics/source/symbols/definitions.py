@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 
-from forensics.source.symbols.bodies import without_bodies
 from forensics.source.symbols.cpp_recovery import recovered
 from forensics.source.symbols.headings import heading_definitions
 from forensics.source.symbols.languages import language_of
@@ -20,7 +19,7 @@ def definitions(path: str, lines: Sequence[str]) -> tuple[Definition, ...]:
     language = language_of(path, lines[0] if lines else "")
     if language == "markdown":
         found = heading_definitions(lines)
-    elif parsed := parse(language, lines, lambda source: without_bodies(language, source, OUTLINES[language].nested)):
+    elif parsed := parse(language, lines):
         found = walk(parsed, OUTLINES[language])
         if language == "cpp" and parsed.root.has_error:
             found = recovered(list(found), lines)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
@@ -33,19 +33,15 @@ class Parsed(NamedTuple):
     source: bytes
 
 
-def parse(language: str, lines: Sequence[str], abridge: Callable[[bytes], bytes] = bytes) -> Parsed | None:
-    """None where there is no grammar, or the file is too large or too unlike source.
-
-    `abridge` may leave out what the caller has no use for. If the rest does not parse cleanly, the whole is taken.
-    """
+def parse(language: str, lines: Sequence[str]) -> Parsed | None:
+    """None where there is no grammar, or the file is too large or too unlike source."""
     if language not in _GRAMMARS or max(map(len, lines), default=0) > _LONGEST_LINE:
         return None
     source = "\n".join([*lines, ""]).encode(errors="replace")
     unclosed = sum(abs(source.count(opener) - source.count(closer)) for opener, closer in (b"()", b"[]", b"{}"))
     if len(source) > PARSED_SOURCE_BYTES or unclosed > _MOST_UNCLOSED:
         return None
-    parsed = _parse(language, abridge(source))
-    return _parse(language, source) if parsed.root.has_error else parsed
+    return _parse(language, source)
 
 
 # A tree is some thirty times the size of its source, so only the latest is kept.

@@ -3,11 +3,11 @@ from collections import Counter
 
 import pytest
 
-from forensics.history.document_text import Draft
+from forensics.history.document_text import Version
 
 
 @pytest.mark.parametrize("seed", range(20))
-def test_a_draft_gains_the_lines_that_the_older_lacks(seed):
+def test_a_version_gains_the_lines_that_the_older_lacks(seed):
     rng = random.Random(seed)
     old = [b"line %d " % number * rng.randrange(1, 30) for number in range(rng.randrange(2000))]
     new = list(old)
@@ -16,5 +16,5 @@ def test_a_draft_gains_the_lines_that_the_older_lacks(seed):
         cut = new[at : at + length]
         # A line that loses its first letter still ends as it did.
         new[at : at + length] = rng.choice([[], [b"new %d" % edit], [line[1:] for line in cut], cut[::-1]])
-    gained = Draft(b"\n".join(new)).gained_since(Draft(b"\n".join(old))) - {b""}
+    gained = Version(b"\n".join(new)).gained_since(Version(b"\n".join(old))) - {b""}
     assert gained == (Counter(new) - Counter(old)).keys() - {b""}

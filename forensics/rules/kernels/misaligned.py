@@ -1,0 +1,36 @@
+"""Vector instructions and copies need on-chip addresses that are multiples of 32 bytes."""
+
+from forensics.ascendc.interpreter.trace import Access, Step
+from forensics.ascendc.symbolic.algebra import remainder, show_expanded
+from forensics.ascendc.vocabulary import BLOCK_BYTES, InstructionKind
+from forensics.findings import Verdict
+from forensics.messages import say
+from forensics.rules.kernels.step_result import StepResult
+
+TITLE = "An on-chip operand starts on a block boundary"
+ADVICE = "Round the offset up to 32 bytes."
+
+_ALIGNED = StepResult("misaligned", Verdict.HOLDS, say("it starts on a block boundary"))
+_UNSETTLED_START = StepResult("misaligned", Verdict.UNVERIFIED, say("the source does not settle where it starts"))
+
+
+def judge_start(step: Step) -> StepResult:
+    starts = [remainder(access.tensor.offset, BLOCK_BYTES, step.facts) for access in step.accesses]
+    is_traced = not step.unresolved and all(access.tensor.buffer.is_traced for access in step.accesses)
+    return _ALIGNED if is_traced and None not in starts else _UNSETTLED_START
+
+
+def misaligned(step: Step, access: Access) -> StepResult | None:
+    tensor = access.tensor
+    # Gather's base address need only be aligned to an element.
+    if tensor.offset == 0 or (step.kind is InstructionKind.GATHER and access.role == "x"):
+        return None
+    if not (past := remainder(tensor.offset, BLOCK_BYTES)):
+        return None
+    observed = say(
+        "an operand starts at byte {offset} of {buffer}, {past} past a block boundary",
+        offset=show_expanded(tensor.offset),
+        buffer=tensor.buffer.name,
+        past=past,
+    )
+    return StepResult("misaligned", Verdict.REFUTED, observed, tensors=(tensor,))

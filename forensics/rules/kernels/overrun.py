@@ -1,0 +1,31 @@
+"""The bytes that an instruction reads or writes are compared with the size given to InitBuffer."""
+
+from forensics.ascendc.interpreter.trace import Access
+from forensics.ascendc.symbolic.algebra import constant, difference, show_expanded
+from forensics.ascendc.symbolic.terms import add
+from forensics.ascendc.vocabulary import BLOCK_BYTES
+from forensics.findings import Verdict
+from forensics.messages import say
+from forensics.rules.kernels.step_result import StepResult
+
+TITLE = "An access stays inside its buffer"
+ADVICE = "Enlarge the buffer, or reduce the count or the offset."
+
+
+def overrun(access: Access) -> StepResult | None:
+    tensor, length = access.tensor, access.length
+    if length is None or tensor.capacity is None or type(length) is not type(tensor.capacity):
+        return None
+    end = add(tensor.offset, length)
+    excess = constant(difference(end, tensor.capacity))
+    # InitBuffer rounds the size up to whole blocks.
+    slack = -tensor.capacity % BLOCK_BYTES if isinstance(tensor.capacity, int) else BLOCK_BYTES - 1
+    if excess is None or excess <= slack:
+        return None
+    observed = say(
+        "it goes up to byte {end} of {buffer}, which has {size}",
+        end=show_expanded(end),
+        buffer=tensor.buffer.name,
+        size=show_expanded(tensor.capacity),
+    )
+    return StepResult("overrun", Verdict.REFUTED, observed, tensors=(tensor,))

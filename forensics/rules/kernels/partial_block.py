@@ -1,0 +1,31 @@
+"""DataCopy rounds its length down to 32 bytes, so the rest of a shorter block is never moved."""
+
+from forensics.ascendc.interpreter.trace import Step
+from forensics.ascendc.symbolic.algebra import remainder
+from forensics.ascendc.symbolic.terms import show
+from forensics.ascendc.vocabulary import BLOCK_BYTES
+from forensics.findings import Verdict
+from forensics.messages import say
+from forensics.rules.kernels.overlap import UNRESOLVED
+from forensics.rules.kernels.step_result import StepResult
+
+TITLE = "A copy moves whole blocks"
+ADVICE = "Use DataCopyPad, or make the length a multiple of 32 bytes."
+
+_WHOLE_BLOCKS = StepResult("partial-block", Verdict.HOLDS, say("it moves whole blocks"))
+_UNSETTLED_LENGTH = StepResult("partial-block", Verdict.UNVERIFIED, say("the source does not settle its length"))
+
+
+def judge_length(step: Step) -> StepResult:
+    if step.repeats is not None:
+        return _WHOLE_BLOCKS
+    if step.unresolved:
+        return StepResult("partial-block", Verdict.UNVERIFIED, UNRESOLVED.observed)
+    length = step.accesses[0].length if step.accesses else None
+    left = None if length is None else remainder(length, BLOCK_BYTES, step.facts)
+    if length is None or left is None:
+        return _UNSETTLED_LENGTH
+    if not left:
+        return _WHOLE_BLOCKS
+    observed = say("it asks for {length} bytes, so the last {left} are never moved", length=show(length), left=left)
+    return StepResult("partial-block", Verdict.REFUTED, observed, tensors=(step.accesses[0].tensor,))

@@ -1,0 +1,60 @@
+"""Folders without the files that git ignores in them, which is where people keep secrets."""
+
+import os
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+from forensics.snapshots.base import Entry
+from forensics.snapshots.folder import Folder
+from forensics.snapshots.git import find_repository, is_work_tree, run_git
+
+
+class UnignoredFolder(Folder):
+    """As a document may name it. `left_out` is known once the files are listed."""
+
+    left_out: tuple[str, ...] = ()
+
+    def _list(self) -> dict[str, Entry]:
+        files = super()._list()
+        ignored = ignored_among(self.root, files)
+        ignored -= self._asked_for(ignored, files) if ignored else set()
+        self.left_out = tuple(sorted(ignored))
+        return {path: entry for path, entry in files.items() if path not in ignored}
+
+    def _asked_for(self, ignored: set[str], files: Collection[str]) -> set[str]:
+        return set()
+
+
+class TypedFolder(UnignoredFolder):
+    """Whoever names a folder that is ignored whole, such as build/, means its files."""
+
+    def _asked_for(self, ignored: set[str], files: Collection[str]) -> set[str]:
+        return ignored if len(ignored) == len(files) else set()
+
+
+class StoredFolder(UnignoredFolder):
+    """Settings can call any folder the store. Only someone who could read a file can have put its hash on record."""
+
+    def _asked_for(self, ignored: set[str], files: Collection[str]) -> set[str]:
+        from forensics.snapshots.inventory import as_stored
+
+        return as_stored(self.root, ignored)
+
+
+def ignored_among(root: Path, paths: Collection[str]) -> set[str]:
+    """By the repository that holds the folder, and by each that it holds."""
+    enclosing = find_repository(root)
+    folders = {folder for path in paths for folder in _folders_above(path)}
+    tops = [folder for folder in folders if is_work_tree(root / folder)]
+    listed = set()
+    for top in [""] * bool(enclosing and enclosing.work_tree) + tops:
+        listing = run_git(root / top, "ls-files", "-z", "--others", "--ignored", "--exclude-standard")
+        listed |= {top + path for path in os.fsdecode(listing).split("\0")[:-1]}
+    return (
+        {path for path in paths if path in listed or not listed.isdisjoint(_folders_above(path))} if listed else set()
+    )
+
+
+def _folders_above(path: str) -> Iterator[str]:
+    while path := path.rpartition("/")[0]:
+        yield f"{path}/"
