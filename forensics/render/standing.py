@@ -1,5 +1,6 @@
 """Where a finding stands in a report. It follows from what the checks and the gate decided."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 
 from forensics.findings import Finding, Verdict
@@ -48,3 +49,11 @@ def having(review: Review, *standings: Standing) -> list[Finding]:
 def numbered(review: Review) -> list[tuple[int, Finding]]:
     """Every finding with its row number, which is the same in each format that has a table."""
     return list(enumerate(having(review, *Standing), 1))
+
+
+def by_cause(findings: Iterable[Finding]) -> list[list[Finding]]:
+    """Those that share a rule and a cause together, where the first of them stood. Any other is alone."""
+    groups: dict[tuple[str, str] | int, list[Finding]] = {}
+    for index, finding in enumerate(findings):
+        groups.setdefault((finding.rule, finding.cause) if finding.cause else index, []).append(finding)
+    return list(groups.values())

@@ -65,8 +65,11 @@ def place(span: Span) -> str:
 
 
 def correction(finding: Finding) -> str:
-    """Where moved code is now: its lines, and its file too if that is another one."""
-    cited, actual = finding.cited, finding.actual
+    """What to write instead. For a citation that is its lines, and its file too if that is another one."""
+    cited, actual, replacement = finding.cited, finding.actual, finding.replacement
+    if replacement and finding.verdict in WRONG and not (cited and actual):
+        # A whole block is too long for a heading.
+        return "" if "\n" in replacement else clip(replacement)
     if finding.verdict is not Verdict.MOVED or actual is None:
         return ""
     # A path is cited in many forms, so only a new name, or a fix that rewrites it, shows that the file is another.
@@ -74,6 +77,10 @@ def correction(finding: Finding) -> str:
     rewritten = finding.fix is not None and any(name in edit.new or "/" in edit.new for edit in finding.fix.edits)
     same_file = cited is not None and cited.path.endswith(name) and cited.lines != actual.lines and not rewritten
     return actual.lines if same_file else str(actual)
+
+
+def same_cause(others: int) -> str:
+    return say("the same cause in {n:more place|more places}:", n=others)
 
 
 def is_path_surprising(finding: Finding) -> bool:
@@ -117,12 +124,11 @@ def coverage(review: Review) -> str:
         found = say("{n:check|checks} in {files:file|files}", n=total, files=files)
     elif review.kind == "report" and not files and not total:
         return say("No documents were checked.")
-    counts = {verdict: count for verdict, count in review.summary.items() if count}
-    decided = {verdict: count for verdict, count in counts.items() if verdict in _DECIDED}
-    undecided = {verdict: count for verdict, count in counts.items() if verdict not in _DECIDED}
+    decided = [finding for finding in review.findings if finding.verdict in _DECIDED]
+    undecided = [finding for finding in review.findings if finding.verdict not in _DECIDED]
     parts = [
-        say("{n:,} decided{breakdown}", n=sum(decided.values()), breakdown=_breakdown(decided)),
-        say("{n:,} left open{breakdown}", n=sum(undecided.values()), breakdown=_breakdown(undecided)),
+        say("{n:,} decided{breakdown}", n=len(decided), breakdown=_breakdown(decided)),
+        say("{n:,} left open{breakdown}", n=len(undecided), breakdown=_breakdown(undecided)),
     ]
     if review.ignored:
         parts.append(say("{n:,} more ignored", n=review.ignored))
@@ -175,8 +181,16 @@ def _unchecked(review: Review) -> int:
     return len({problem.path for problem in review.problems})
 
 
-def _breakdown(counts: dict[Verdict, int]) -> str:
-    parts = [_counted(verdict, count) for verdict, count in counts.items()]
+def _is_unchanged(finding: Finding) -> bool:
+    """The cited lines are as they were when cited, but nothing shows that they were the right ones."""
+    return finding.verdict is Verdict.UNVERIFIED and finding.basis == ("history",)
+
+
+def _breakdown(findings: list[Finding]) -> str:
+    counts = Counter(finding.verdict for finding in findings if not _is_unchanged(finding))
+    parts = [_counted(verdict, counts[verdict]) for verdict in Verdict if counts[verdict]]
+    if unchanged := len(findings) - counts.total():
+        parts.append(say("{n:,} unchanged", n=unchanged))
     return say(" ({breakdown})", breakdown=listed(parts)) if parts else ""
 
 

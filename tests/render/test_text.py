@@ -59,6 +59,49 @@ def test_order_of_importance_and_what_is_only_counted():
     assert text.endswith("2 more ignored. Of these, 1 was known before.\n")
 
 
+def test_findings_with_one_cause_share_an_entry():
+    renamed = {"rule": "name", "cause": "drain", "stated": "drain", "replacement": "empty"}
+    findings = [
+        finding(1, **renamed),
+        finding(2, **renamed | {"rule": "path"}),
+        finding(3, **renamed | {"stated": "Pool.drain", "replacement": "Pool.empty"}),
+        *(finding(line, **renamed) for line in range(4, 11)),
+        finding(11, **renamed, failing=False),
+    ]
+    entry, other_rule, outcome = shown(review(findings), "text").split("\n\n")
+    assert entry.splitlines() == [
+        "doc.md:1:1  moved  drain -> empty  [name]",
+        "  it is elsewhere",
+        "  the same cause in 9 more places:",
+        "    doc.md:3:1  Pool.drain -> Pool.empty",
+        *(f"    doc.md:{line}:1" for line in range(4, 8)),
+        "    … and 4 more, which --verbose lists",
+    ]
+    assert other_rule.startswith("doc.md:2:1") and outcome.startswith("11 discrepancies")
+    assert "    doc.md:10:1\n    doc.md:11:1  moved (warning)\n" in shown(review(findings), "text", verbose=True)
+
+
+@pytest.mark.parametrize(
+    ("fields", "ending"),
+    [
+        ({"replacement": "b.py"}, "a.py:1 -> b.py"),
+        ({"replacement": "b.py", "actual": Span("src/b.py", 1, 1)}, "a.py:1 -> b.py"),
+        ({"replacement": "a.py:9", "cited": Span("a.py", 1, 1), "actual": Span("a.py", 9, 9)}, "a.py:1 -> 9"),
+        ({"replacement": "30", "verdict": Verdict.REFUTED}, "a.py:1 -> 30"),
+        ({"replacement": "two\nlines"}, "a.py:1"),
+    ],
+)
+def test_a_heading_shows_the_replacement(fields, ending):
+    (heading,) = headings(shown(review([finding(**fields)]), "text"))
+    assert heading.endswith(f"  {ending}")
+
+
+def test_what_history_alone_speaks_for_is_counted_as_unchanged():
+    bases = [("history",), ("history",), ("history", "symbol"), ()]
+    findings = [finding(1, basis=("history",)), *(finding(2, Verdict.UNVERIFIED, basis=basis) for basis in bases)]
+    assert shown(review(findings), "text").endswith("1 decided (1 moved), 4 left open (2 unverified, 2 unchanged).\n")
+
+
 def test_known_debt_is_not_called_clean():
     assert shown(review([finding(failing=False, known=True)]), "text").startswith("No new discrepancies.\n")
     assert shown(review(), "text").startswith("No discrepancies.\n0 statements in 1 document")

@@ -38,6 +38,8 @@ No documents were checked.: 未核查任何文档。
 " ({breakdown})": "（{breakdown}）"
 "{n:holds|hold}": "成立 {n:,}"
 "{n:depends|depend}": "视假设而定 {n:,}"
+"{n:,} unchanged": "引用后未改动 {n:,}"
+"the same cause in {n:more place|more places}:": "同一原因另见 {n:,} 处："
 "{n:,} {verdict}": "{verdict} {n:,}"
 "{safe:,} can be fixed by forensics check --fix.": "forensics check --fix 可自动修正 {safe:,} 处。"
 "{unsafe:,} can be fixed by forensics check --unsafe-fixes.": "forensics check --unsafe-fixes 可修正 {unsafe:,} 处。"

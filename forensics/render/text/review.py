@@ -3,8 +3,8 @@
 from forensics.messages import say
 from forensics.render.options import RenderOptions
 from forensics.render.phrases import full_stop
-from forensics.render.standing import ATTENTION, Standing, having
-from forensics.render.text.findings import finding_lines, remark_lines, show
+from forensics.render.standing import ATTENTION, Standing, by_cause, having
+from forensics.render.text.findings import entry_lines, remark_lines, show
 from forensics.render.wording import coverage, fixable, headline
 from forensics.results import Review
 
@@ -21,11 +21,11 @@ def render(review: Review, options: RenderOptions) -> str:
 
 def _blocks(review: Review, options: RenderOptions) -> list[list[str]]:
     quiet = having(review, Standing.UNVERIFIED, Standing.HOLDS)
-    blocks = [finding_lines(finding, options) for finding in having(review, *ATTENTION)]
-    blocks += [finding_lines(finding, options, say("re-read")) for finding in quiet if finding.reread]
+    blocks = [entry_lines(group, options) for group in by_cause(having(review, *ATTENTION))]
+    blocks += [entry_lines([finding], options, say("re-read")) for finding in quiet if finding.reread]
     if options.verbose:
         rest = [*having(review, Standing.KNOWN), *(finding for finding in quiet if not finding.reread)]
-        blocks += [finding_lines(finding, options) for finding in rest]
+        blocks += [entry_lines(group, options) for group in by_cause(rest)]
     blocks += [remark_lines(remark, options) for remark in review.remarks]
     outcome = show(full_stop(headline(review)), options, "bold", "red" if review.exit_code else "green")
     return [*blocks, [f"{outcome} {show(fixable(review), options)}".rstrip(), show(coverage(review), options)]]
