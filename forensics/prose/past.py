@@ -17,7 +17,7 @@ _TOP_CHARACTERS = 600
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _YEAR = r"(?:19|20)\d\d"
 _DATE = (
-    rf"(?<!\d)(?:{_YEAR}(?:[-/._ ]\d\d?[-/._ ]\d\d?|-[01]\d|[01]\d[0-3]\d| ?年 ?\d\d? ?月)(?!\d)|"
+    rf"(?<!\d)(?:{_YEAR}(?:[-/._ ]\d\d?[-/._ ]\d\d?|-[01]\d|[01]\d[0-3]\d| ?年 ?\d\d?(?= ?月))(?!\d)|"
     rf"\b{_MONTH} (?:\d\d?(?:st|nd|rd|th)?,? )?{_YEAR})"
 )
 _VERSION = r"(?<![\w.])v?\d+\.\d+"
