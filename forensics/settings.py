@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 FORGES = ("github", "gitlab", "gitcode")
 LEVELS = ("error", "warn", "off")
 FAIL_ON = ("never", *(verdict.value for verdict in Verdict if verdict is not Verdict.HOLDS))
+# The instructions of coding agents, where their names do not end in .md as AGENTS.md does.
+_AGENT_FILES = ("*.mdc", "**/.cursorrules", "**/.clinerules", "**/.windsurfrules", "**/.roorules", "**/.goosehints")
 # No editor saves these, and they can yield half a character or take quadratic time.
 _ESCAPE_CODECS = ("idna", "punycode", "raw-unicode-escape", "unicode-escape", "utf-7")
 
@@ -43,7 +45,7 @@ class PathSettings:
 
 @dataclass(frozen=True)
 class Settings:
-    include: tuple[str, ...] = ("*.md", "*.markdown", "*.mdx")
+    include: tuple[str, ...] = ("*.md", "*.markdown", "*.mdx", "*.rst", *_AGENT_FILES)
     exclude: tuple[str, ...] = ()
     snapshots: str = "snapshots"
     baseline: str | None = None

@@ -1,4 +1,4 @@
-"""A Markdown document: its text, its structure, and the way from an offset to a place."""
+"""A document: its text, its structure, and the way from an offset to a place."""
 
 import re
 from bisect import bisect_right
@@ -6,7 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from forensics.documents.structure import START, Element, ElementKind, parse_structure
+from forensics.documents.markdown import read_markdown
+from forensics.documents.markups import Markup, markup_of
+from forensics.documents.rst import read_rst
+from forensics.documents.structure import START, Element, ElementKind
 from forensics.findings import Location
 
 _SENTENCE_END = re.compile(r"[.!?。！？](?:(?<![.!?])|(?=\s+[A-Z`*\[(]))")
@@ -31,6 +34,10 @@ class Document:
     is_description: bool = False
     # That in which it is saved.
     encoding: str = "utf-8"
+
+    @cached_property
+    def markup(self) -> Markup:
+        return markup_of(self.path)
 
     @cached_property
     def line_starts(self) -> list[int]:
@@ -96,7 +103,7 @@ class Document:
 # Documents are checked one by one, and a tree is ten times the size of its text.
 @lru_cache(maxsize=2)
 def _structure(document: Document) -> list[Element]:
-    return parse_structure(document.text)
+    return read_rst(document.text) if document.markup is Markup.RST else read_markdown(document.text)
 
 
 _SENTENCE_HOLDERS = (

@@ -1,4 +1,4 @@
-"""A document's tables: Markdown's own, and the tab-separated ones left by pasting from a page or a spreadsheet."""
+"""A document's tables: those of its markup, and the tab-separated ones left by pasting from a page or a spreadsheet."""
 
 import re
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from forensics.documents.document import Document
 from forensics.documents.structure import Element, ElementKind
 
 _WRAPPING_MARKS = ("**", "__", "*", "_")
-_CODE_OR_BOLD = re.compile(r"`([^`]+)`|\*\*([^*]+)\*\*")
+_CODE_OR_BOLD = re.compile(r"``?([^`]+)``?|\*\*([^*]+)\*\*")
 _WHOLE_LINK = re.compile(r"\[([^\]]+)\]\([^)]*\)")
 _MOST_COLUMNS = 1000
 _NOT_PROSE = (ElementKind.CODE_BLOCK, ElementKind.TABLE, ElementKind.FRONT_MATTER, ElementKind.HTML)
@@ -38,15 +38,13 @@ class Table:
 
 def tables(document: Document) -> list[Table]:
     """The tables in the order of the text. Those in code blocks are samples, and are left out."""
-    found: list[Table] = []
-    if "|" in document.text:
-        found += (_markdown_table(document, element) for element in document.elements(ElementKind.TABLE))
+    found = [_marked_table(document, element) for element in document.elements(ElementKind.TABLE)]
     if "\t" in document.text:
         found += _pasted_tables(document)
     return sorted(found, key=lambda table: table.start)
 
 
-def _markdown_table(document: Document, element: Element) -> Table:
+def _marked_table(document: Document, element: Element) -> Table:
     header, *rows = (
         tuple(_cell(document.source(cell), cell.start) for cell in row.children) for row in element.children
     )
