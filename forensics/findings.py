@@ -115,6 +115,8 @@ class Finding:
     # The text to write in place of what is stated, where that is known.
     replacement: str | None = None
     id: str | None = None
+    # The files of the tree that the statement is about, or was: `check --citing` selects by them.
+    about: tuple[str, ...] = ()
     # Names what went wrong, where that shows in many places. Text output gives findings that share one a single entry.
     cause: str = ""
     # The sentence in which the statement stands.

@@ -1,13 +1,18 @@
 from dataclasses import replace
+from pathlib import Path
 
 import click
 
+from forensics import limits
 from forensics.cli.output import piped_document
 from forensics.cli.progress import progress_line
 from forensics.cli.reviews import Delivery, deliver, review_options
+from forensics.errors import ForensicsError
+from forensics.files import read_stdin
 from forensics.review.checking import Request, check
 from forensics.review.gating import Policy
 from forensics.session import Session
+from forensics.workspace import Workspace
 
 
 @click.command("check")
@@ -15,13 +20,15 @@ from forensics.session import Session
 @click.option("--fix", is_flag=True, help="Apply the safe fixes.")
 @click.option("--unsafe-fixes", "unsafe", is_flag=True, help="Apply every fix, those that rest on one signal too.")
 @click.option("--diff", "dry_run", is_flag=True, help="Show the fixes as a patch, and write nothing.")
-@click.option("--retarget", nargs=2, metavar="A B", help="Move the anchors that are pinned to A over to B.")
+@click.option("--retarget", nargs=2, metavar="A B", help="Move the citations that are pinned to A over to B.")
 @click.option("--explain", metavar="DOC:LINE", help="Show the reasoning behind the verdicts on a line.")
+@click.option("--citing", metavar="PATH...", multiple=True, type=click.Path(), help="Only what is said of these files.")
+@click.option("--stdin-filename", "piped", metavar="PATH", help="Judge standard input as if it were saved there.")
+@click.option("--tracked", is_flag=True, help="Leave out the files that git does not track yet.")
 @click.option("--at", metavar="REV", help="Judge against this snapshot, not the work tree.")
 @click.option("--base", metavar="A", help="Read each DOC as describing the change from A, or the range A...B.")
 @click.option("--head", metavar="B", help="Where that change ends.  [default: the work tree]")
 @click.option("--commit-messages", is_flag=True, help="Check the message of each commit in that change.")
-@click.option("--tracked", is_flag=True, help="Leave out the files that git does not track yet.")
 @review_options
 def command(
     session: Session,
@@ -33,13 +40,15 @@ def command(
     dry_run: bool,
     retarget: tuple[str, str] | None,
     explain: str | None,
+    citing: tuple[str, ...],
+    piped: str | None,
+    tracked: bool,
     at: str | None,
     base: str | None,
     head: str | None,
     commit_messages: bool,
-    tracked: bool,
 ) -> None:
-    """Check the anchors, quotes, figures and claims in Markdown.
+    """Check what documents say of the code: lines, paths, names, quotes, figures and claims.
 
     A DOC is a file, a folder, or - for standard input. With none, every document in the repository is checked.
 
@@ -47,20 +56,27 @@ def command(
     Examples:
       forensics check
       forensics check --fix docs
+      forensics check --citing src/pool.rs -v
       forensics check --since origin/main --format github
       forensics check --base main...HEAD - < description.md
     """
     is_fixing = fix or unsafe or dry_run or retarget
     if explain and (is_fixing or documents or policy.update):
         raise click.UsageError("--explain takes no other document, and writes nothing")
-    if policy.update and (dry_run or retarget):
-        raise click.UsageError("--write-baseline does not go with --diff or --retarget; run it afterwards")
+    if policy.update and (dry_run or retarget or citing or piped):
+        raise click.UsageError("--write-baseline does not go with --diff, --retarget, --citing or --stdin-filename")
     if dry_run and any(target.format_name != "text" for target in delivery.targets):
         raise click.UsageError("--diff prints a patch and no other format; without it, sarif and rdjson hold the fixes")
-    if tracked:
-        session = replace(session, workspace=replace(session.workspace, untracked=False))
-    stdin = piped_document(documents)
-    request = Request(documents, stdin, at, base, head, commit_messages)
+    if piped and is_fixing and not dry_run:
+        raise click.UsageError("unsaved text cannot be fixed in place; --diff prints its fixes")
+    workspace = session.workspace
+    documents, cited = _parted(workspace, documents, citing)
+    if piped or tracked:
+        unsaved = {workspace.relative(workspace.named(piped)): read_stdin(limits.DOCUMENT_BYTES)} if piped else {}
+        session = replace(session, workspace=replace(workspace, untracked=not tracked, unsaved=unsaved))
+    if piped:
+        documents = (piped, *(name for name in documents if name != "-"))
+    request = Request(documents, piped_document(documents), at, base, head, commit_messages, citing=cited)
     if explain:
         from forensics.cli.explain import show_reasoning
 
@@ -72,3 +88,17 @@ def command(
     with progress_line() as progress:
         review = check(session, request, policy, progress)
     deliver(review, delivery)
+
+
+def _parted(
+    workspace: Workspace, arguments: tuple[str, ...], citing: tuple[str, ...]
+) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The documents, and the cited paths from the root. After --citing, any argument that is no document is one."""
+
+    def is_document(name: str) -> bool:
+        return not citing or name == "-" or Path(name).is_dir() or workspace.settings.includes(workspace.relative(name))
+
+    cited = (*citing, *(name for name in arguments if not is_document(name)))
+    if outside := next((name for name in cited if workspace.relative(name).startswith("../")), None):
+        raise ForensicsError(f"{outside} is outside {workspace.root}", "run the command in its own repository")
+    return tuple(filter(is_document, arguments)), tuple(map(workspace.relative, cited))

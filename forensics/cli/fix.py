@@ -29,7 +29,7 @@ def apply_fixes(session: Session, request: Request, policy: Policy, delivery: De
                 return retarget(session, request, policy, *how.retarget)
             return check(session, request, update or policy._replace(update=None), progress)
 
-    plan = plan_fixes(session, survey, how.unsafe)
+    plan = plan_fixes(session, survey, how.unsafe, only_new=bool(policy.since))
     if how.dry_run:
         _preview(plan, delivery)
     write_fixes(session.workspace, plan.documents)

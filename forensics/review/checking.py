@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from forensics.documents.document import Document
 from forensics.errors import ForensicsError
-from forensics.findings import Problem
+from forensics.findings import Finding, Problem
 from forensics.results import Review
 from forensics.review.documents import STDIN, Read, Reading, discover, from_tree, gather, read_named
 from forensics.review.gaps import left_out
@@ -13,11 +13,12 @@ from forensics.review.gating import Examination, Policy, conclude
 from forensics.review.outcomes import Outcomes, Progress, run_rules, silent
 from forensics.review.provenance import lasting_name, provenance
 from forensics.rules.claims.declarations import document_of
-from forensics.rules.registry import RULES
+from forensics.rules.registry import DOCUMENT_RULES, RULES
 from forensics.session import Comparison, Session
 from forensics.snapshots.base import Snapshot
 from forensics.snapshots.commit import Commit
 from forensics.snapshots.folder import WORKTREE
+from forensics.snapshots.selection import select
 from forensics.text import decode_loosely
 from forensics.workers import spread
 
@@ -31,6 +32,8 @@ class Request:
     base: str | None = None
     head: str | None = None
     commit_messages: bool = False
+    # Files or folders, from the root. With any, only the statements about those are kept.
+    citing: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if (self.head or self.commit_messages) and not self.base:
@@ -46,7 +49,16 @@ def check(session: Session, request: Request, policy: Policy, progress: Progress
         raise ForensicsError(
             f"no documents found in {workspace.root}", "name one, or see `include` and `exclude` in forensics.yaml"
         )
-    return conclude(session, examine("check", request, session, reading, policy, progress), policy)
+    review = conclude(session, examine("check", request, session, reading, policy, progress), policy)
+    return _about(review, tuple(map(session.source.index.real, request.citing))) if request.citing else review
+
+
+def _about(review: Review, paths: Sequence[str]) -> Review:
+    def is_about(finding: Finding) -> bool:
+        spans = (finding.actual, *(each.span for each in finding.related))
+        return bool(select([*finding.about, *(span.path for span in spans if span and not span.snapshot)], paths))
+
+    return replace(review, findings=tuple(filter(is_about, review.findings)), remarks=(), ignored=0)
 
 
 def session_for(session: Session, request: Request) -> Session:
@@ -91,7 +103,7 @@ def examine(
     snapshots = [comparison.old, comparison.new] if comparison else [session.tree]
     outcomes.add(left_out(snapshots))
     origin = provenance(session.workspace, _words(kind, request, session, policy), snapshots, session.detailed)
-    return Examination(kind, outcomes, _replay, origin)
+    return Examination(kind, outcomes, _replay, origin, () if request.documents else DOCUMENT_RULES)
 
 
 def _replay(earlier: Session, paths: Sequence[str]) -> Outcomes:
@@ -135,4 +147,5 @@ def _words(kind: str, request: Request, session: Session, policy: Policy) -> lis
     elif request.at:
         words += ["--at", lasting_name(workspace, session.tree)]
     words += [name if name == STDIN else workspace.relative(name) or "." for name in request.documents]
+    words += [word for path in request.citing for word in ("--citing", path)]
     return words + ["--commit-messages"] * request.commit_messages + policy.words(workspace)

@@ -27,6 +27,7 @@ class FixedDocument:
     # `after`, in the document's encoding.
     content: bytes
     fixes: int
+    edits: frozenset[Edit]
 
 
 class Plan(NamedTuple):
@@ -37,17 +38,21 @@ class Plan(NamedTuple):
     withheld: int
 
 
-def plan_fixes(session: Session, survey: Callable[[Session], Review], unsafe: bool) -> Plan:
+def plan_fixes(session: Session, survey: Callable[[Session], Review], unsafe: bool, only_new: bool = False) -> Plan:
     """Every fix is tried on unsaved text before any is written, so that a refusal leaves all files alone."""
     before = survey(session)
-    findings = sorted(before.findings, key=lambda finding: finding.at)
+    findings = sorted(
+        (each for each in before.findings if not (only_new and each.known)), key=lambda finding: finding.at
+    )
     chosen = offered = [each.fix for each in findings if each.fix and each.fix.edits and (each.fix.safe or unsafe)]
     while chosen:
         by_path = defaultdict(list)
         for fix in chosen:
             by_path[fix.edits[0].at.path].append(fix)
         documents = [_plan(session.workspace, path, fixes) for path, fixes in by_path.items()]
-        after = survey(session.refreshed({each.path: each.content for each in documents}))
+        after = survey(
+            session.refreshed({**session.workspace.unsaved, **{each.path: each.content for each in documents}})
+        )
         if not (broken := _newly_failing(before, after, chosen)):
             return Plan(documents, before, after, len(offered) - len(chosen))
         chosen = _without_culprits(chosen, broken)
@@ -80,19 +85,20 @@ def _without_culprits(fixes: Sequence[Fix], broken: set[tuple[str, int]]) -> lis
 def _plan(workspace: Workspace, path: str, fixes: Sequence[Fix]) -> FixedDocument:
     encoding = workspace.settings.for_path(path).encoding
     file = workspace.inside(path)
-    if not file.exists():
+    if not (file.exists() or path in workspace.unsaved):
         hint = "a bare repository or a sparse checkout leaves it out; check it out, or name the documents to fix"
         raise ForensicsError(f"cannot fix {path}: git has it, but it is not on disk", hint)
-    content = read_bytes(file, limits.DOCUMENT_BYTES, path)
+    content = workspace.unsaved.get(path) or read_bytes(file, limits.DOCUMENT_BYTES, path)
     before = content.decode(encoding, errors="replace")
     if before.encode(encoding, errors="replace") != content:
         raise ForensicsError(
             f"cannot fix {path}: writing it as {encoding} would change other bytes", "save it as UTF-8"
         )
     compatible = list(_compatible(fixes))
-    after = apply_edits(before, {edit for fix in compatible for edit in fix.edits})
+    edits = frozenset(edit for fix in compatible for edit in fix.edits)
+    after = apply_edits(before, edits)
     try:
-        return FixedDocument(path, before, after, after.encode(encoding), len(compatible))
+        return FixedDocument(path, before, after, after.encode(encoding), len(compatible), edits)
     except UnicodeEncodeError as error:
         raise ForensicsError(f"cannot fix {path}: a new path does not fit {encoding}", "save it as UTF-8") from error
 

@@ -11,7 +11,7 @@ from forensics.findings import Finding, Remark, Verdict
 from forensics.fingerprints import identity
 from forensics.messages import say
 from forensics.results import Provenance, Review
-from forensics.review.baseline import read_baseline, write_baseline
+from forensics.review.baseline import Baseline, read_baseline, write_baseline
 from forensics.review.debt import Debt, as_known, debt_of, excuse, is_owing
 from forensics.review.gaps import gap_remarks, unfetched
 from forensics.review.levels import grade
@@ -19,6 +19,7 @@ from forensics.review.outcomes import Outcomes
 from forensics.review.provenance import lasting_name
 from forensics.review.since import Replay, findings_at, open_since, starting_points
 from forensics.rules.claims.declarations import document_of
+from forensics.rules.registry import RULES
 from forensics.session import Session
 from forensics.snapshots.base import Snapshot
 from forensics.workspace import Workspace
@@ -55,15 +56,19 @@ class Examination(NamedTuple):
     outcomes: Outcomes
     replay: Replay
     provenance: Provenance
+    # The rules that were run on every file that they apply to, and which a baseline can therefore adopt.
+    complete: Collection[str] = ()
 
 
 def conclude(session: Session, run: Examination, policy: Policy) -> Review:
     workspace, outcomes = session.workspace, run.outcomes
-    graded = sorted(grade(outcomes.findings, workspace.settings, policy.fail_on), key=_PLACE)
-    findings, remarks = _apply_baseline(workspace, outcomes, graded, policy)
+    baseline = _baseline(workspace, run, policy)
+    graded = sorted(grade(outcomes.findings, workspace.settings, policy.fail_on, baseline.rules), key=_PLACE)
+    findings, remarks = _apply_baseline(workspace, baseline, outcomes, graded, policy)
+    remarks += _unadopted(workspace, baseline, graded)
     for earlier in starting_points(session, policy.since) if policy.since else ():
         suspects = {finding.at.path for finding in findings if is_owing(finding) and not finding.known}
-        then = grade(findings_at(session, earlier, suspects, run.replay), workspace.settings, policy.fail_on)
+        then = grade(findings_at(session, earlier, suspects, run.replay), workspace.settings, policy.fail_on, RULES)
         # Each starts afresh. In turn, a mistake that both know would excuse a new copy of itself.
         older, _ = excuse(graded, _debts(then))
         findings = [old if old.known else finding for finding, old in zip(findings, older, strict=True)]
@@ -117,12 +122,28 @@ def baseline_path(workspace: Workspace, policy: Policy) -> Path:
     return workspace.inside(workspace.settings.baseline or DEFAULT_BASELINE)
 
 
+def _baseline(workspace: Workspace, run: Examination, policy: Policy) -> Baseline:
+    path = baseline_path(workspace, policy)
+    is_required = bool(policy.baseline or workspace.settings.baseline) and policy.update != "write"
+    rules, debts = read_baseline(path) if is_required or path.exists() else Baseline(frozenset(RULES), [])
+    return Baseline(rules.union(run.complete) if policy.update == "write" else rules, debts)
+
+
+def _unadopted(workspace: Workspace, baseline: Baseline, findings: Iterable[Finding]) -> list[Remark]:
+    later = (each for each in findings if each.is_discrepancy and each.rule not in baseline.rules)
+    rules = sorted({each.rule for each in later if each.rule not in workspace.settings.for_path(each.at.path).rules})
+    message = say(
+        "the baseline is older than {rules}, which only warn; --write-baseline on the whole repository adopts them",
+        rules=", ".join(rules),
+    )
+    return [Remark("baseline", message)] if rules else []
+
+
 def _apply_baseline(
-    workspace: Workspace, outcomes: Outcomes, findings: list[Finding], policy: Policy
+    workspace: Workspace, baseline: Baseline, outcomes: Outcomes, findings: list[Finding], policy: Policy
 ) -> tuple[list[Finding], list[Remark]]:
     path = baseline_path(workspace, policy)
-    required = bool(policy.baseline or workspace.settings.baseline) and policy.update != "write"
-    findings, unclaimed = excuse(findings, read_baseline(path) if required or path.exists() else ())
+    findings, unclaimed = excuse(findings, baseline.debts)
     paths = outcomes.paths
     checked = set(paths) - {document_of(problem.path, paths) for problem in outcomes.problems}
     unjudged = {identity(finding) for finding in findings if finding.gap}
@@ -133,7 +154,8 @@ def _apply_baseline(
     if policy.update == "write":
         findings = [as_known(finding) if finding.failing else finding for finding in findings]
     if policy.update == "write" or (policy.update == "prune" and fixed):
-        write_baseline(path, [*elsewhere, *(debt_of(finding) for finding in findings if finding.known)])
+        debts = [*elsewhere, *(debt_of(finding) for finding in findings if finding.known)]
+        write_baseline(path, baseline._replace(debts=debts))
     if policy.update or not fixed:
         return findings, []
     message = say(

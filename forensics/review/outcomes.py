@@ -7,10 +7,12 @@ from functools import partial
 
 from forensics.documents.document import Document
 from forensics.errors import LimitError, UnreadableError
-from forensics.findings import Finding, Outcome, Problem, Remark
+from forensics.findings import Finding, Location, Outcome, Problem, Remark
+from forensics.messages import say
 from forensics.review.ignores import apply_ignores
 from forensics.rules.registry import DOCUMENT_RULES, Rule, load
 from forensics.session import Session
+from forensics.source.generated import marked_generated, says_generated
 from forensics.text import encoded, has_conflict_markers
 from forensics.workers import spread
 
@@ -77,7 +79,21 @@ def run_rules(documents: Sequence[Document], session: Session, progress: Progres
         progress(f"checked {len(results):,} of {len(ordered):,} documents")
     for document in documents:
         outcomes.merge(results[document])
+    withhold_fixes(outcomes, session)
     return outcomes
+
+
+def withhold_fixes(outcomes: Outcomes, session: Session) -> None:
+    """A document that is half merged is not ready for any, and a generated one is its generator's."""
+    documents = outcomes.documents
+    fixable = {each.at.path for each in outcomes.findings if each.fix and each.at.path in documents}
+    contents = {path: encoded(documents[path].text) for path in fixable}
+    generated = marked_generated(session.workspace.repository, contents)
+    generated.update(path for path, content in contents.items() if says_generated(content))
+    spared = generated.union(path for path, content in contents.items() if has_conflict_markers(content))
+    outcomes.findings = [replace(each, fix=None) if each.at.path in spared else each for each in outcomes.findings]
+    message = say("a program generates this page, so it gets no fixes; correct its source and generate it again")
+    outcomes.add(Remark("generated", message, Location(path, 1)) for path in sorted(generated))
 
 
 def _check_document(rules: dict[str, Rule], session: Session, document: Document) -> Outcomes:
@@ -85,8 +101,6 @@ def _check_document(rules: dict[str, Rule], session: Session, document: Document
     for name, rule in rules.items():
         if settings.level(name) != "off":
             outcomes.add(_run(rule, document, session))
-    if has_conflict_markers(encoded(document.text)):
-        outcomes.findings = [replace(finding, fix=None) for finding in outcomes.findings]
     outcomes.findings, outcomes.ignored, notices = apply_ignores([document], outcomes.findings)
     outcomes.add(notices)
     return outcomes

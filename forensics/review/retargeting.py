@@ -8,23 +8,22 @@ from forensics.results import Review
 from forensics.review.checking import Request, read_documents, session_for
 from forensics.review.gating import Examination, Policy, conclude
 from forensics.review.ignores import apply_ignores
-from forensics.review.outcomes import Outcomes
+from forensics.review.outcomes import Outcomes, withhold_fixes
 from forensics.review.provenance import provenance
 from forensics.rules.anchors.pins import Pins
 from forensics.rules.anchors.retarget import carry_pins
 from forensics.session import Session
 from forensics.snapshots.base import Snapshot
-from forensics.text import encoded, has_conflict_markers
 
 
 def retarget(session: Session, request: Request, policy: Policy, old_name: str, new_name: str) -> Review:
     old, new = _open(session, old_name), _open(session, new_name)
     session = session_for(session, request)
     reading = read_documents(request, session)
-    whole = [each for each in reading.documents if not has_conflict_markers(encoded(each.text))]
-    sifted = apply_ignores(whole, carry_pins(whole, session, old, new))
+    sifted = apply_ignores(reading.documents, carry_pins(reading.documents, session, old, new))
     outcomes = replace(Outcomes.of(reading.documents), findings=sifted.findings, ignored=sifted.ignored)
     outcomes.add(reading.notices)
+    withhold_fixes(outcomes, session)
     origin = provenance(session.workspace, ["check", "--retarget", old_name, new_name], [old, new], session.detailed)
     run = Examination("check", outcomes, lambda *_: Outcomes(), origin)
     return replace(conclude(session, run, Policy(policy.fail_on)), remarks=())

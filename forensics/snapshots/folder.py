@@ -27,9 +27,14 @@ class Folder(Snapshot):
 
     def _list(self) -> dict[str, Entry]:
         try:
-            return dict(sorted(_walk(str(self.root))))
+            return self._with_unsaved(dict(_walk(str(self.root))))
         except OSError as error:
             raise ForensicsError(f"cannot list {error.filename}: {error.strerror}") from error
+
+    def _with_unsaved(self, entries: dict[str, Entry]) -> dict[str, Entry]:
+        """In order, and with the files that have never been saved."""
+        new = (path for path in self.unsaved if not (path.startswith("../") or os.path.lexists(self.root / path)))
+        return dict(sorted((entries | dict.fromkeys(new, Entry(REGULAR))).items()))
 
     def read(self, path: str) -> bytes:
         if path in self.unsaved:
@@ -76,7 +81,7 @@ class WorkTree(Folder):
                 entries[path] = Entry(SYMLINK) if details.startswith(SYMLINK) and not self.has_links else entry
             elif record[0] == _NOT_CHECKED_OUT:
                 entries[path] = Entry(*details.split()[:2])
-        return dict(sorted(entries.items()))
+        return self._with_unsaved(entries)
 
     def read(self, path: str) -> bytes:
         mode, object_id = self.entry(path)

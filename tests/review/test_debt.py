@@ -99,7 +99,8 @@ def test_a_version_1_baseline_opens_as_windows_saves_it(indebted):
         ('{"version": 1,\n<<<<<<< ours\n', "debt.json:2: not valid JSON"),
         ("[]", "is not a baseline"),
         ('{"version": "one", "known": []}', "is not a baseline"),
-        ('{"version": 2, "known": []}', "has version 2"),
+        ('{"version": 2, "known": []}', "lacks the rules"),
+        ('{"version": 3, "known": []}', "has version 3"),
     ],
 )
 def test_a_bad_baseline_is_an_error_and_is_not_overwritten(indebted, content, complaint):
@@ -122,3 +123,19 @@ def test_debt_in_a_claims_file_is_excused_and_dropped_like_any_other(repo):
     repo.write({"notes.md": "There are two tiles.\n"})
     repo.run("check", "--write-baseline")
     assert json.loads(repo.read(BASELINE))["known"] == []
+
+
+def test_a_rule_that_the_baseline_was_not_written_under_warns_until_it_is_adopted(repo):
+    repo.commit({"a.md": "2 × 2 = 5\n", "b.md": "3 × 3 = 8\n"})
+    repo.write({"forensics-baseline.json": '{"version": 2, "rules": ["anchor"], "known": []}'})
+    run = repo.run("check")
+    assert (run.code, run.out.count("older than arithmetic")) == (0, 1)
+    repo.run("check", "--write-baseline", "a.md")
+    assert repo.run("check").code == 0
+    repo.write({"forensics.yaml": "rules: {arithmetic: error}\n"})
+    assert repo.run("check").code == 1
+    repo.write({"forensics.yaml": None})
+    repo.run("check", "--write-baseline")
+    assert "older than" not in repo.run("check").out
+    repo.write({"c.md": "4 × 4 = 15\n"})
+    assert repo.run("check").code == 1
