@@ -50,7 +50,8 @@ class _Record(NamedTuple):
     subject: str
     strand: _Strand
     position: int
-    # The files that its first parent has, and it lacks.
+    # The files in which it differs from its first parent, and those of them that it lacks.
+    changed: list[str]
     removed: list[str]
 
 
@@ -106,8 +107,21 @@ class Commits:
         """The files of a parent that a commit lacks."""
         if parent == self.parents(commit)[0]:
             return self._record(commit).removed
+        return [
+            path for path in self.changed(commit, parent) if self.blob(parent, path) and not self.blob(commit, path)
+        ]
+
+    def changed(self, commit: str, parent: str | None = None) -> list[str]:
+        """The paths in which a commit differs from a parent, by default its first."""
+        if parent is None or parent == self.parents(commit)[0]:
+            return self._record(commit).changed
         listing = os.fsdecode(self.repository.run("diff-tree", "-r", *_RAW, parent, commit))
-        return [path for *_, old, new, _, _, path in _RECORD.findall(listing) if old in _FILES and new not in _FILES]
+        return [path for *_, path in _RECORD.findall(listing)]
+
+    def distance(self, commit: str) -> int | None:
+        """How many first parents lead from the first tip to a commit. None if it is not known to lie on that line."""
+        record = self._record(commit)
+        return record.position if record.strand.rank == 0 else None
 
     def paths_seen(self, commit: str) -> Mapping[str, None]:
         """Every path that the commit has, among others. It only ever grows."""
@@ -197,6 +211,7 @@ class Commits:
                     record.position, old if old_mode in _FILES else None, new if new_mode in _FILES else None
                 )
                 record.strand.changes[path].append(change)
+                record.changed.append(path)
                 self._paths[path] = None
                 if change.old and not change.new:
                     record.removed.append(path)
@@ -204,7 +219,7 @@ class Commits:
     def _add(self, commit: str, time: int, parents: list[str], subject: str) -> _Record:
         order = len(self._records)
         strand = self._pending.pop(commit, None) or _Strand(len(self.tips) + order)
-        record = self._records[commit] = _Record(order, time, parents, subject, strand, len(strand.commits), [])
+        record = self._records[commit] = _Record(order, time, parents, subject, strand, len(strand.commits), [], [])
         strand.commits.append(commit)
         for parent in parents:
             self._children[parent].append(commit)

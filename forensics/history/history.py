@@ -1,21 +1,28 @@
 """The questions that a rule can ask of a tree's past."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
-from functools import cache, cached_property, partial
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 from forensics.documents.document import Document
 from forensics.history.commits import Commits
 from forensics.history.dating import Dating
 from forensics.history.follow import Followed
+from forensics.history.former_paths import FormerPaths
+from forensics.history.former_words import FormerWords
 from forensics.history.relocation import Search
-from forensics.snapshots.commit import Commit
+from forensics.history.steps import Step
+from forensics.history.successors import renamed_in
 from forensics.source.file import Place, Source
 from forensics.source.paths import PathIndex
 from forensics.source.tree import SourceTree
-from forensics.text import has_cr_line_ends, require_content
+from forensics.source.word_index import code_of, words_in
+from forensics.source.words import lines_holding
+from forensics.text import encoded, has_cr_line_ends, require_content
 
 _EARLIER_VERSIONS = 6
+_FILES_FOLLOWED = 12
 # Nearly every number that fits an earlier version was committed within a day of its change.
 _RECENT_SECONDS = 30 * 24 * 3600
 
@@ -29,6 +36,16 @@ class Trail(NamedTuple):
     now: Followed | None
 
 
+class Fate(NamedTuple):
+    """What became of a file, a folder or a name."""
+
+    # The commit that took it away. None if that edit is not committed.
+    commit: str | None
+    # What the tree has in its place.
+    successor: str | None = None
+    is_sure: bool = False
+
+
 class History:
     """The past of one tree. `head` is the commit that the tree is, or on which its uncommitted edits rest.
 
@@ -39,22 +56,94 @@ class History:
         self.commits, self.head, self.tree = commits, commits.tips[0], tree
         self._search = Search(tree)
         self._stayed: dict[tuple[str | None, str, int, int, str | None], Followed] = {}
-        self._gone, self._paths_seen = PathIndex(()), 0
+        self._former = FormerPaths(commits, tree)
+        self._words = FormerWords(commits, tree)
+        self._code = lru_cache(maxsize=64)(self._read_code)
+        self.step = lru_cache(maxsize=64)(partial(Step, commits, tree))
+        # The rules take one document after another, and all ask about the same lines.
+        self._dating = lru_cache(maxsize=1)(lambda document: Dating(commits, cache(self._removals), document))
 
     def dating(self, document: Document) -> Dating:
         """When was this part of the document written? It holds the document's versions, so keep it no longer."""
-        return Dating(self.commits, cache(self._removals), document)
+        return self._dating(document)
 
     def had_file(self, commit: str, path: str) -> bool:
         return self.commits.blob(commit, path) is not None
 
     def former_files(self, commit: str, written: str) -> PathIndex:
         """Those files of a commit which the tree no longer has, and which a written path could mean."""
-        seen = self.commits.paths_seen(commit)
-        if len(seen) > self._paths_seen:
-            self._gone = PathIndex(path for path in seen if path not in self.tree.index.paths)
-            self._paths_seen = len(seen)
-        return PathIndex(path for path in self._gone.candidates(written) if self.had_file(commit, path))
+        return self._former.files(commit, written)
+
+    def former_folders(self, commit: str, written: str) -> PathIndex:
+        """The same for folders."""
+        return self._former.folders(commit, written)
+
+    def last_with(self, path: str) -> str | None:
+        """The latest commit on the head's own line that had a file. To find none, it reads the whole log."""
+        if self.had_file(self.head, path):
+            return self.head
+        before = self.commits.ancestor(self.commits.last_change(self.head, path), 1)
+        return before if before and self.had_file(before, path) else None
+
+    def fate_of_file(self, commit: str, path: str) -> Fate:
+        """Of a file that a commit had and the tree lacks, through any number of moves."""
+        step = self.removal(commit, lambda each: self.had_file(each, path))
+        if not (move := step.move_of(path)):
+            return Fate(step.commit)
+        if move.path in self.tree.index.paths or not step.commit:
+            return Fate(step.commit, *move)
+        later = self.fate_of_file(step.commit, move.path)
+        return Fate(step.commit, later.successor, later.is_sure and move.is_sure) if later.successor else later
+
+    def fate_of_folder(self, commit: str, folder: str) -> Fate:
+        """It moved if most of its files did, and kept their places in it."""
+        files = self._former.files_in(commit, folder)
+        sample = files[:: 1 + len(files) // _FILES_FOLLOWED]
+        fates = {path.removeprefix(folder): self.fate_of_file(commit, path) for path in sample}
+        homes = Counter(
+            fate.successor.removesuffix(rest)
+            for rest, fate in fates.items()
+            if fate.successor and fate.successor.endswith(rest)
+        )
+        last = self.removal(commit, lambda each: any(self.had_file(each, path) for path in files)).commit
+        home, count = homes.most_common(1)[0] if homes else ("", 0)
+        survivors = sum(1 for fate in fates.values() if fate.successor)
+        if 2 * count <= survivors or 3 * count < len(fates):
+            return Fate(last)
+        return Fate(last, home, len(homes) == 1 and 2 * sum(fate.is_sure for fate in fates.values()) > len(fates))
+
+    def former_holders(self, commit: str, word: str) -> list[str]:
+        """For a word that `tree.words` lacks, the product's files that had it in their code at a commit."""
+        return [path for path in self._words.holders(commit, word) if self.had_word(commit, path, word)]
+
+    def had_word(self, commit: str, path: str, word: str) -> bool:
+        code = self.code_at(commit, path)
+        return word in code and any(encoded(word) in words_in(line) for _, line in lines_holding(word, encoded(code)))
+
+    def code_at(self, commit: str, path: str) -> str:
+        """A file without its comments. Empty if the commit has no such file."""
+        blob = self.commits.blob(commit, path)
+        return self._code(blob, path) if blob else ""
+
+    def fate_of_word(self, commit: str, word: str) -> Fate:
+        """Of a word that has `former_holders` at a commit, through any number of renames."""
+        holders = self.former_holders(commit, word)
+        step = self.removal(commit, lambda each: any(self.had_word(each, path, word) for path in holders))
+        if step.commit and self.former_holders(step.commit, word):
+            return self.fate_of_word(step.commit, word)
+        name = renamed_in(step, self.former_holders(step.parent, word)[:_FILES_FOLLOWED], word)
+        if name and name not in self.tree.words:
+            is_known = step.commit and self.former_holders(step.commit, name)
+            name = self.fate_of_word(str(step.commit), name).successor if is_known else None
+        return Fate(step.commit, name)
+
+    def removal(self, since: str, had: Callable[[str], bool]) -> Step:
+        """The change that removed something which `since` had and the tree lacks."""
+        commit = self.remover(since, had)
+        if commit is None:
+            return self.step(self.head if had(self.head) else since, None)
+        parents = self.commits.parents(commit)
+        return self.step(next(filter(had, parents), parents[0]), commit)
 
     def source_at(self, commit: str, path: str) -> Source | None:
         blob = self.commits.blob(commit, path)
@@ -99,6 +188,9 @@ class History:
         mark = max(lines, key=lambda line: (then.count(line) == 1 and not has(self.head, line), len(line)))
         return self.remover(trail.commit, partial(has, line=mark))
 
+    def _read_code(self, blob: str, path: str) -> str:
+        return code_of(path, self.commits.read(blob, path))
+
     def _as_shown(self, blob: str, path: str) -> bytes:
         """An old version, with the lines that whoever cited it saw in an editor."""
         require_content(content := self.commits.read(blob, path), path)
@@ -114,11 +206,5 @@ class History:
         return parents[0] if parents and is_change else None
 
     def _removals(self, parent: str, commit: str | None) -> dict[str, str | None]:
-        paths = self.commits.removed(parent, commit) if commit else self._uncommitted_removals
+        paths = self.commits.removed(parent, commit) if commit else self.step(self.head, None).removed
         return {path: self.commits.blob(parent, path) for path in paths}
-
-    @cached_property
-    def _uncommitted_removals(self) -> list[str]:
-        return [
-            path for path in Commit(self.commits.repository, self.head).files if path not in self.tree.snapshot.files
-        ]

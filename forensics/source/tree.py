@@ -11,8 +11,10 @@ from forensics.errors import Gap, UnreadableError
 from forensics.messages import say
 from forensics.snapshots.base import SUBMODULE, SYMLINK, Snapshot
 from forensics.source.file import Source
+from forensics.source.folders import folders_of
 from forensics.source.line_index import LineIndex
 from forensics.source.paths import PathIndex, normal
+from forensics.source.word_index import WordIndex
 from forensics.text import require_content, require_source
 
 # Few files are ever split and indexed, which takes six times as much.
@@ -53,6 +55,15 @@ class SourceTree:
     @cached_property
     def line_index(self) -> LineIndex:
         return LineIndex(self.read)
+
+    @cached_property
+    def words(self) -> WordIndex:
+        return WordIndex(self.index.paths, self.read)
+
+    @cached_property
+    def folders(self) -> PathIndex:
+        """A submodule is one, whether or not it is checked out."""
+        return PathIndex([*folders_of(self.index.paths), *self._submodules])
 
     def read(self, path: str) -> bytes:
         """Of a file in the index."""

@@ -5,7 +5,7 @@ missing, so that no text is scanned twice.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -102,11 +102,30 @@ def code_lines(language: str, lines: Sequence[str]) -> list[str]:
     return _lexer(language).sub(strip, text).split("\n")
 
 
+def without_comments(language: str, text: str) -> str:
+    """The text with its lines in place. Strings stay whole, but for Python's docstrings."""
+    if language not in _SYNTAXES or language == "json":
+        return text
+    has_docstrings = language == "python"
+
+    def strip(match: re.Match[str]) -> str:
+        is_comment = match.lastgroup in _COMMENT_MARKS or (has_docstrings and _is_docstring(match))
+        return "\n" * match[0].count("\n") if is_comment else match[0]
+
+    return _lexer(language).sub(strip, text)
+
+
 def without_strings(language: str, code: str) -> str:
     """Code from `code_lines`, with its remaining strings emptied too."""
     if language not in _SYNTAXES:
         return code
     return _lexer(language).sub(lambda string: '""' + "\n" * string[0].count("\n"), code)
+
+
+def comments_and_strings(language: str, text: str) -> Iterator[tuple[int, int, bool]]:
+    """The start and end of each, and whether it is a comment."""
+    for match in _lexer(language).finditer(text) if language in _SYNTAXES else ():
+        yield match.start(), match.end(), match.lastgroup in _COMMENT_MARKS
 
 
 @cache
