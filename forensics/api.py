@@ -12,7 +12,7 @@ from forensics.findings import Finding, Location, Span, Verdict
 from forensics.memory import Result, buffer, cast, conflicts, copy, padding, run, view
 from forensics.results import Review
 from forensics.review import checking
-from forensics.review.gating import Policy
+from forensics.review.policy import Policy
 from forensics.session import Session
 from forensics.workspace import Workspace
 

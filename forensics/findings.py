@@ -23,7 +23,7 @@ class Verdict(StrEnum):
 
 
 WRONG = frozenset({Verdict.MOVED, Verdict.REFUTED})
-_EXCERPT_MARGIN, _EXCERPT_LINES = 2, 24
+_EXCERPT_MARGIN, _EXCERPT_LINES = 2, 400
 
 
 @dataclass(frozen=True, order=True)
@@ -82,6 +82,11 @@ class Excerpt(NamedTuple):
     first_line: int
     lines: tuple[str, ...]
 
+    @property
+    def left_out(self) -> int:
+        """How many lines at the end of the span were cut."""
+        return max(0, self.span.end + 1 - self.first_line - len(self.lines))
+
 
 def excerpt(title: str, span: Span, between: Callable[[int, int], Sequence[str]]) -> Excerpt:
     """`between` gives the source from one line to another."""
@@ -137,6 +142,8 @@ class Finding:
     # Set by the gate: whether it fails the run, and whether a baseline or --since excuses it.
     failing: bool = False
     known: bool = False
+    # It was already wrong at --since or, in a report, before the change. Only the first excuses it.
+    older: bool = False
 
     @property
     def is_discrepancy(self) -> bool:
@@ -179,9 +186,13 @@ class Hazards(NamedTuple):
     # As they stood on the old side.
     fixed: tuple[Finding, ...]
     left: tuple[Finding, ...]
-    unverified: int
+    undecided: tuple[Finding, ...]
     # The kernels that could not be read.
     problems: tuple[Problem, ...] = ()
+
+    @property
+    def unverified(self) -> int:
+        return len(self.undecided)
 
 
 Outcome = Finding | Remark | Problem

@@ -53,6 +53,8 @@ class Review:
     hazards: Hazards | None = None
     # The findings whose cited code the change touched.
     touched: tuple[Finding, ...] = ()
+    # The documents that begin with a byte order mark, which no column counts.
+    with_bom: frozenset[str] = frozenset()
     # A line of a checked file, as it was checked, for formats that count columns in bytes.
     line_text: Callable[[str, int], str] = field(default=lambda path, line: "", compare=False, repr=False)
 

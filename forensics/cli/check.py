@@ -10,7 +10,7 @@ from forensics.cli.reviews import Delivery, deliver, review_options
 from forensics.errors import ForensicsError
 from forensics.files import read_stdin
 from forensics.review.checking import Request, check
-from forensics.review.gating import Policy
+from forensics.review.policy import Policy
 from forensics.session import Session
 from forensics.workspace import Workspace
 

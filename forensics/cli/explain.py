@@ -14,7 +14,7 @@ from forensics.errors import ForensicsError
 from forensics.findings import Finding
 from forensics.render.text.explain import explain
 from forensics.review.checking import Request, check
-from forensics.review.gating import Policy
+from forensics.review.policy import Policy
 from forensics.rules.claims.declarations import SUFFIXES, document_of
 from forensics.session import Session
 

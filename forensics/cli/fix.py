@@ -7,9 +7,10 @@ from forensics.cli.progress import progress_line
 from forensics.cli.reviews import Delivery, deliver, finish
 from forensics.render.text.fix_preview import fix_preview
 from forensics.results import Review
+from forensics.review.baseline import baseline_path
 from forensics.review.checking import Request, check
 from forensics.review.fixes import Plan, plan_fixes, write_fixes
-from forensics.review.gating import Policy, baseline_path
+from forensics.review.policy import Policy
 from forensics.review.retargeting import retarget
 from forensics.session import Session
 

@@ -17,7 +17,7 @@ _SIGNATURES = (
     rb'<\?xml .+\s+<testsuites name="forensics"',
     rb'<!doctype html>[^{]+?<meta name="generator" content="forensics">',
     # Markdown, with nothing added above its title or below its provenance.
-    rb"(?s)## [^\n]+\n\n\*\*.+forensics \d[\w.]*\n\n```sh\nforensics [^\n]+\n```\n\Z",
+    rb"(?s)## [^\n]+\n\n\*\*.+forensics \d[\w.]*\n\n```sh\nforensics [^\n]+\n```\n(?:\n</details>\n)?\Z",
 )
 _READ_BYTES = 1 << 20
 

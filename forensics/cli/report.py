@@ -9,7 +9,7 @@ from forensics.cli.progress import progress_line
 from forensics.cli.reviews import Delivery, deliver, review_options
 from forensics.results import Review
 from forensics.review.checking import Request
-from forensics.review.gating import Policy
+from forensics.review.policy import Policy
 from forensics.review.reporting import report
 from forensics.session import Session
 

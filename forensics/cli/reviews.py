@@ -15,7 +15,8 @@ from forensics.messages import LANGUAGES
 from forensics.render.formats import FORMATS, RenderOptions, needs_detail, render
 from forensics.render.terminal import printable
 from forensics.results import Review
-from forensics.review.gating import Policy, baseline_path
+from forensics.review.baseline import baseline_path
+from forensics.review.policy import Policy
 from forensics.session import Session
 from forensics.settings import FAIL_ON
 from forensics.workspace import Workspace

@@ -2,7 +2,7 @@ import click
 
 from forensics.cli.progress import progress_line
 from forensics.cli.reviews import Delivery, deliver, review_options
-from forensics.review.gating import Policy
+from forensics.review.policy import Policy
 from forensics.review.scanning import scan
 from forensics.session import Session
 

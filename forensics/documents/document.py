@@ -34,6 +34,7 @@ class Document:
     is_description: bool = False
     # That in which it is saved.
     encoding: str = "utf-8"
+    has_bom: bool = False
 
     @cached_property
     def markup(self) -> Markup:

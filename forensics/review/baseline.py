@@ -1,50 +1,74 @@
-"""The baseline file: a list of debts, one a line, so that it merges and diffs well."""
+"""Excuses what the baseline lists, and keeps it up to date."""
 
-import json
+from collections.abc import Collection, Iterable
 from pathlib import Path
-from typing import NamedTuple
 
-from forensics import limits
-from forensics.errors import ForensicsError
-from forensics.files import read_text, write_atomically
-from forensics.fingerprints import Identity
-from forensics.review.debt import Debt
+from forensics.findings import Finding, Remark
+from forensics.fingerprints import identity
+from forensics.messages import say
+from forensics.review.baseline_file import Baseline, read_baseline, write_baseline
+from forensics.review.debt import Debt, as_known, debt_of, excuse
+from forensics.review.outcomes import Outcomes
+from forensics.review.policy import Policy
+from forensics.rules.claims.declarations import document_of
+from forensics.rules.registry import RULES
+from forensics.snapshots.base import Snapshot
+from forensics.workspace import Workspace
 
-VERSION = 2
-_FIELDS = (*Identity._fields, "context")
-_RULES_OF_VERSION_1 = (
-    *("anchor", "claim", "arithmetic", "table-total", "pasted-output", "change"),
-    *("overlap", "partial-block", "misaligned", "overrun"),
-)
-
-
-class Baseline(NamedTuple):
-    # Those under which it was written. What a later rule finds is only a warning, so that an upgrade fails nobody.
-    rules: frozenset[str]
-    debts: list[Debt]
+DEFAULT_BASELINE = "forensics-baseline.json"
 
 
-def read_baseline(path: Path) -> Baseline:
-    remedy = "restore it from git, or delete it and run `forensics check --write-baseline`"
-    try:
-        data = json.loads(read_text(path, limits.SOURCE_BYTES, path.name))
-        if (version := int(data["version"])) not in (1, VERSION):
-            raise ForensicsError(
-                f"{path.name} has version {version}, and this release reads {VERSION}", "upgrade forensics"
-            )
-        if version > 1 and "rules" not in data:
-            raise ForensicsError(f"{path.name} has version {version}, and lacks the rules that it must list", remedy)
-        rules = frozenset(map(str, data["rules"]) if version > 1 else _RULES_OF_VERSION_1)
-        rows = [[str(entry[field]) for field in _FIELDS] for entry in data["known"]]
-    except json.JSONDecodeError as error:
-        raise ForensicsError(f"{path.name}:{error.lineno}: not valid JSON: {error.msg}", remedy) from error
-    except (KeyError, TypeError, ValueError, OverflowError, RecursionError) as error:
-        raise ForensicsError(f"{path.name} is not a baseline", remedy) from error
-    return Baseline(rules, [Debt(Identity(*row[:-1]), row[-1]) for row in rows])
+def baseline_path(workspace: Workspace, policy: Policy) -> Path:
+    if policy.baseline:
+        return workspace.named(policy.baseline)
+    return workspace.inside(workspace.settings.baseline or DEFAULT_BASELINE)
 
 
-def write_baseline(path: Path, baseline: Baseline) -> None:
-    entries = (dict(zip(_FIELDS, (*debt.identity, debt.context), strict=True)) for debt in sorted(baseline.debts))
-    rows = ",".join(f"\n {json.dumps(entry, ensure_ascii=False)}" for entry in entries)
-    text = f'{{"version": {VERSION}, "rules": {json.dumps(sorted(baseline.rules))}, "known": [{rows}\n]}}\n'
-    write_atomically(path, text.encode(errors="backslashreplace"))
+def open_baseline(workspace: Workspace, policy: Policy, complete: Collection[str]) -> Baseline:
+    """Writing it adopts the rules that were run on every file, which are `complete`."""
+    path = baseline_path(workspace, policy)
+    is_required = bool(policy.baseline or workspace.settings.baseline) and policy.update != "write"
+    rules, debts = read_baseline(path) if is_required or path.exists() else Baseline(frozenset(RULES), [])
+    return Baseline(rules.union(complete) if policy.update == "write" else rules, debts)
+
+
+def unadopted(workspace: Workspace, baseline: Baseline, findings: Iterable[Finding]) -> list[Remark]:
+    later = (each for each in findings if each.is_discrepancy and each.rule not in baseline.rules)
+    rules = sorted({each.rule for each in later if each.rule not in workspace.settings.for_path(each.at.path).rules})
+    message = say(
+        "the baseline is older than {rules}, which only warn; --write-baseline on the whole repository adopts them",
+        rules=", ".join(rules),
+    )
+    return [Remark("baseline", message)] if rules else []
+
+
+def apply_baseline(
+    workspace: Workspace, baseline: Baseline, outcomes: Outcomes, findings: list[Finding], policy: Policy
+) -> tuple[list[Finding], list[Remark]]:
+    path = baseline_path(workspace, policy)
+    findings, unclaimed = excuse(findings, baseline.debts)
+    paths = outcomes.paths
+    checked = set(paths) - {document_of(problem.path, paths) for problem in outcomes.problems}
+    unjudged = {identity(finding) for finding in findings if finding.gap}
+    elsewhere = [
+        debt for debt in unclaimed if debt.identity in unjudged or _is_out_of_view(debt, checked, workspace.tree)
+    ]
+    fixed = len(unclaimed) - len(elsewhere)
+    if policy.update == "write":
+        findings = [as_known(finding) if finding.failing else finding for finding in findings]
+    if policy.update == "write" or (policy.update == "prune" and fixed):
+        debts = [*elsewhere, *(debt_of(finding) for finding in findings if finding.known)]
+        write_baseline(path, baseline._replace(debts=debts))
+    if policy.update or not fixed:
+        return findings, []
+    message = say(
+        "{count:entry|entries} of {name} no longer needed; --write-baseline drops what is fixed",
+        count=fixed,
+        name=path.name,
+    )
+    return findings, [Remark("baseline", message)]
+
+
+def _is_out_of_view(debt: Debt, checked: Collection[str], tree: Snapshot) -> bool:
+    """A run says nothing of a file that it did not check, unless the file is gone."""
+    return document_of(debt.identity.path, checked) not in checked and debt.identity.path in tree.files

@@ -9,8 +9,9 @@ from forensics.findings import Finding, Problem
 from forensics.results import Review
 from forensics.review.documents import STDIN, Read, Reading, discover, from_tree, gather, read_named
 from forensics.review.gaps import left_out
-from forensics.review.gating import Examination, Policy, conclude
+from forensics.review.gating import Examination, conclude
 from forensics.review.outcomes import Outcomes, Progress, run_rules, silent
+from forensics.review.policy import Policy
 from forensics.review.provenance import lasting_name, provenance
 from forensics.rules.claims.declarations import document_of
 from forensics.rules.registry import DOCUMENT_RULES, RULES

@@ -1,6 +1,7 @@
 """Chooses the documents of a run, and reads them."""
 
 import os
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -114,4 +115,4 @@ def _document(workspace: Workspace, path: str, content: bytes, is_file: bool = T
         require_lines(encoded(text := decode(content, path, encoding)), path)
     except ForensicsError as error:
         return Problem.of(path, error)
-    return Document(path, text, is_file, encoding=encoding)
+    return Document(path, text, is_file, encoding=encoding, has_bom=content.startswith(BOM_UTF8))

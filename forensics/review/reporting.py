@@ -8,8 +8,9 @@ from forensics.findings import Finding, Hazards, Span
 from forensics.results import Review
 from forensics.review.checking import Request, examine, named_documents, session_for
 from forensics.review.documents import discover, gather
-from forensics.review.gating import Policy, conclude
+from forensics.review.gating import conclude
 from forensics.review.outcomes import Progress, silent
+from forensics.review.policy import Policy
 from forensics.rules.kernels.changes import hazard_changes
 from forensics.session import Comparison, Session
 

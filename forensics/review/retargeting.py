@@ -6,9 +6,10 @@ from dataclasses import replace
 from forensics.prose.filenames import COMMIT
 from forensics.results import Review
 from forensics.review.checking import Request, read_documents, session_for
-from forensics.review.gating import Examination, Policy, conclude
+from forensics.review.gating import Examination, conclude
 from forensics.review.ignores import apply_ignores
 from forensics.review.outcomes import Outcomes, withhold_fixes
+from forensics.review.policy import Policy
 from forensics.review.provenance import provenance
 from forensics.rules.anchors.pins import Pins
 from forensics.rules.anchors.retarget import carry_pins

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from forensics.changes.sides import paths_in
 from forensics.results import Review
 from forensics.review.gaps import left_out
-from forensics.review.gating import Examination, Policy, conclude
+from forensics.review.gating import Examination, conclude
 from forensics.review.outcomes import Outcomes, Progress, silent
+from forensics.review.policy import Policy
 from forensics.review.provenance import lasting_name, provenance
 from forensics.rules.kernels.scan import scan as scan_kernels
 from forensics.rules.registry import RULES

@@ -5,8 +5,11 @@ from dataclasses import replace
 
 from forensics.errors import ForensicsError, Gap
 from forensics.findings import Finding
+from forensics.review.debt import debt_of, excuse, is_owing
 from forensics.review.gaps import unfetched
+from forensics.review.levels import grade
 from forensics.review.outcomes import Outcomes
+from forensics.rules.registry import RULES
 from forensics.session import Session
 from forensics.snapshots.base import Nothing, Snapshot
 from forensics.snapshots.commit import Commit
@@ -45,7 +48,20 @@ def starting_points(session: Session, since: str) -> list[Snapshot]:
     return [Commit(repository, commit) for commit in (fork, *others)]
 
 
-def findings_at(session: Session, earlier: Snapshot, paths: Collection[str], replay: Replay) -> Iterator[Finding]:
+def mark_older(
+    findings: list[Finding], session: Session, earlier: Snapshot, replay: Replay, fail_on: tuple[str, ...] | None
+) -> list[Finding]:
+    """Marks those that were wrong in `earlier` too. Only files that still owe something are read."""
+    suspects = {finding.at.path for finding in findings if is_owing(finding) and not finding.known}
+    then = grade(_findings_at(session, earlier, suspects, replay), session.settings, fail_on, RULES)
+    # What can be read now and not then, such as a file in Git LFS, may have been wrong all along.
+    debts = (debt_of(each) for each in then if is_owing(each) or each.gap in (Gap.LFS, Gap.SUBMODULE))
+    # What is known already takes its debt too, or a mistake that a baseline lists would excuse a new copy of itself.
+    excused, _ = excuse([replace(each, failing=each.failing or each.known, known=False) for each in findings], debts)
+    return [replace(each, older=True) if old.known else each for each, old in zip(findings, excused, strict=True)]
+
+
+def _findings_at(session: Session, earlier: Snapshot, paths: Collection[str], replay: Replay) -> Iterator[Finding]:
     """The findings of `paths` in an earlier snapshot, under the names that the files have now."""
     if not (names := _present_names(earlier, session.tree, paths)):
         return

@@ -78,7 +78,7 @@ def made_of(text):
         remarks=(Remark("change", text, Location(path, 1), (text,)),),
         problems=(Problem(path, text, text),),
         change=Change(text, text, (file,), (text,)),
-        hazards=Hazards((), tuple(findings), (), 0),
+        hazards=Hazards((), tuple(findings), (), ()),
         touched=tuple(findings),
     )
 

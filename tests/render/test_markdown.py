@@ -156,7 +156,7 @@ def test_locations_link_to_the_remote(stale):
 
 
 def test_a_fixed_hazard_is_not_linked_to_the_lines_that_replaced_it():
-    hazards = Hazards((), fixed=(finding(3, path="k.h"),), left=(finding(8, path="k.h"),), unverified=0)
+    hazards = Hazards((), fixed=(finding(3, path="k.h"),), left=(finding(8, path="k.h"),), undecided=())
     provenance = Provenance("1.0", "", (), Forge("github", "https://example.com/o/r", "new"))
     text = shown(review(change=Change("old", "new", ()), hazards=hazards, provenance=provenance), "markdown")
     assert "- old/k.h:3: " in text

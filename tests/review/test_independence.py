@@ -6,7 +6,7 @@ import pytest
 
 from forensics import api
 from forensics.review.checking import Request, check
-from forensics.review.gating import Policy
+from forensics.review.policy import Policy
 from forensics.session import Session
 from forensics.workspace import Workspace
 from tests.anchors.samples import POOL, padding

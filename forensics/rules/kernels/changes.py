@@ -31,7 +31,7 @@ def hazard_changes(old: Snapshot, new: Snapshot, changed: Sequence[tuple[str | N
     unverified = [finding for finding in after if finding.verdict is Verdict.UNVERIFIED]
     _, fixed = _without_pairs([*hazards, *unverified], unmatched, _text, renamed)
     fixed = [finding for finding in fixed if finding.at.path not in {problem.path for problem in problems}]
-    return Hazards(tuple(hazards), tuple(fixed), tuple(left), len(unverified), problems)
+    return Hazards(tuple(hazards), tuple(fixed), tuple(left), tuple(unverified), problems)
 
 
 def _text(finding: Finding) -> str:
