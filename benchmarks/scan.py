@@ -11,7 +11,8 @@ from collections import Counter
 from pathlib import Path
 
 from benchmarks.harness import FORENSICS, Command, print_table, race
-from forensics.ascendc.operators import is_kernel
+from forensics.ascendc.operators import Operators
+from forensics.source.tree import SourceTree
 from forensics.workspace import Workspace
 
 EXAMPLE = Path(__file__).parent.parent / "snapshots" / "d0906c3e"
@@ -55,7 +56,7 @@ def main() -> None:
         for root in options.clones or [generate(Path(scratch, "generated"), options.operators)]:
             workspace = Workspace(root)
             tree = workspace.tree
-            kernels = [path for path in tree.files if is_kernel(tree, path)]
+            kernels = list(filter(Operators(SourceTree(tree)).is_kernel, tree.files))
             listing.write_text("\n".join(kernels), encoding="utf-8")
             lines = sum(tree.read(path).count(b"\n") for path in kernels)
             ours = Command("scan", [*FORENSICS, "scan", "--format", "json", "-o", report], workspace.root, (0, 1))

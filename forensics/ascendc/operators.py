@@ -8,7 +8,10 @@ from functools import cached_property
 
 from forensics import limits
 from forensics.ascendc import vocabulary
-from forensics.snapshots.base import Snapshot
+from forensics.errors import ForensicsError, Gap, UnreadableError
+from forensics.snapshots.base import SYMLINK
+from forensics.source.tree import SourceTree
+from forensics.text import decode_loosely
 
 _INCLUDE = re.compile(rb'#[ \t]*include[ \t]*["<]([^">\n]{1,300})[">]')
 _TEST_FOLDERS = frozenset({"test", "tests"})
@@ -35,20 +38,6 @@ class Operator:
         return found
 
 
-def is_kernel(snapshot: Snapshot, path: str) -> bool:
-    if not _is_source(snapshot, path):
-        return False
-    # A kernel that was saved as UTF-16 must be found, to be refused.
-    content = snapshot.read(path).replace(b"\0", b"")
-    # A test declares the kernel that it calls, but is none itself unless it has tensors.
-    is_test = not _TEST_FOLDERS.isdisjoint(path.split("/"))
-    return vocabulary.LOCAL_TENSOR.encode() in content if is_test else _has_kernel_words(content)
-
-
-def _is_source(snapshot: Snapshot, path: str) -> bool:
-    return path.lower().endswith(vocabulary.KERNEL_SUFFIXES) and path in snapshot.files and snapshot.files[path].is_file
-
-
 def _has_kernel_words(content: bytes) -> bool:
     return any(word in content for word in vocabulary.KERNEL_WORDS)
 
@@ -70,13 +59,13 @@ def _kernels_defined_by(path: str) -> str | None:
 class Operators:
     """The operators of one snapshot."""
 
-    def __init__(self, snapshot: Snapshot) -> None:
-        self.snapshot = snapshot
+    def __init__(self, tree: SourceTree) -> None:
+        self.tree = tree
         self._includes: dict[str, tuple[str, ...]] = {}
 
     @cached_property
     def _by_folder(self) -> dict[str, list[str]]:
-        return _grouped((operator_folder(path), path) for path in self._sources())
+        return _grouped((folder, path) for path in self._sources() for folder in self.folders_of(path))
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
@@ -87,7 +76,53 @@ class Operators:
         return _grouped((folder, path) for path in self._sources() if (folder := _kernels_defined_by(path)))
 
     def _sources(self) -> Iterator[str]:
-        return (path for path in self.snapshot.files if _is_source(self.snapshot, path))
+        return filter(self._is_source, self.tree.index.paths)
+
+    def _is_source(self, path: str) -> bool:
+        return path.lower().endswith(vocabulary.KERNEL_SUFFIXES) and path in self.tree.index.paths
+
+    @cached_property
+    def _links(self) -> dict[str, list[str]]:
+        """For a file, the symbolic links that lead to it."""
+        links = (path for path, entry in self.tree.snapshot.files.items() if entry.mode == SYMLINK)
+        return _grouped((self.tree.index.real(link), link) for link in links)
+
+    def folders_of(self, path: str) -> list[str]:
+        """The operators that a file belongs to."""
+        return list(dict.fromkeys(map(operator_folder, (path, *self._links.get(path, ())))))
+
+    def under(self, paths: Iterable[str]) -> list[str]:
+        """The source files at or under these paths, and those that links there lead to. No paths mean all."""
+        chosen: set[str] = set()
+        for path in paths or [""]:
+            real = self.tree.index.real(path) if path.strip("./") else ""
+            prefix = real and real + "/"
+            linked = (target for target, links in self._links.items() if any(x.startswith(prefix) for x in links))
+            starts = (prefix, *(target + "/" for target in linked))
+            found = [name for name in self.tree.index.paths if (name + "/").startswith(starts)]
+            if prefix and not found:
+                self.tree.require_checked_out(prefix + "*")
+                raise ForensicsError(f"{self.tree.name} has no file or folder {path}")
+            chosen.update(filter(self._is_source, found))
+        return sorted(chosen)
+
+    def is_kernel(self, path: str) -> bool:
+        if not self._is_source(path):
+            return False
+        # A kernel that was saved as UTF-16 must be found, to be refused.
+        content = self._read(path).replace(b"\0", b"")
+        # A test declares the kernel that it calls, but is none itself unless it has tensors.
+        is_test = not _TEST_FOLDERS.isdisjoint(path.split("/"))
+        return vocabulary.LOCAL_TENSOR.encode() in content if is_test else _has_kernel_words(content)
+
+    def _read(self, path: str) -> bytes:
+        """What Git LFS holds is as good as absent."""
+        try:
+            return self.tree.read(path)
+        except UnreadableError as error:
+            if error.gap is not Gap.LFS:
+                raise
+            return b""
 
     def affected_by(self, paths: Iterable[str]) -> list[str]:
         """The kernel files whose hazards an edit of these paths may change. Only C++ files are looked at."""
@@ -98,12 +133,12 @@ class Operators:
             folder = _kernels_defined_by(path) or operator_folder(path)
             if posixpath.basename(folder) == vocabulary.KERNEL_FOLDER:
                 found |= dict.fromkeys(self._by_folder.get(folder, ()))
-            elif is_kernel(self.snapshot, path):
+            elif self.is_kernel(path):
                 found[path] = None
-        return [path for path in found if is_kernel(self.snapshot, path)]
+        return [path for path in found if self.is_kernel(path)]
 
     def load(self, folder: str) -> Operator:
-        contents = {path: self.snapshot.read(path) for path in self._by_folder[folder]}
+        contents = {path: self._read(path) for path in self._by_folder[folder]}
         if posixpath.basename(folder) != vocabulary.KERNEL_FOLDER:
             contents = {path: content for path, content in contents.items() if _has_kernel_words(content)}
         own = tuple(contents)
@@ -113,22 +148,22 @@ class Operators:
                 contents[path] = contents[path][: limits.PARSED_SOURCE_BYTES + 1]
             for included in self._included(path, contents[path]):
                 if included not in contents:
-                    contents[included] = self.snapshot.read(included)
+                    contents[included] = self._read(included)
                     paths.append(included)
-        definitions = tuple(map(self.snapshot.read, self._definitions.get(folder, ())))
+        definitions = tuple(map(self._read, self._definitions.get(folder, ())))
         return Operator(folder, own, contents, {path: self._includes[path] for path in paths}, definitions)
 
     def _included(self, path: str, content: bytes) -> tuple[str, ...]:
         if path not in self._includes:
-            names = (name.decode(errors="replace").replace("\\", "/") for name in _INCLUDE.findall(content))
+            names = (decode_loosely(name).replace("\\", "/") for name in _INCLUDE.findall(content))
             found = (self._resolve(name, path) for name in names)
             self._includes[path] = tuple(dict.fromkeys(name for name in found if name))
         return self._includes[path]
 
     def _resolve(self, name: str, including: str) -> str | None:
         """Builds copy headers around, so a name that leads nowhere means the one nearest file that could be meant."""
-        beside = posixpath.normpath(posixpath.join(posixpath.dirname(including), name))
-        if _is_source(self.snapshot, beside):
+        beside = self.tree.index.real(posixpath.join(posixpath.dirname(including), name))
+        if self._is_source(beside):
             return beside
         *folders, base = (part for part in name.split("/") if part not in (".", "..")) if name.strip("./") else ("",)
         here = including.split("/")

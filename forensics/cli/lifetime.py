@@ -52,9 +52,10 @@ def command(
     workspace = Workspace(typed_store=store)
     tree = workspace.open(at) if at else workspace.tree
     (from_here,), (from_top,) = paths_in(workspace, [path], tree), paths_in(workspace, [path])
-    index = SourceTree(tree).index
+    source = SourceTree(tree)
+    index = source.index
     found = index.only(from_here if index.real(from_here) in index.paths else from_top, tree.name)
-    result = lifetime(tree, found, buffer, lines)
+    result = lifetime(source, found, buffer, lines)
     if format_name == "json":
         emit(dump_versioned(lifetime_data(result)), output)
     else:

@@ -20,13 +20,15 @@ def scan(session: Session, typed: Sequence[str], at: str | None, policy: Policy,
     tree = workspace.open(at) if at else workspace.tree
     paths = paths_in(workspace, typed, tree)
     result = scan_kernels(
-        tree, paths, lambda done, count: progress(f"scanning operator {done:,} of {count:,}"), detailed=detailed
+        session.reviewing(tree), paths, lambda done, count: progress(f"scanning operator {done:,} of {count:,}")
     )
     words = ["scan", *(path or "." for path in paths), *(["--at", lasting_name(workspace, tree)] if at else [])]
     origin = provenance(workspace, words + policy.words(workspace), [tree], detailed)
-    outcomes = Outcomes(list(result.paths), list(result.findings), list(left_out([tree])), list(result.problems))
+    outcomes = Outcomes(
+        list(result.paths), list(result.findings), [*left_out([tree]), *result.remarks], list(result.problems)
+    )
     return conclude(session.reviewing(tree), Examination("scan", outcomes, _replay, origin), policy)
 
 
 def _replay(earlier: Session, paths: Sequence[str]) -> Outcomes:
-    return Outcomes(findings=list(scan_kernels(earlier.tree, paths, detailed=False).findings))
+    return Outcomes(findings=list(scan_kernels(earlier, paths).findings))

@@ -3,7 +3,9 @@
 import re
 
 from forensics.rules.kernels.scan import scan
+from forensics.session import Session
 from forensics.snapshots.folder import Folder
+from forensics.workspace import Workspace
 
 HEADER = "op/op_kernel/k.h"
 _EXPECTED = re.compile(r"// (holds|refuted|depends|unverified)(?: ([a-z-]+))?$")
@@ -54,7 +56,7 @@ extern "C" __global__ __aicore__ void k(GM_ADDR x, GM_ADDR data)
 
 def scanned(folder, files, paths=()):
     folder.write(files)
-    return scan(Folder(folder.root, "test"), paths).findings
+    return scan(Session(Workspace(folder.root), Folder(folder.root, "test"), detailed=True), paths).findings
 
 
 def assert_as_commented(folder, files):

@@ -2,6 +2,7 @@ import pytest
 
 from forensics.ascendc.lifetime.answers import lifetime
 from forensics.snapshots.folder import Folder
+from forensics.source.tree import SourceTree
 from tests.kernels.kernel import HEADER, line_with, operator
 from tests.project import CHECKOUT, Project
 
@@ -15,7 +16,7 @@ def ask(folder, body, name="x", init=TILES):
     files = operator(body, MEMBERS, init=init)
     folder.write(files)
     line = line_with(files, "// here")
-    return lifetime(Folder(folder.root, "test"), HEADER, name, (line, line))
+    return lifetime(SourceTree(Folder(folder.root, "test")), HEADER, name, (line, line))
 
 
 STATES = {
@@ -75,7 +76,7 @@ def test_whether_it_is_large_enough(folder, count, fits):
 def test_each_instantiation_has_its_own_order(folder):
     body = f"if constexpr (sizeof(T) == 2) {{ {WRITE} }}\nAbs(x, x, n);"
     folder.write(operator(body, MEMBERS, init=TILES, types="DT_FLOAT16, DT_BF16, DT_FLOAT"))
-    variants = lifetime(Folder(folder.root, "test"), HEADER, "x").variants
+    variants = lifetime(SourceTree(Folder(folder.root, "test")), HEADER, "x").variants
     assert [(each.instantiations, [use.effect for use, _ in each.uses]) for each in variants] == [
         (("T = half", "T = bfloat16_t"), ["write", "update"]),
         (("T = float",), ["update"]),

@@ -25,7 +25,7 @@ _SHARE_OF_WHAT_IS_LEFT = 8
 
 
 @dataclass(frozen=True)
-class Trace:
+class Run:
     steps: list[Step]
     named: list[Tensor]
     build: Build
@@ -43,7 +43,7 @@ class Interpreter:
         self.shared = Shared()
         self.called: set[Function] = set()
 
-    def runs(self, wanted: Collection[str]) -> Iterator[Trace]:
+    def runs(self, wanted: Collection[str]) -> Iterator[Run]:
         """Every run that may pass through the wanted files."""
         operator = self.program.operator
         for path in operator.own:
@@ -55,7 +55,7 @@ class Interpreter:
         for path in wanted:
             yield from self._from_what_is_left(path)
 
-    def _from_entries(self, path: str, reach: list[str]) -> Iterator[Trace]:
+    def _from_entries(self, path: str, reach: list[str]) -> Iterator[Run]:
         entries = [function for function in self.program.file(path).functions if function.is_entry]
         if entries:
             unit = self._begin(reach)
@@ -77,7 +77,7 @@ class Interpreter:
         self.shared.steps_left = limits.LIFETIME_STEPS if self.watch else unit.allowance // share
         return unit
 
-    def _from_what_is_left(self, path: str) -> Iterator[Trace]:
+    def _from_what_is_left(self, path: str) -> Iterator[Run]:
         """Classes that nothing instantiates and functions that nothing calls."""
         file = self.program.file(path)
         if all(function in self.called or not _has_tensors(function) for function in file.functions):
@@ -95,7 +95,7 @@ class Interpreter:
                 for types in self._template_arguments(function):
                     yield self._run(unit, None, function, partial(_enter, function=function, types=types))
 
-    def _run(self, unit: Unit, build: Build | None, start: Definition, action: Callable[[Machine], None]) -> Trace:
+    def _run(self, unit: Unit, build: Build | None, start: Definition, action: Callable[[Machine], None]) -> Run:
         machine = Machine(self.shared, unit, build or {}, _HANDLERS)
         machine.watch, machine.is_partial = self.watch, build is None
         machine.frame = Frame(start, Activation("", start.file, {}), {})
@@ -108,7 +108,7 @@ class Interpreter:
         except (OutOfStepsError, RecursionError):
             cut_short = tuple(file.path for file in unit.files)
         self.called |= machine.called
-        return Trace(machine.steps, machine.named, machine.build, machine.homonyms, machine.is_partial, cut_short)
+        return Run(machine.steps, machine.named, machine.build, machine.homonyms, machine.is_partial, cut_short)
 
 
 def _has_tensors(function: Function) -> bool:

@@ -67,3 +67,9 @@ class Step:
     stays_in_block: bool = False
     # Whether an operand is not known to be a tensor.
     unresolved: bool = False
+
+    @property
+    def traced_accesses(self) -> list[Access]:
+        """Those that touch some bytes at a known place on the chip."""
+        is_idle = self.count == 0 or self.repeats == 0
+        return [] if is_idle else [access for access in self.accesses if access.tensor.buffer.is_traced]

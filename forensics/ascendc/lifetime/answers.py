@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from forensics import limits
 from forensics.ascendc.interpreter.machine import Watch
-from forensics.ascendc.interpreter.runs import Interpreter, Trace
+from forensics.ascendc.interpreter.runs import Interpreter, Run
 from forensics.ascendc.interpreter.trace import Access, Activation, Step
 from forensics.ascendc.interpreter.values import Link, Memory, Type
 from forensics.ascendc.lifetime.liveness import Moment, State, Timeline
@@ -22,28 +22,29 @@ from forensics.ascendc.lifetime.uses import (
     subjects,
     touches,
 )
-from forensics.ascendc.operators import Operators, is_kernel, operator_folder
+from forensics.ascendc.operators import Operators, operator_folder
 from forensics.ascendc.symbolic.algebra import at_most, show_expanded
 from forensics.ascendc.symbolic.terms import Number, add, combine
 from forensics.ascendc.syntax.program import Program
 from forensics.errors import ForensicsError, LimitError, did_you_mean
-from forensics.snapshots.base import Snapshot
-from forensics.text import require_source
+from forensics.source.tree import SourceTree
+from forensics.text import require_source, source_lines
 
 Item = TypeVar("Item")
 IN_USE = "in use"
 _GRAVITY = [State.FREE, State.UNKNOWN, State.LIVE, IN_USE]
 
 
-def lifetime(snapshot: Snapshot, path: str, name: str, borrow: tuple[int, int] | None = None) -> Lifetime:
+def lifetime(tree: SourceTree, path: str, name: str, borrow: tuple[int, int] | None = None) -> Lifetime:
     """Over every build and object in which the name stands for a buffer. It is free only if it is so in all."""
-    if not is_kernel(snapshot, path):
-        raise ForensicsError(f"{path} is not an AscendC kernel in {snapshot.name}")
-    require_source(snapshot.read(path), path)
-    if borrow and not 1 <= borrow[0] <= borrow[1] <= len(snapshot.lines(path)):
-        raise ForensicsError(f"{path} has no lines {borrow[0]}-{borrow[1]}: it has {len(snapshot.lines(path))}")
+    operators = Operators(tree)
+    if not operators.is_kernel(path):
+        raise ForensicsError(f"{path} is not an AscendC kernel in {tree.name}")
+    require_source(content := tree.read(path), path)
+    if borrow and not 1 <= borrow[0] <= borrow[1] <= len(source_lines(content)):
+        raise ForensicsError(f"{path} has no lines {borrow[0]}-{borrow[1]}: it has {len(source_lines(content))}")
     watch = Watch(path, range(borrow[0], borrow[1] + 1) if borrow else range(0))
-    timelines = _timelines(snapshot, watch, name)
+    timelines = _timelines(operators, watch, name)
     subject = timelines[0][1].subject
     links = (link for _, each in timelines for touch in each.touches for link in touch.access.tensor.links())
     aliases = {Alias(link.name, Line(link.path, link.line)): None for link in links if not link.is_parameter}
@@ -91,8 +92,8 @@ def _instantiation(step: Step) -> str:
     return ", ".join(known)
 
 
-def _timelines(snapshot: Snapshot, watch: Watch, name: str) -> list[tuple[Trace, Timeline]]:
-    operator = Operators(snapshot).load(operator_folder(watch.path))
+def _timelines(operators: Operators, watch: Watch, name: str) -> list[tuple[Run, Timeline]]:
+    operator = operators.load(operator_folder(watch.path))
     limits.require_within(len(operator.contents[watch.path]), limits.PARSED_SOURCE_BYTES, f"bytes in {watch.path}")
     runs = list(Interpreter(Program(operator), watch).runs([watch.path]))
     if any(run.cut_short for run in runs):
@@ -136,7 +137,7 @@ def _use(touch: Touch) -> Use:
     return Use(str(touch.effect), Line(path, line), step.name, alias, function, calls, loops)
 
 
-def _borrow(timelines: Sequence[tuple[Trace, Timeline]], watch: Watch) -> Borrow:
+def _borrow(timelines: Sequence[tuple[Run, Timeline]], watch: Watch) -> Borrow:
     answers = [
         _answer(run.steps, stretch, timeline, watch)
         for run, timeline in timelines

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from forensics.ascendc.interpreter.extents import lie_apart
-from forensics.ascendc.interpreter.runs import Trace
+from forensics.ascendc.interpreter.runs import Run
 from forensics.ascendc.interpreter.trace import Access, Step
 from forensics.ascendc.interpreter.values import Link, Memory, Region, Tensor
 from forensics.ascendc.symbolic.algebra import at_most
@@ -45,7 +45,7 @@ class Touch:
         return self.access.tensor.block
 
 
-def subjects(run: Trace, name: str, path: str) -> list[Subject]:
+def subjects(run: Run, name: str, path: str) -> list[Subject]:
     tensors = [*run.named, *(access.tensor for step in run.steps for access in step.accesses)]
     whole = {each.buffer: each for each in tensors if each.buffer.name == name and each.buffer.is_traced}
     if whole:
@@ -62,7 +62,7 @@ def subjects(run: Trace, name: str, path: str) -> list[Subject]:
 class Layout:
     """A tensor that is cut out with `[]` has no size of its own. It ends where the next of its siblings begins."""
 
-    def __init__(self, run: Trace) -> None:
+    def __init__(self, run: Run) -> None:
         self.named = {id(each.link): each for each in run.named if each.link and not each.link.is_parameter}
         self._regions: dict[int, Region | None] = {}
 
@@ -98,7 +98,7 @@ class Layout:
         return None if end is None else Region(tensor.offset, combine("-", end, tensor.offset))
 
 
-def touches(run: Trace, subject: Subject) -> list[Touch]:
+def touches(run: Run, subject: Subject) -> list[Touch]:
     layout = Layout(run)
     whole = Access(layout.with_region(subject.tensor), "m", subject.size)
     found = []

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 
 from forensics import limits
 from forensics.ascendc import vocabulary
+from forensics.text import decode_loosely
 
 # Which type each input and output has, by its name in capitals.
 Build = dict[str, str]
@@ -54,7 +55,7 @@ def _tables(definition: bytes) -> list[dict[str, list[str]]]:
     lists: dict[str, list[str]] = {}
     tables: list[dict[str, list[str]]] = [{}]
     operand = ""
-    for match in _WORDS.finditer(_COMMENT.sub("", definition.decode(errors="replace"))):
+    for match in _WORDS.finditer(_COMMENT.sub("", decode_loosely(definition))):
         if match["list"]:
             lists[match["list"]] = _DATA_TYPE.findall(match["items"])
         elif match["operand"]:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from forensics import limits
 from forensics.ascendc import vocabulary
+from forensics.text import decode_loosely, encoded
 
 _COMMENT_OR_STRING = re.compile(r"""//[^\n]*|/\*.*?(?:\*/|\Z)|'\\?"'|"(?:[^"\\\n]|\\.)*+"?""", re.DOTALL)
 _DEFINE = re.compile(r"#[ \t]*define[ \t]+(\w+)(?:\(([^()]{0,2000})\))?((?:[^\n\\]+|\\\n|\\)*+)")
@@ -50,7 +51,7 @@ class Unexpanded:
 
 
 def take_macros(content: bytes) -> Unexpanded:
-    text = content.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n").decode("latin-1")
+    text = decode_loosely(encoded(decode_loosely(content)), "latin-1")
     text = _COMMENT_OR_STRING.sub(lambda match: (" " if match[0][0] == "/" else '""') + _line_ends(match[0]), text)
     macros: dict[str, list[Macro]] = {}
     removed = 0

@@ -51,7 +51,7 @@ def hazards(context: Context, path: str = "", *, at: str | None = None) -> list[
 
     def find() -> list[Hazard]:
         snapshot = context.snapshot(at)
-        result = scan(snapshot, [path.replace("\\", "/")], detailed=False)
+        result = scan(context.session.reviewing(snapshot), [path.replace("\\", "/")])
         if result.problems:
             raise UndecidedError(say("a file cannot be read: {reason}", reason=result.problems[0].message))
         if not result.paths:
@@ -82,7 +82,7 @@ def _trace(context: Context, at: str | None, path: str, buffer: str, lines: tupl
     from forensics.ascendc.lifetime.answers import lifetime as trace
 
     tree, found = context.file(path, at)
-    return context.remember(("lifetime", at, found, buffer, lines), lambda: trace(tree.snapshot, found, buffer, lines))
+    return context.remember(("lifetime", at, found, buffer, lines), lambda: trace(tree, found, buffer, lines))
 
 
 FUNCTIONS = {function.__name__: function for function in (hazards, lifetime, borrow)}

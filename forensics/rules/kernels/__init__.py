@@ -1,1 +1,1 @@
-"""From the trace of an operator to its findings. `examine` is the way in."""
+"""One module for each kernel rule. `scan` hands each the trace of an operator."""

@@ -4,23 +4,28 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 
 from forensics.ascendc.operators import Operators
 from forensics.findings import Finding, Hazards, Verdict
+from forensics.session import Session
 from forensics.snapshots.base import Snapshot
+from forensics.workspace import Workspace
 
 Likeness = Callable[[Finding], Hashable]
 _HAZARDOUS = (Verdict.REFUTED, Verdict.DEPENDS)
 
 
-def hazard_changes(old: Snapshot, new: Snapshot, changed: Sequence[tuple[str | None, str | None]]) -> Hazards | None:
+def hazard_changes(
+    old: Snapshot, new: Snapshot, changed: Sequence[tuple[str | None, str | None]], session: Session | None = None
+) -> Hazards | None:
     """None if no kernel is touched. A hazard may lie in another file of the operator than the edit that made it."""
+    session = session or Session(Workspace(), detailed=True)
     renamed = {before: after for before, after in changed if before and after}
     touched = [path for pair in changed for path in pair if path]
-    old_paths, new_paths = (Operators(side).affected_by(touched) for side in (old, new))
+    old_paths, new_paths = (Operators(session.source_of(side)).affected_by(touched) for side in (old, new))
     if not old_paths and not new_paths:
         return None
     from forensics.rules.kernels.scan import scan
 
-    before = scan(old, old_paths).findings if old_paths else ()
-    _, after, problems = scan(new, new_paths) if new_paths else ((), (), ())
+    before = scan(session.reviewing(old), old_paths).findings if old_paths else ()
+    _, after, problems, _ = scan(session.reviewing(new), new_paths) if new_paths else ((), (), (), ())
     hazards = [finding for finding in after if finding.verdict in _HAZARDOUS]
     unmatched = [finding for finding in before if finding.verdict in _HAZARDOUS]
     for likeness in _LIKENESSES:

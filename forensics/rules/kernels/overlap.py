@@ -1,17 +1,24 @@
 """The operands of a cast or vector instruction are run through the byte model. Gather and Brcb may share none."""
 
+from collections import Counter
+from collections.abc import Iterator
+
 from forensics.ascendc import vocabulary
 from forensics.ascendc.interpreter.extents import lie_apart
+from forensics.ascendc.interpreter.runs import Run
 from forensics.ascendc.interpreter.trace import Access, Step
 from forensics.ascendc.interpreter.values import Memory, Tensor, Type, is_lost, width
 from forensics.ascendc.symbolic.algebra import at_most, constant, difference, leaves, show_inequality
-from forensics.ascendc.symbolic.terms import INPUT, Number, add, combine, multiply, show
+from forensics.ascendc.symbolic.terms import INPUT, Number, Term, add, combine, multiply, show
 from forensics.ascendc.symbolic.witness import Evaluate, find_witness
+from forensics.ascendc.tracing import Site, Trace
 from forensics.ascendc.vocabulary import REPEAT_BYTES, InstructionKind
-from forensics.findings import Verdict
+from forensics.findings import Finding, Verdict
 from forensics.messages import say
 from forensics.rules.kernels.modelling import LARGEST_BYTES, lost_elements
 from forensics.rules.kernels.step_result import Overlap, StepResult
+from forensics.rules.kernels.tally import CUT_SHORT, gravest, instructions, unreached
+from forensics.session import Session
 
 TITLE = "An instruction does not overwrite its own unread input"
 ADVICE = "Give the source a buffer of its own. `forensics lifetime` shows which buffers are free."
@@ -34,7 +41,47 @@ _UNTRACED_OFFSET = _unverified(say("source and destination share a buffer, at of
 _UNTRACED_SHAPE = _unverified(say("source and destination share a buffer, with strides that are not modelled"))
 
 
-def judge_overlap(step: Step) -> StepResult:
+_KINDS = (InstructionKind.CONVERT, InstructionKind.ELEMENTWISE, InstructionKind.GATHER, InstructionKind.BROADCAST)
+# Proofs are slow, so one instruction gets only so many, and fewer once one has failed.
+_MOST_PROOFS = 100
+_PROOFS_ONCE_OPEN = 3
+
+
+def check(trace: Trace, session: Session) -> Iterator[Finding]:
+    yield from gravest(trace, session, _results(trace), by_type=False)
+    yield from unreached(trace, session, "overlap", _KINDS)
+
+
+def _results(trace: Trace) -> Iterator[tuple[Run, Step, StepResult]]:
+    proofs: Counter[Site] = Counter()
+    worst: dict[Site, StepResult] = {}
+    for run, step in instructions(trace):
+        site = (step.place.file.path, step.offset)
+        earlier = worst.get(site)
+        if step.kind not in _KINDS or (earlier and earlier.overlap):
+            continue
+        if earlier and _needs_proof(step):
+            proofs[site] += 1
+            if proofs[site] > _PROOFS_ONCE_OPEN and earlier.verdict is not Verdict.HOLDS:
+                continue
+        result = _unverified(CUT_SHORT) if proofs[site] > _MOST_PROOFS else _judge(step)
+        worst[site] = result if not earlier or result.gravity > earlier.gravity else earlier
+        yield run, step, result
+
+
+def _needs_proof(step: Step) -> bool:
+    """Whether it reads the buffer that it writes, at a distance that is not plain to see."""
+    tensors = [access.tensor for access in step.accesses]
+    return any(
+        read.buffer is written.buffer
+        and read.offset != written.offset
+        and Term in (type(read.offset), type(written.offset))
+        for written in tensors[:1]
+        for read in tensors[1:]
+    )
+
+
+def _judge(step: Step) -> StepResult:
     if step.unresolved or not step.accesses:
         return UNRESOLVED
     written, *others = step.accesses

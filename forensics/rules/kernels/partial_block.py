@@ -1,13 +1,18 @@
 """DataCopy rounds its length down to 32 bytes, so the rest of a shorter block is never moved."""
 
+from collections.abc import Iterator
+
 from forensics.ascendc.interpreter.trace import Step
 from forensics.ascendc.symbolic.algebra import remainder
 from forensics.ascendc.symbolic.terms import show
-from forensics.ascendc.vocabulary import BLOCK_BYTES
-from forensics.findings import Verdict
+from forensics.ascendc.tracing import Trace
+from forensics.ascendc.vocabulary import BLOCK_BYTES, InstructionKind
+from forensics.findings import Finding, Verdict
 from forensics.messages import say
 from forensics.rules.kernels.overlap import UNRESOLVED
 from forensics.rules.kernels.step_result import StepResult
+from forensics.rules.kernels.tally import each_instruction, unreached
+from forensics.session import Session
 
 TITLE = "A copy moves whole blocks"
 ADVICE = "Use DataCopyPad, or make the length a multiple of 32 bytes."
@@ -16,7 +21,14 @@ _WHOLE_BLOCKS = StepResult("partial-block", Verdict.HOLDS, say("it moves whole b
 _UNSETTLED_LENGTH = StepResult("partial-block", Verdict.UNVERIFIED, say("the source does not settle its length"))
 
 
-def judge_length(step: Step) -> StepResult:
+def check(trace: Trace, session: Session) -> Iterator[Finding]:
+    yield from each_instruction(trace, session, _judge)
+    yield from unreached(trace, session, "partial-block", [InstructionKind.COPY])
+
+
+def _judge(step: Step) -> StepResult | None:
+    if step.kind is not InstructionKind.COPY:
+        return None
     if step.repeats is not None:
         return _WHOLE_BLOCKS
     if step.unresolved:

@@ -1,24 +1,25 @@
 """Finds the buffer hazards in a snapshot's kernels, one operator at a time."""
 
 import gc
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
 from forensics import limits
-from forensics.ascendc.operators import Operators, is_kernel, operator_folder
+from forensics.ascendc.operators import Operators
+from forensics.ascendc.tracing import Reach, Trace
 from forensics.errors import ForensicsError
-from forensics.findings import Finding, Location, Problem
-from forensics.rules.kernels.examine import examine
-from forensics.rules.kernels.tally import Rank
-from forensics.snapshots.base import Snapshot
+from forensics.findings import Finding, Location, Outcome, Problem, Remark
+from forensics.rules.kernels.step_result import ALERTS, GRAVITY
+from forensics.rules.registry import KERNEL_RULES, Rule, load
+from forensics.session import Session
 from forensics.text import require_source
 from forensics.workers import spread
 
 # Called with how many operators are done, and how many there are.
 Progress = Callable[[int, int], None]
-_Found = tuple[list[tuple[Rank, Finding]], list[Problem]]
+_Found = list[tuple[Reach, Outcome]]
 # Bytes of source, apart from the largest operator, that pay for starting workers.
 _WORTH_SPREADING = 50_000
 # The collector cannot see how large a parse tree is, and would keep dead ones. So each worker runs it whenever all
@@ -30,24 +31,24 @@ _WORTH_COLLECTING = 8_000_000
 class ScanResult(NamedTuple):
     # The kernel files that were scanned.
     paths: tuple[str, ...]
-    # One for each instruction, in order of place.
+    # In order of place.
     findings: tuple[Finding, ...]
     # The kernel files that could not be read.
     problems: tuple[Problem, ...]
+    remarks: tuple[Remark, ...]
 
 
-def scan(
-    snapshot: Snapshot, paths: Sequence[str] = (), progress: Progress | None = None, *, detailed: bool = True
-) -> ScanResult:
+def scan(session: Session, paths: Sequence[str] = (), progress: Progress | None = None) -> ScanResult:
     """`paths` are files or folders, from the root; none means all. The rest of their operators is read as context."""
-    kernels = [path for path in _files_under(snapshot, paths) if is_kernel(snapshot, path)]
-    problems = {path: problem for path in kernels if (problem := _unreadable(snapshot, path))}
-    kernels = [path for path in kernels if path not in problems]
-    wanted = frozenset(kernels)
-    operators = Operators(snapshot)
+    operators = Operators(session.source)
+    chosen = operators.under(paths)
+    problems = {path: problem for path in chosen if (problem := _unreadable(operators, path))}
+    kernels = [path for path in chosen if path not in problems and operators.is_kernel(path)]
     sizes: Counter[str] = Counter()
     for path in kernels:
-        sizes[operator_folder(path)] += len(snapshot.read(path))
+        sizes.update(dict.fromkeys(operators.folders_of(path), len(session.source.read(path))))
+    rules = [load(name) for name in KERNEL_RULES]
+    wanted = frozenset(kernels)
 
     ordered = _in_working_order(sizes)
     reached = dict(zip(ordered, accumulate(sizes[folder] for folder in ordered), strict=True))
@@ -59,7 +60,7 @@ def scan(
             gc.collect()
             collected_at = reached[folder]
         operator = operators.load(folder)
-        return examine(operator, wanted.intersection(operator.contents), detailed)
+        return _examine(Trace(operator, wanted.intersection(operator.contents)), rules, session)
 
     is_large = sizes.total() - max(sizes.values(), default=0) > _WORTH_SPREADING
     results: dict[str, _Found] = {}
@@ -68,19 +69,51 @@ def scan(
         results[folder] = findings
         if progress:
             progress(len(results), len(ordered))
-    # A header that several operators share is judged by each of them.
-    gravest: dict[Location, tuple[Rank, Finding]] = {}
-    for rank, finding in (pair for folder in sizes for pair in results[folder][0]):
-        if finding.at not in gravest or rank > gravest[finding.at][0]:
-            gravest[finding.at] = (rank, finding)
-    unread = (*problems.values(), *(problem for folder in sizes for problem in results[folder][1]))
-    return ScanResult(tuple(kernels), tuple(gravest[at][1] for at in sorted(gravest)), unread)
+    outcomes = [pair for folder in sizes for pair in results[folder]]
+    unread = (*problems.values(), *(each for _, each in outcomes if isinstance(each, Problem)))
+    remarks = tuple(each for _, each in outcomes if isinstance(each, Remark))
+    return ScanResult(tuple(kernels), _by_place(outcomes), unread, remarks)
 
 
-def _unreadable(snapshot: Snapshot, path: str) -> Problem | None:
+def _examine(trace: Trace, rules: Sequence[Rule], session: Session) -> _Found:
+    outcomes = [outcome for rule in rules for outcome in rule.check(trace, session)]
+    for path in trace.own:
+        if trace.program.file(path).is_too_deep:
+            outcomes.append(Problem(path, f"{path} is nested too deeply to read", "split its longest expression"))
+    reach = trace.reach_of_lines()
+    return [
+        (reach.get((each.at.path, each.at.line), Reach.NONE) if isinstance(each, Finding) else Reach.NONE, each)
+        for each in outcomes
+    ]
+
+
+def _by_place(outcomes: _Found) -> tuple[Finding, ...]:
+    """At each place, every rule that is broken there. If none is, the one verdict that is least sure.
+
+    A header that several operators share is judged by each of them, and those that enter it count.
+    """
+    places: defaultdict[Location, list[tuple[Reach, Finding]]] = defaultdict(list)
+    for reach, each in outcomes:
+        if isinstance(each, Finding):
+            places[each.at].append((reach, each))
+    kept: list[Finding] = []
+    for at in sorted(places):
+        best = max(reach for reach, _ in places[at])
+        found = sorted((each for reach, each in places[at] if reach == best), key=lambda each: -GRAVITY[each.verdict])
+        broken: dict[str, Finding] = {}
+        for finding in found:
+            if finding.verdict in ALERTS:
+                broken.setdefault(finding.rule, finding)
+        kept += broken.values() or found[:1]
+    return tuple(kept)
+
+
+def _unreadable(operators: Operators, path: str) -> Problem | None:
     try:
-        limits.require_within(len(content := snapshot.read(path)), limits.PARSED_SOURCE_BYTES, f"bytes in {path}")
-        require_source(content, path)
+        if operators.is_kernel(path):
+            content = operators.tree.read(path)
+            limits.require_within(len(content), limits.PARSED_SOURCE_BYTES, f"bytes in {path}")
+            require_source(content, path)
     except ForensicsError as error:
         return Problem.of(path, error)
     return None
@@ -93,14 +126,3 @@ def _in_working_order(sizes: Counter[str]) -> list[str]:
     """
     total = sizes.total()
     return sorted(sizes, key=lambda folder: (-(32 * sizes[folder] // total), sizes[folder] * len(sizes) < total))
-
-
-def _files_under(snapshot: Snapshot, paths: Sequence[str]) -> list[str]:
-    chosen: dict[str, None] = {}
-    for path in paths or [""]:
-        prefix = path.rstrip("/") + "/" if path.strip("./") else ""
-        found = [path] if path in snapshot.files else [name for name in snapshot.files if name.startswith(prefix)]
-        if prefix and not found:
-            raise ForensicsError(f"{snapshot.name} has no file or folder {path}")
-        chosen |= dict.fromkeys(found)
-    return sorted(chosen)

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 from forensics.ascendc.interpreter.values import Tensor
-from forensics.findings import Verdict
+from forensics.findings import Related, Verdict
 
-_GRAVITY = {Verdict.HOLDS: 0, Verdict.UNVERIFIED: 1, Verdict.DEPENDS: 2, Verdict.REFUTED: 3}
+ALERTS = (Verdict.REFUTED, Verdict.DEPENDS)
+GRAVITY = {Verdict.HOLDS: 0, Verdict.UNVERIFIED: 1, Verdict.DEPENDS: 2, Verdict.REFUTED: 3}
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +28,9 @@ class StepResult:
     # The operands whose making explains the verdict.
     tensors: tuple[Tensor, ...] = ()
     overlap: Overlap | None = None
+    related: tuple[Related, ...] = ()
+    cause: str = ""
 
     @property
     def gravity(self) -> int:
-        return _GRAVITY[self.verdict]
+        return GRAVITY[self.verdict]
