@@ -10,7 +10,7 @@ from forensics.review.outcomes import Outcomes, Progress, silent
 from forensics.review.policy import Policy
 from forensics.review.provenance import lasting_name, provenance
 from forensics.rules.kernels.scan import scan as scan_kernels
-from forensics.rules.registry import RULES
+from forensics.rules.registry import KERNEL_RULES, RULES
 from forensics.session import Session
 
 
@@ -27,7 +27,11 @@ def scan(session: Session, typed: Sequence[str], at: str | None, policy: Policy,
     outcomes = Outcomes(
         list(result.paths), list(result.findings), [*left_out([tree]), *result.remarks], list(result.problems)
     )
-    return conclude(session.reviewing(tree), Examination("scan", outcomes, _replay, origin), policy)
+    return conclude(
+        session.reviewing(tree),
+        Examination("scan", outcomes, _replay, origin, complete=() if paths else KERNEL_RULES),
+        policy,
+    )
 
 
 def _replay(earlier: Session, paths: Sequence[str]) -> Outcomes:
