@@ -15,7 +15,8 @@ inputs:
     description: A Python 3.11 or later.
     default: python3
 
-# The checkout is a stranger's. With -I, Python imports nothing from the current folder.
+# The checkout is a stranger's. With -I, Python imports nothing from the current folder. With --tracked, a claim
+# cannot quote what an earlier step left there, whatever the pull request does to .gitignore.
 runs:
   using: composite
   steps:
@@ -50,6 +51,6 @@ runs:
 
         # Windows drops a variable that is empty.
         since, args = (os.environ.get(name, "") for name in ("SINCE", "ARGS"))
-        sys.argv[1:] = ["check", "--format", "github", *(["--since", since] if since else []), *shlex.split(args)]
+        sys.argv[1:] = ["check", "--tracked", "--format", "github", *["--since", since] * bool(since), *shlex.split(args)]
         main()
         PYTHON

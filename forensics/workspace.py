@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -39,6 +39,7 @@ class Workspace:
     typed_store: Path | None = None
     # In a review a name that git resolves is git's, since a pull request can add a folder of any name.
     prefers_git: bool = False
+    # Whether files that git would track, and does not yet, are read.
     untracked: bool = True
     # Whether a folder that is named on the command line keeps the files that git ignores.
     ignored: bool = False
@@ -76,7 +77,9 @@ class Workspace:
         if not (self.repository and self.repository.work_tree and os.path.isfile(file)):  # noqa: PTH113 (as below)
             return False
         path = self.relative(file)
-        return not (path in self.tree.files or path.startswith("../")) and bool(ignored_among(self.root, [path]))
+        return not (path in self.tree.files or path.startswith("../")) and bool(
+            ignored_among(self.root, [path], self.untracked)
+        )
 
     @cached_property
     def find_chip(self) -> "Callable[[str], Chip]":
@@ -126,6 +129,10 @@ class Workspace:
             self._found[name] = self._lookup(name, folder)
         return self._found[name]
 
+    def folder(self, root: Path, name: str) -> Snapshot:
+        """A folder that a document names, with no file that the work tree leaves out."""
+        return UnignoredFolder(root, name, self.untracked)
+
     def revision(self, name: str) -> Commit | None:
         """The commit that `name` stands for, where only a commit will do."""
         if self.repository and name != WORKTREE and (commit_id := self.repository.commit_id(name)):
@@ -148,7 +155,7 @@ class Workspace:
         """An exact stored name comes first, then a revision, a folder, and a stored name's prefix."""
         if not name:
             return None
-        stored_kind = Folder if is_typed else StoredFolder
+        stored_kind = Folder if is_typed else partial(StoredFolder, untracked=self.untracked)
         if prefer_stored and name in self.stored_names and name != WORKTREE:
             return stored_kind(self.store / name, name)
         folder = folder.resolve() if folder and _is_folder(folder) else None
@@ -161,8 +168,8 @@ class Workspace:
                 raise _ambiguous(name, [*rivals, f"the commit {commit.id[:12]}"])
             return commit
         if folder:
-            kind = (Folder if self.ignored else TypedFolder) if is_typed else UnignoredFolder
-            return kind(folder, name.rstrip("/") or name)
+            name = name.rstrip("/") or name
+            return (Folder if self.ignored else TypedFolder)(folder, name) if is_typed else self.folder(folder, name)
         stored = self.stored_name(name)
         return stored_kind(self.store / stored, stored) if stored else None
 

@@ -1,4 +1,3 @@
-from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -24,7 +23,6 @@ from forensics.workspace import Workspace
 @click.option("--explain", metavar="DOC:LINE", help="Show the reasoning behind the verdicts on a line.")
 @click.option("--citing", metavar="PATH...", multiple=True, type=click.Path(), help="Only what is said of these files.")
 @click.option("--stdin-filename", "piped", metavar="PATH", help="Judge standard input as if it were saved there.")
-@click.option("--tracked", is_flag=True, help="Leave out the files that git does not track yet.")
 @click.option("--at", metavar="REV", help="Judge against this snapshot, not the work tree.")
 @click.option("--base", metavar="A", help="Read each DOC as describing the change from A, or the range A...B.")
 @click.option("--head", metavar="B", help="Where that change ends.  [default: the work tree]")
@@ -42,7 +40,6 @@ def command(
     explain: str | None,
     citing: tuple[str, ...],
     piped: str | None,
-    tracked: bool,
     at: str | None,
     base: str | None,
     head: str | None,
@@ -71,10 +68,8 @@ def command(
         raise click.UsageError("unsaved text cannot be fixed in place; --diff prints its fixes")
     workspace = session.workspace
     documents, cited = _parted(workspace, documents, citing)
-    if piped or tracked:
-        unsaved = {workspace.relative(workspace.named(piped)): read_stdin(limits.DOCUMENT_BYTES)} if piped else {}
-        session = replace(session, workspace=replace(workspace, untracked=not tracked, unsaved=unsaved))
     if piped:
+        session = session.refreshed({workspace.relative(workspace.named(piped)): read_stdin(limits.DOCUMENT_BYTES)})
         documents = (piped, *(name for name in documents if name != "-"))
     request = Request(documents, piped_document(documents), at, base, head, commit_messages, citing=cited)
     if explain:

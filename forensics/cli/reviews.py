@@ -61,6 +61,7 @@ def _completing(words: tuple[str, ...]) -> Callable[[click.Context, click.Parame
 _FILE = click.Path(dir_okay=False, path_type=Path)
 _OPTIONS = (
     click.option("--since", metavar="REV", help="Fail only on what broke since REV."),
+    click.option("--tracked", is_flag=True, help="Read no file that git does not track."),
     click.option("--baseline", type=_FILE, help="Do not fail on what FILE lists.  [default: forensics-baseline.json]"),
     click.option("--write-baseline", is_flag=True, help="Record what fails now in the baseline."),
     click.option(
@@ -97,7 +98,7 @@ def review_options(command: Callable[..., None]) -> Callable[..., None]:
         writes = given.pop("write_baseline")
         policy = Policy(given.pop("fail_on"), given.pop("since"), given.pop("baseline"), "write" if writes else None)
         targets = _place(given.pop("targets"), given.pop("output"))
-        workspace = Workspace(typed_store=given.pop("store"), prefers_git=True)
+        workspace = Workspace(typed_store=given.pop("store"), prefers_git=True, untracked=not given.pop("tracked"))
         color, language, template, verbose = map(given.pop, ("color", "language", "template", "verbose"))
         notices = (_baseline_notice(workspace, policy),) if writes else ()
         delivery = Delivery(targets, color, language, template, verbose, notices)

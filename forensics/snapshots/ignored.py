@@ -12,11 +12,14 @@ from forensics.snapshots.git import find_repository, is_work_tree, run_git
 class UnignoredFolder(Folder):
     """As a document may name it. `left_out` is known once the files are listed."""
 
-    left_out: tuple[str, ...] = ()
+    def __init__(self, root: Path, name: str, untracked: bool = True) -> None:
+        super().__init__(root, name)
+        self._untracked = untracked
+        self.left_out: tuple[str, ...] = ()
 
     def _list(self) -> dict[str, Entry]:
         files = super()._list()
-        ignored = ignored_among(self.root, files)
+        ignored = ignored_among(self.root, files, self._untracked)
         ignored -= self._asked_for(ignored, files) if ignored else set()
         self.left_out = tuple(sorted(ignored))
         return {path: entry for path, entry in files.items() if path not in ignored}
@@ -41,14 +44,15 @@ class StoredFolder(UnignoredFolder):
         return as_stored(self.root, ignored)
 
 
-def ignored_among(root: Path, paths: Collection[str]) -> set[str]:
-    """By the repository that holds the folder, and by each that it holds."""
+def ignored_among(root: Path, paths: Collection[str], untracked: bool = True) -> set[str]:
+    """By the repository that holds the folder, and by each that it holds. Without `untracked`, those count too."""
+    rules = ("--ignored", "--exclude-standard") if untracked else ()
     enclosing = find_repository(root)
     folders = {folder for path in paths for folder in _folders_above(path)}
     tops = [folder for folder in folders if is_work_tree(root / folder)]
     listed = set()
     for top in [""] * bool(enclosing and enclosing.work_tree) + tops:
-        listing = run_git(root / top, "ls-files", "-z", "--others", "--ignored", "--exclude-standard")
+        listing = run_git(root / top, "ls-files", "-z", "--others", *rules)
         listed |= {top + path for path in os.fsdecode(listing).split("\0")[:-1]}
     return (
         {path for path in paths if path in listed or not listed.isdisjoint(_folders_above(path))} if listed else set()

@@ -58,6 +58,13 @@ def test_nothing_that_git_ignores_is_quoted(repo, files):
     assert "hunter2" not in run.out + run.err + repo.read("../page.html")
 
 
+@pytest.mark.parametrize("check", ['lines("conf/.env") == []', 'lines(".env", at="conf") == []'])
+def test_with_tracked_an_edit_to_gitignore_reveals_nothing(repo, check):
+    repo.commit({".gitignore": "", "conf/app.ini": "", "a.md": claim(check)})
+    repo.write({"conf/.env": SECRET})
+    assert ["hunter2" in repo.run("check", *options).out for options in ([], ["--tracked"])] == [True, False]
+
+
 def test_a_claim_says_that_its_file_is_ignored(repo):
     repo.commit({".gitignore": ".env\n", "conf/app.ini": "", "a.md": claim('lines(".env", at="conf") == []')})
     repo.write({"conf/.env": SECRET})
