@@ -14,7 +14,7 @@ from forensics.review.outcomes import Outcomes, Progress, run_rules, silent
 from forensics.review.policy import Policy
 from forensics.review.provenance import lasting_name, provenance
 from forensics.rules.claims.declarations import document_of
-from forensics.rules.registry import DOCUMENT_RULES, RULES
+from forensics.rules.registry import DOCUMENT_RULES, SETTABLE
 from forensics.session import Comparison, Session
 from forensics.snapshots.base import Snapshot
 from forensics.snapshots.commit import Commit
@@ -94,7 +94,7 @@ def named_documents(request: Request, session: Session) -> Iterator[Read]:
 def examine(
     kind: str, request: Request, session: Session, reading: Reading, policy: Policy, progress: Progress
 ) -> Examination:
-    session.settings.require_rules(RULES)
+    session.settings.require_rules(SETTABLE)
     outcomes = run_rules(reading.documents, session, progress)
     outcomes.add(reading.notices)
     if request.commit_messages:

@@ -24,6 +24,8 @@ KERNEL_RULES = {
     "overrun": "kernels.overrun",
 }
 RULES = DOCUMENT_RULES | KERNEL_RULES
+# What the settings may name: the rules, and the remarks that can be turned off.
+SETTABLE = (*RULES, "left-behind")
 
 
 class Rule(Protocol):
