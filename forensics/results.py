@@ -11,6 +11,7 @@ from forensics.findings import Finding, Hazards, Problem, Remark, Verdict
 
 if TYPE_CHECKING:
     from forensics.changes.model import Change
+    from forensics.investigate.model import LeftBehind, Outline
 
 
 class SnapshotId(NamedTuple):
@@ -49,6 +50,11 @@ class Review:
     # How many findings an ignore comment hid.
     ignored: int = 0
     change: Change | None = None
+    # What a citation of the old side begins with. Unlike `change.old_name`, which may be `HEAD^`, `check` reads it.
+    old_pin: str | None = None
+    outline: Outline | None = None
+    # Each copy and use in it is among `remarks` too, under the rule "left-behind".
+    left_behind: LeftBehind | None = None
     # None when the change touches no kernel. Those introduced are among `findings` too.
     hazards: Hazards | None = None
     # The findings whose cited code the change touched.

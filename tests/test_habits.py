@@ -76,7 +76,6 @@ def test_several_formats_in_one_run(folder):
         (["check", "--explain", "notes.md"], "expected DOC:LINE"),
         (["check", "--explain", "notes.md:7"], "the nearest is on line 1"),
         (["check", "-o", "missing/out.txt"], "cannot write"),
-        (["report", "main"], "Missing argument 'B'"),
         (["chek"], "No such command"),
     ],
 )

@@ -8,7 +8,7 @@ from dataclasses import replace
 from forensics.changes.git_diff import FOR_MAPPING, FOR_METRICS, Patch, Record
 from forensics.changes.hunks import as_one, read_hunks
 from forensics.changes.linemap import LineMap
-from forensics.changes.model import Change, FileChange, Hunk, Status
+from forensics.changes.model import Change, FileChange, Status
 from forensics.changes.trees import as_trees
 from forensics.errors import LimitError
 from forensics.snapshots.base import SUBMODULE, Snapshot
@@ -31,12 +31,10 @@ def compare(
     *,
     parse: bool = True,
     line_maps: bool = False,
-    with_lines: bool = True,
 ) -> Change:
     """What differs under `paths`, which are from the snapshots' top.
 
     Without `parse`, hunks have no symbol and comment lines are not counted, which saves most of the time.
-    Without `with_lines` they are only ranges, which are quicker to bring back from a worker.
     """
     if paths:
         require_matches([*old.files, *new.files], paths, f"{old.name} or {new.name}")
@@ -55,10 +53,9 @@ def compare(
         patches = sorted(staying.result() + moving.result(), key=_work, reverse=True)
 
     def measure(patch: Patch) -> FileChange:
-        file = _file(patch, counts.get(patch.record.path), new, with_lines or patch.record.is_on_both_sides)
+        file = _file(patch, counts.get(patch.record.path), new)
         file = _with_line_map(file, maps.get(file.path, "")) if line_maps else file
-        file = with_meaning(file, old, new) if parse else file
-        return file if with_lines else replace(file, hunks=tuple(map(_ranges_of, file.hunks)))
+        return with_meaning(file, old, new) if parse else file
 
     is_large = parse and sum(map(_work, patches)) > _WORTH_SPREADING
     files = spread(measure, patches, _work) if is_large else map(measure, patches)
@@ -67,20 +64,16 @@ def compare(
     return Change(old.name, new.name, in_order, tuple(path for path in common if path not in changed))
 
 
-def _ranges_of(hunk: Hunk) -> Hunk:
-    return Hunk(hunk.old_start, hunk.old_count, hunk.new_start, hunk.new_count, hunk.symbol)
-
-
 def _work(patch: Patch) -> int:
     """Roughly how many characters are read for a file. An edited one is parsed, however small its patch."""
     is_edited = patch.hunks and patch.record.is_on_both_sides
     return 4 * len(patch.hunks) + _USUAL_FILE if is_edited else len(patch.hunks)
 
 
-def _file(patch: Patch, counts: tuple[int, int] | None, new: Snapshot, with_lines: bool) -> FileChange:
+def _file(patch: Patch, counts: tuple[int, int] | None, new: Snapshot) -> FileChange:
     """`counts` are from --numstat. With no context git trims the files' common tail first, and its hunks can differ."""
     record = patch.record
-    hunks = as_one(read_hunks(patch.text, with_lines))
+    hunks = as_one(read_hunks(patch.text))
     added, removed = counts or (sum(hunk.new_count for hunk in hunks), sum(hunk.old_count for hunk in hunks))
     new_lines = None
     is_binary = patch.binary

@@ -48,13 +48,22 @@ class _Version:
         for definition in definitions(self.path, self.lines):
             for number in numbers[bisect_left(numbers, definition.start) : bisect_right(numbers, definition.end)]:
                 around[number].append(definition)
-        return {number: enclosing(found, number) for number, found in around.items()}
+        return {number: _holder(found, number) for number, found in around.items()}
 
     def count_comments(self, runs: Iterable[tuple[int, int]]) -> int:
         """Of these runs, each a first line and a count."""
         return sum(
             countOf(map(str.strip, self.code[first - 1 : first - 1 + count]), "") for first, count in runs if count
         )
+
+
+def _holder(around: list[Definition], line: int) -> Definition | None:
+    """A member that has no body stands for its class."""
+    inner = enclosing(around, line)
+    if inner and inner.kind not in (DefinitionKind.FUNCTION, DefinitionKind.TYPE):
+        outer = enclosing((each for each in around if each is not inner), line)
+        return outer if outer and outer.kind is DefinitionKind.TYPE else inner
+    return inner
 
 
 def with_meaning(file: FileChange, old: Snapshot, new: Snapshot) -> FileChange:

@@ -1,3 +1,4 @@
+import os
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -12,39 +13,54 @@ from forensics.review.checking import Request
 from forensics.review.policy import Policy
 from forensics.review.reporting import report
 from forensics.session import Session
+from forensics.workspace import Workspace
 
 _SINCE_HINT = "hint: --since {base} sets aside the discrepancies that are older than this change"
+
+search_option = click.option(
+    "--search", metavar="DIR", multiple=True, help="Seek copies of the fixed code in this repository too."
+)
 
 
 @click.command("report")
 @click.argument("base", metavar="A")
-@click.argument("rest", nargs=-1, metavar="B [DOC]...", type=click.Path(allow_dash=True))
+@click.argument("rest", nargs=-1, metavar="[B] [DOC]...", type=click.Path(allow_dash=True))
 @click.option("--commit-messages", is_flag=True, help="Check the message of each commit in the change too.")
+@search_option
 @review_options
 def command(
-    session: Session, policy: Policy, delivery: Delivery, base: str, rest: tuple[str, ...], commit_messages: bool
+    session: Session,
+    policy: Policy,
+    delivery: Delivery,
+    base: str,
+    rest: tuple[str, ...],
+    commit_messages: bool,
+    search: tuple[str, ...],
 ) -> None:
-    """Review the change from A to B: its size, its hazards and what is said of it.
+    """Review the change from A to B: its outline, its hazards, what it left behind and what is said of it.
 
-    The documents of B are checked against B, and each DOC is read as describing the change. The range A...B
-    may stand for A B, and starts from their merge base.
+    The documents of B are checked against B, and each DOC is read as describing the change. One revision is
+    compared with its first parent, and A...B from the merge base.
 
     \b
     Examples:
+      forensics report HEAD --search ../fork
       forensics report d0906c3e 88d8b965 notes/fix.md
       forensics report main...HEAD --since main --format html -o review.html
     """
-    if is_range(base):
-        head, documents = None, rest
-    elif rest:
-        head, documents = rest[0], rest[1:]
-    else:
-        raise click.UsageError(f"Missing argument 'B'. For one commit, give {base}^ {base}.")
+    has_head = rest and not is_range(base) and not _is_document(session.workspace, rest[0])
+    head, documents = (rest[0], rest[1:]) if has_head else (None, rest)
     request = Request(documents, piped_document(documents), None, base, head, commit_messages)
     with progress_line() as progress:
-        review = report(replace(session, detailed=True), request, policy, progress)
+        review = report(replace(session, detailed=True), request, policy, progress, search)
     may_be_old = not policy.since and _fails_in_untouched_document(review, map(session.workspace.relative, documents))
-    deliver(review, delivery, [_SINCE_HINT.format(base=base.partition("..")[0])] if may_be_old else [])
+    since = base.partition("..")[0] if head or is_range(base) or not review.change else review.change.old_name
+    deliver(review, delivery, [_SINCE_HINT.format(base=since)] if may_be_old else [])
+
+
+def _is_document(workspace: Workspace, argument: str) -> bool:
+    """A revision comes first, since a pull request can add a file of any name."""
+    return argument == "-" or (os.path.isfile(workspace.start / argument) and not workspace.revision(argument))  # noqa: PTH113 (Path raises on an overlong name)
 
 
 def _fails_in_untouched_document(review: Review, descriptions: Iterable[str]) -> bool:

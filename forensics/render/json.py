@@ -1,10 +1,11 @@
 """A review as JSON. `schemas/review.schema.json` describes it, and a field once published stays."""
 
-from forensics.findings import Finding, Location, Related, Remark, Span
+from forensics.findings import Finding, Location, Related, Remark
 from forensics.messages import translate
 from forensics.render.json_text import dump_versioned
 from forensics.render.options import RenderOptions
 from forensics.render.sections import hazard_groups
+from forensics.render.span_json import span_data
 from forensics.results import Review
 
 
@@ -18,9 +19,12 @@ def render(review: Review, options: RenderOptions) -> str:
         "ignored": review.ignored,
     }
     if review.change:
+        from forensics.render.change.investigation_json import left_behind_data
         from forensics.render.change.json import change_data
 
-        data["change"] = change_data(review.change)
+        data["change"] = change_data(review.change, review.outline)
+        if review.left_behind is not None:
+            data["left_behind"] = left_behind_data(review.left_behind, lambda hazard: _finding(hazard, language))
         data["hazards"] = _hazards(review, language)
         data["touched"] = [_location(finding.at) for finding in review.touched]
         data["provenance"] = {
@@ -50,8 +54,8 @@ def _finding(finding: Finding, language: str) -> dict[str, object]:
         "end": _location(finding.end),
         "stated": translate(finding.stated, language),
         "observed": translate(finding.observed, language),
-        "cited": _span(finding.cited),
-        "actual": _span(finding.actual),
+        "cited": span_data(finding.cited),
+        "actual": span_data(finding.actual),
         "snapshot": span.snapshot if span else None,
         "basis": finding.basis,
         "fix": finding.fix and ("safe" if finding.fix.safe else "unsafe"),
@@ -66,7 +70,7 @@ def _finding(finding: Finding, language: str) -> dict[str, object]:
 
 
 def _related(related: Related, language: str) -> dict[str, object]:
-    return {"at": _span(related.span), "snapshot": related.span.snapshot, "note": translate(related.note, language)}
+    return {"at": span_data(related.span), "snapshot": related.span.snapshot, "note": translate(related.note, language)}
 
 
 def _remark(remark: Remark, language: str) -> dict[str, object]:
@@ -80,7 +84,3 @@ def _remark(remark: Remark, language: str) -> dict[str, object]:
 
 def _location(at: Location | None) -> dict[str, object] | None:
     return None if at is None else {"path": at.path, "line": at.line, "column": at.column}
-
-
-def _span(span: Span | None) -> dict[str, object] | None:
-    return None if span is None else {"path": span.path, "start": span.start, "end": span.end}

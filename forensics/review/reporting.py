@@ -1,43 +1,62 @@
-"""`report`: a check of a change, with the change itself, its hazards and the paragraphs that it touches."""
+"""`report`: a check of a change, with its outline, its hazards, what it left behind and the paragraphs it touches."""
 
-from collections.abc import Iterable
+import shlex
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from forensics.changes.model import Hunk, Status
-from forensics.findings import Finding, Hazards, Span
-from forensics.results import Review
-from forensics.review.checking import Request, examine, named_documents, session_for
+from forensics.changes.model import Hunk
+from forensics.findings import Finding, Span
+from forensics.investigate.citing import pin_of
+from forensics.investigate.left_behind import left_behind, remarks
+from forensics.investigate.outline import outline
+from forensics.results import Provenance, Review
+from forensics.review.checking import Request, examine, named_documents
 from forensics.review.documents import discover, gather
 from forensics.review.gating import conclude
+from forensics.review.investigating import hazards_in, hazards_of, of_change, searched
 from forensics.review.outcomes import Progress, silent
 from forensics.review.policy import Policy
-from forensics.rules.kernels.changes import hazard_changes
 from forensics.session import Comparison, Session
+from forensics.snapshots.base import Nothing
 
 
-def report(session: Session, request: Request, policy: Policy, progress: Progress = silent) -> Review:
+def report(
+    session: Session, request: Request, policy: Policy, progress: Progress = silent, search: Sequence[str] = ()
+) -> Review:
+    """With no `head`, the request's `base` is a range, or a commit that stands against its first parent."""
+    assert request.base
+    others = searched(session.workspace, search)
     progress("comparing")
-    session = session_for(session, request)
-    comparison = session.comparison
-    assert comparison
+    session, comparison = of_change(session, request.base, request.head)
     reading = gather([*named_documents(request, session), *discover(session.workspace, comparison.new)])
     run = examine("report", request, session, reading, policy, progress)
     progress("looking for kernel hazards")
-    if hazards := _hazards(comparison):
+    if hazards := hazards_of(comparison):
         run.outcomes.add((*hazards.introduced, *hazards.problems))
+    progress("looking for what was left behind")
+    outlined = outline(comparison.old, comparison.new, comparison.change)
+    left = left_behind(comparison, outlined, hazards_in, others)
+    run.outcomes.add(remarks(left))
     review = conclude(session, run, policy)
-    return replace(review, change=comparison.change, hazards=hazards, touched=_touched(review.findings, comparison))
+    return replace(
+        review,
+        provenance=_repeating(review.provenance, comparison, map(session.workspace.relative, search)),
+        change=comparison.change,
+        old_pin=pin_of(comparison.old),
+        outline=outlined,
+        left_behind=left,
+        hazards=hazards,
+        touched=_touched(review.findings, comparison),
+    )
 
 
-def _hazards(comparison: Comparison) -> Hazards | None:
-    changed = [
-        (
-            None if file.status is Status.ADDED else file.old_path or file.path,
-            None if file.status is Status.DELETED else file.path,
-        )
-        for file in comparison.change.files
-    ]
-    return hazard_changes(comparison.old, comparison.new, changed)
+def _repeating(provenance: Provenance, comparison: Comparison, search: Iterable[str]) -> Provenance:
+    """What came before a root commit has no name to give."""
+    words = shlex.split(provenance.command)
+    if isinstance(comparison.old, Nothing):
+        words.remove(comparison.old.name)
+    words += [word for folder in search for word in ("--search", folder or ".")]
+    return provenance._replace(command=shlex.join(words))
 
 
 def _touched(findings: Iterable[Finding], comparison: Comparison) -> tuple[Finding, ...]:

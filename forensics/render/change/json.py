@@ -4,15 +4,19 @@ from dataclasses import asdict
 from typing import Any
 
 from forensics.changes.model import Change, FileChange, Hunk, Stretch
+from forensics.investigate.model import Outline
+from forensics.render.change.investigation_json import outline_data
 
 
-def change_data(change: Change, list_unchanged: bool = False) -> dict[str, Any]:
+def change_data(change: Change, outline: Outline | None = None, list_unchanged: bool = False) -> dict[str, Any]:
     data: dict[str, Any] = {
         "old": change.old_name,
         "new": change.new_name,
         "totals": asdict(change.totals),
         "files": [_file_data(file) for file in change.files],
     }
+    if outline:
+        data["outline"] = outline_data(outline)
     if change.patches:
         data["patches"] = change.patches
     if list_unchanged:

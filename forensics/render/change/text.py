@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from forensics.changes.model import Change, FileChange, Hunk, Status, Stretch
+from forensics.investigate.model import Outline
 from forensics.messages import say, translate
 from forensics.render.change import wording
+from forensics.render.change.outline_text import outline_lines
 from forensics.render.phrases import labelled, listed
 from forensics.render.terminal import Terminal, columns_of
 
@@ -14,9 +16,9 @@ _LINE_STYLES = {"-": ("red",), "+": ("green",), " ": ()}
 _SCREENFUL = 50
 
 
-def change_summary(change: Change, terminal: Terminal, language: str = "en") -> str:
+def change_summary(change: Change, terminal: Terminal, language: str = "en", outline: Outline | None = None) -> str:
     """The totals, each file's figures, and each hunk's ranges and function."""
-    lines = _heading(change, terminal, language)
+    lines = _heading(change, terminal, language, outline)
     if change.files:
         lines.append("")
     for file in change.files:
@@ -27,9 +29,9 @@ def change_summary(change: Change, terminal: Terminal, language: str = "en") -> 
     return "\n".join(lines) + "\n"
 
 
-def change_patch(change: Change, terminal: Terminal, language: str = "en") -> str:
+def change_patch(change: Change, terminal: Terminal, language: str = "en", outline: Outline | None = None) -> str:
     """The summary with each hunk's lines, numbered, and the changed words marked."""
-    lines = _heading(change, terminal, language)
+    lines = _heading(change, terminal, language, outline)
     for file in change.files:
         lines += ["", *_file_heading(file, terminal, language), *line_map_rows(file.line_map, terminal, language)]
         ends = (max(hunk.old_start + hunk.old_count, hunk.new_start + hunk.new_count) for hunk in file.hunks)
@@ -62,12 +64,14 @@ def hunk_lines(hunk: Hunk, digits: int, terminal: Terminal) -> Iterator[str]:
         yield f"  {terminal.paint(numbers, 'dim')} {terminal.paint(sign, *styles)}{text}"
 
 
-def _heading(change: Change, terminal: Terminal, language: str) -> list[str]:
+def _heading(change: Change, terminal: Terminal, language: str, outline: Outline | None = None) -> list[str]:
     sides = change.new_name if change.patches else f"{change.old_name} → {change.new_name}"
     lines = [translate(labelled(terminal.paint(sides, "bold"), wording.totals_phrase(change)), language)]
     if change.patches > 1:
         note = say("The figures are sums over {n} commits, so a line changed twice counts twice.", n=change.patches)
         lines.append(translate(note, language))
+    if outline and change.files:
+        lines += outline_lines(outline, terminal, language)
     return lines
 
 

@@ -1,0 +1,34 @@
+"""What a file is for: source, a test, a document, or the output of a program."""
+
+import re
+from enum import StrEnum
+
+from forensics.source.generated import says_generated
+
+
+class Role(StrEnum):
+    SOURCE = "source"
+    TEST = "test"
+    DOCUMENT = "document"
+    GENERATED = "generated"
+
+
+_TEST = re.compile(
+    r"(?i:(?:^|/)(?:(?:\w+[_-])?tests?|unittests?|testsuite|testdata|testcases?|__tests__|ut|st|spec|e2e|fixtures?)/"
+    r"|(?:^|/)(?:tests?[_.-]|conftest\.)[^/]*$|[_.-]tests?\.\w+$|\.spec\.[jt]sx?$|_spec\.rb$)"
+    r"|[a-z]Tests?\.(?:java|kt|cs|scala|swift|php)$"
+)
+_PROSE = re.compile(
+    r"(?i:\.(?:mdx?|markdown|rst|adoc|po)$)|(?:^|/)(?:README|NEWS|CHANGE(?:S|LOG)|AUTHORS|LICEN[CS]E|COPYING)(?:\.txt)?$"
+)
+_DOCUMENTS = re.compile(r"(?:^|/)(?:docs?|documentation|man)/|[a-z]\.[1-8](?:\.(?:in|xml))?$", re.IGNORECASE)
+_GENERATED = re.compile(r"\.lock$|-lock\.\w+$|(?:^|/)go\.sum$|\.min\.(?:js|css)$|\.pb\.\w+$|_pb2(?:_grpc)?\.pyi?$")
+
+
+def role_of(path: str, content: bytes = b"") -> Role:
+    """Without `content`, a generated file is known only by its name."""
+    if _GENERATED.search(path) or says_generated(content):
+        return Role.GENERATED
+    if _TEST.search(path) and not _PROSE.search(path):
+        return Role.TEST
+    return Role.DOCUMENT if _PROSE.search(path) or _DOCUMENTS.search(path) else Role.SOURCE
