@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from forensics.ascendc.operators import is_kernel
+from forensics.ascendc.operators import Operators
 from forensics.changes.compare import compare
 from forensics.changes.model import Status
 from forensics.changes.sides import open_sides
@@ -46,7 +46,7 @@ def searched(workspace: Workspace, folders: Iterable[str]) -> list[Snapshot]:
     return snapshots
 
 
-def hazards_of(comparison: Comparison) -> Hazards | None:
+def hazards_of(session: Session, comparison: Comparison) -> Hazards | None:
     changed = [
         (
             None if file.status is Status.ADDED else file.old_path or file.path,
@@ -54,12 +54,17 @@ def hazards_of(comparison: Comparison) -> Hazards | None:
         )
         for file in comparison.change.files
     ]
-    return hazard_changes(comparison.old, comparison.new, changed)
+    return hazard_changes(comparison.old, comparison.new, changed, session)
 
 
-def hazards_in(snapshot: Snapshot, paths: Sequence[str]) -> list[Finding]:
-    if not (kernels := [path for path in paths if path in snapshot.files and is_kernel(snapshot, path)]):
+def hazards_in(session: Session, snapshot: Snapshot, paths: Sequence[str]) -> list[Finding]:
+    operators = Operators(session.source_of(snapshot))
+    if not (kernels := [path for path in paths if path in snapshot.files and operators.is_kernel(path)]):
         return []
     from forensics.rules.kernels.scan import scan
 
-    return [each for each in scan(snapshot, kernels).findings if each.verdict in (Verdict.REFUTED, Verdict.DEPENDS)]
+    return [
+        each
+        for each in scan(session.reviewing(snapshot), kernels).findings
+        if each.verdict in (Verdict.REFUTED, Verdict.DEPENDS)
+    ]

@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from forensics.changes.model import Hunk
 from forensics.findings import Finding, Span
@@ -31,11 +32,11 @@ def report(
     reading = gather([*named_documents(request, session), *discover(session.workspace, comparison.new)])
     run = examine("report", request, session, reading, policy, progress)
     progress("looking for kernel hazards")
-    if hazards := hazards_of(comparison):
+    if hazards := hazards_of(session, comparison):
         run.outcomes.add((*hazards.introduced, *hazards.problems))
     progress("looking for what was left behind")
     outlined = outline(comparison.old, comparison.new, comparison.change)
-    left = left_behind(comparison, outlined, hazards_in, others)
+    left = left_behind(comparison, outlined, partial(hazards_in, session), others)
     run.outcomes.add(remarks(left))
     review = conclude(session, run, policy)
     return replace(
