@@ -20,10 +20,12 @@ if TYPE_CHECKING:
     from forensics.yamlfile import Node
 
 FORGES = ("github", "gitlab", "gitcode")
+MARKUPS = ("markdown", "rst")
 LEVELS = ("error", "warn", "off")
 FAIL_ON = ("never", *(verdict.value for verdict in Verdict if verdict is not Verdict.HOLDS))
 # The instructions of coding agents, where their names do not end in .md as AGENTS.md does.
 _AGENT_FILES = ("*.mdc", "**/.cursorrules", "**/.clinerules", "**/.windsurfrules", "**/.roorules", "**/.goosehints")
+_DOCUMENTS = ("*.md", "*.markdown", "*.mdx", "*.rst", *_AGENT_FILES)
 # No editor saves these, and they can yield half a character or take quadratic time.
 _ESCAPE_CODECS = ("idna", "punycode", "raw-unicode-escape", "unicode-escape", "utf-7")
 
@@ -33,6 +35,8 @@ class PathSettings:
     """What may differ from one document to another."""
 
     encoding: str = "utf-8"
+    # One of MARKUPS, for files whose names do not tell.
+    markup: str | None = None
     # A dated record is judged as of the commit that wrote each citation.
     dated: bool = False
     rules: Mapping[str, str] = field(default_factory=dict)
@@ -45,7 +49,7 @@ class PathSettings:
 
 @dataclass(frozen=True)
 class Settings:
-    include: tuple[str, ...] = ("*.md", "*.markdown", "*.mdx", "*.rst", *_AGENT_FILES)
+    include: tuple[str, ...] = _DOCUMENTS
     exclude: tuple[str, ...] = ()
     snapshots: str = "snapshots"
     baseline: str | None = None
@@ -70,17 +74,22 @@ class Settings:
         return settings
 
     def selects(self, path: str) -> bool:
-        return self.includes(path) and not _matcher(*self.exclude).match(path)
+        return self.includes(path) and not self.excludes(path)
+
+    def excludes(self, path: str) -> bool:
+        return bool(_matcher(*self.exclude).match(path))
 
     def includes(self, path: str) -> bool:
-        return bool(_matcher(*self.include, flags=re.IGNORECASE).match(path))
+        """The default names files alone, since .clinerules may also be a folder, with scripts in it."""
+        return bool(_matcher(*self.include, flags=re.IGNORECASE, folders=self.include != _DOCUMENTS).match(path))
 
 
 @cache
-def _matcher(*patterns: str, flags: int = 0) -> re.Pattern[str]:
+def _matcher(*patterns: str, flags: int = 0, folders: bool = True) -> re.Pattern[str]:
     """Matches what any pattern names, and all below it. `*` crosses folders, and `**/` may stand for none."""
     plain = [pattern.replace("\\", "/").removeprefix("./").strip("/") for pattern in patterns]
-    forms = {form + below for each in plain for form in (each, each.replace("**/", "")) for below in ("", "/*")}
+    endings = ("", "/*") if folders else ("",)
+    forms = {form + below for each in plain for form in (each, each.replace("**/", "")) for below in endings}
     return re.compile("|".join(map(fnmatch.translate, forms)) or "(?!)", flags)
 
 
@@ -151,6 +160,7 @@ _PROJECT_KEYS: Mapping[str, Any] = {
 }
 _PATH_KEYS: Mapping[str, Any] = {
     "encoding": _encoding,
+    "markup": lambda node: node.choice(MARKUPS),
     "dated": _flag,
     "rules": lambda node: {rule: level.choice(LEVELS) for rule, level in node.fields().items()},
     "fail-on": _verdicts,

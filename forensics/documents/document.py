@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
+from forensics.documents.comments import read_comments
 from forensics.documents.markdown import read_markdown
 from forensics.documents.markups import Markup, markup_of
 from forensics.documents.rst import read_rst
@@ -35,10 +36,24 @@ class Document:
     # That in which it is saved.
     encoding: str = "utf-8"
     has_bom: bool = False
+    # Where its name does not tell.
+    written_in: Markup | None = None
+    # A source file's own text, and the ranges of its comments. In `text`, all but the comments' words is blank.
+    saved: str | None = None
+    comments: tuple[tuple[int, int], ...] = ()
 
     @cached_property
     def markup(self) -> Markup:
-        return markup_of(self.path)
+        return self.written_in or markup_of(self.path)
+
+    @property
+    def as_saved(self) -> "Document":
+        """With the text that the file has, to compare with its other versions."""
+        return self if self.saved is None else self._whole
+
+    @cached_property
+    def _whole(self) -> "Document":
+        return Document(self.path, self.saved or "", self.is_file, encoding=self.encoding)
 
     @cached_property
     def line_starts(self) -> list[int]:
@@ -51,6 +66,9 @@ class Document:
     def location(self, offset: int) -> Location:
         line = bisect_right(self.line_starts, offset)
         return Location(self.path, line, offset - self.line_starts[line - 1] + 1)
+
+    def offset(self, at: Location) -> int:
+        return self.line_starts[at.line - 1] + at.column - 1
 
     def line(self, number: int) -> str:
         start = self.line_starts[number - 1]
@@ -104,6 +122,8 @@ class Document:
 # Documents are checked one by one, and a tree is ten times the size of its text.
 @lru_cache(maxsize=2)
 def _structure(document: Document) -> list[Element]:
+    if document.markup is Markup.COMMENTS:
+        return read_comments(document.text, document.comments)
     return read_rst(document.text) if document.markup is Markup.RST else read_markdown(document.text)
 
 

@@ -113,7 +113,7 @@ class _Reader:
 
     def _paragraph(self, lines: Sequence[Line], first: int, depth: int) -> _Read:
         left, end = lines[first].indent, first + 1
-        while _text_at(lines, end) and lines[end].indent == left and not lines[end].text.startswith(".. forensics"):
+        while _text_at(lines, end) and lines[end].indent == left:
             end += 1
         last, below = lines[end - 1], indented_end(lines, end, left)
         if below > end and last.text.endswith("::"):
@@ -195,6 +195,6 @@ def _text_at(lines: Sequence[Line], index: int) -> str:
 def _hanging(first: Line, rest: Sequence[Line], is_aligned: bool = False) -> list[Line]:
     """What follows a marker on its line, and the lines below. Only after a bullet must they stand under its text."""
     left = margin(rest) if rest else first.indent
-    if is_aligned or (first.text.endswith("::") and not _text_at(rest, 0) and left > first.indent):
+    if is_aligned:
         left = min(left, first.indent)
     return [first._replace(indent=left), *rest]

@@ -41,8 +41,8 @@ class Element:
     kind: ElementKind
     start: int
     end: int
-    # A block's language or info string, a link's target, a heading's level, the name of a role or an option, or a
-    # directive's name and argument.
+    # A block's language or info string, a link's target, a heading's level, the name of a role or an option, a
+    # directive's name and argument, or the form of a table in reStructuredText.
     info: str = ""
     # The content of code, without its fence, indentation or backticks. An option's value.
     code: str = ""

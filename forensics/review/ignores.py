@@ -1,23 +1,19 @@
 """Comments that hide the findings of a line or a region."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from forensics.documents.document import Document
-from forensics.documents.structure import ElementKind
+from forensics.documents.ignore_comments import ignore_comments, insertions, last_line_meant, spelt
 from forensics.errors import did_you_mean
-from forensics.findings import Finding, Location, Problem, Remark, Verdict
+from forensics.findings import Edit, Finding, Location, Problem, Remark, Verdict
 from forensics.messages import say
+from forensics.review.sources import with_comments
 
-_WORDS = r"\s{0,9}forensics\s{0,9}[:：]\s{0,9}([\w-]{0,30})(?s:(?!<!--|\{/\*).){0,500}?"
-_HTML_COMMENT = rf"<!--{_WORDS}-->"
-# MDX refuses HTML's comments, and has its own.
-_MDX_COMMENT = rf"(?:<!--|\{{/\*){_WORDS}(?:-->|\*/\}})"
 _DIRECTIVES = ("ignore", "ignore-start", "ignore-end")
-_NOT_BLANK = re.compile(r"[^\s>]")
 
 
 class Ignore(NamedTuple):
@@ -51,19 +47,33 @@ def apply_ignores(documents: Sequence[Document], findings: Sequence[Finding]) ->
     return Sifted(kept, len(findings) - len(kept), notices)
 
 
+def ignoring(document: Document, at: Location) -> Edit | None:
+    """The edit that adds a comment to hide a finding. None where no comment can stand, as in front matter."""
+    for offset, new in insertions(document, document.offset(at)):
+        line = at.line + (new.count("\n") if offset <= document.offset(at) else 0)
+        covers = (each for each in _read_comments(_with(document, offset, new)) if isinstance(each, Ignore))
+        if any(each.at.line <= line <= each.last_line for each in covers):
+            return Edit(document.location(offset), "", new)
+    return None
+
+
+def _with(document: Document, offset: int, new: str) -> Document:
+    saved = document.as_saved.text[:offset] + new + document.as_saved.text[offset:]
+    if document.saved is None:
+        return replace(document, text=saved)
+    return with_comments(document.path, saved, document.encoding)
+
+
 def _can_be_hidden(finding: Finding) -> bool:
     return finding.verdict is not Verdict.HOLDS or finding.reread
 
 
 def _read_comments(document: Document) -> Iterator[Ignore | Problem]:
     opened: Location | None = None
-    pattern = _MDX_COMMENT if document.path.lower().endswith(".mdx") else _HTML_COMMENT
-    for comment in re.finditer(pattern, document.text):
-        if document.enclosing(comment.start())[-1].kind in (ElementKind.CODE, ElementKind.CODE_BLOCK):
-            continue
+    for comment in ignore_comments(document):
         at, directive = document.location(comment.start()), comment[1].rstrip("-")
         if directive == "ignore":
-            yield Ignore(at, _last_line_meant(document, comment))
+            yield Ignore(at, last_line_meant(document, comment))
         elif directive == "ignore-start" and not opened:
             opened = at
         elif directive == "ignore-end" and opened:
@@ -74,19 +84,7 @@ def _read_comments(document: Document) -> Iterator[Ignore | Problem]:
         else:
             yield _problem(at, f"unknown comment `forensics: {directive}`", did_you_mean(directive, _DIRECTIVES))
     if opened:
-        yield _problem(opened, "ignore-start is never closed", "end the region with <!-- forensics: ignore-end -->")
-
-
-def _last_line_meant(document: Document, comment: re.Match[str]) -> int:
-    """The comment's own line or, when it stands alone, the next. A fence can hold no comment, so it counts as one."""
-    at, text = document.location(comment.start()), document.text
-    before = _NOT_BLANK.search(text, document.line_starts[at.line - 1], comment.start())
-    after = _NOT_BLANK.search(text, comment.end())
-    if before or not after:
-        return at.line
-    block = document.enclosing(after.start())[-1]
-    last = block.end - 1 if block.kind is ElementKind.CODE_BLOCK else after.start()
-    return document.location(last).line
+        yield _problem(opened, "ignore-start is never closed", f"end the region with {spelt(document, 'ignore-end')}")
 
 
 def _problem(at: Location, message: str, hint: str) -> Problem:
