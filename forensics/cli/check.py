@@ -21,6 +21,7 @@ from forensics.workspace import Workspace
 @click.option("--diff", "dry_run", is_flag=True, help="Show the fixes as a patch, and write nothing.")
 @click.option("--retarget", nargs=2, metavar="A B", help="Move the citations that are pinned to A over to B.")
 @click.option("--explain", metavar="DOC:LINE", help="Show the reasoning behind the verdicts on a line.")
+@click.option("--comments", is_flag=True, help="Also read the comments and docstrings of source files.")
 @click.option("--citing", metavar="PATH...", multiple=True, type=click.Path(), help="Only what is said of these files.")
 @click.option("--stdin-filename", "piped", metavar="PATH", help="Judge standard input as if it were saved there.")
 @click.option("--at", metavar="REV", help="Judge against this snapshot, not the work tree.")
@@ -38,6 +39,7 @@ def command(
     dry_run: bool,
     retarget: tuple[str, str] | None,
     explain: str | None,
+    comments: bool,
     citing: tuple[str, ...],
     piped: str | None,
     at: str | None,
@@ -71,7 +73,9 @@ def command(
     if piped:
         session = session.refreshed({workspace.relative(workspace.named(piped)): read_stdin(limits.DOCUMENT_BYTES)})
         documents = (piped, *(name for name in documents if name != "-"))
-    request = Request(documents, piped_document(documents), at, base, head, commit_messages, citing=cited)
+    request = Request(
+        documents, piped_document(documents), at, base, head, commit_messages, citing=cited, comments=comments
+    )
     if explain:
         from forensics.cli.explain import show_reasoning
 

@@ -1,6 +1,7 @@
 """Excuses what the baseline lists, and keeps it up to date."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
 
 from forensics.findings import Finding, Remark
@@ -12,10 +13,13 @@ from forensics.review.outcomes import Outcomes
 from forensics.review.policy import Policy
 from forensics.rules.claims.declarations import document_of
 from forensics.rules.registry import RULES
+from forensics.settings import Settings
 from forensics.snapshots.base import Snapshot
 from forensics.workspace import Workspace
 
 DEFAULT_BASELINE = "forensics-baseline.json"
+# It stands among a baseline's rules for the documents that a run of version 1 did not find.
+NON_MARKDOWN = "non-markdown"
 
 
 def baseline_path(workspace: Workspace, policy: Policy) -> Path:
@@ -28,18 +32,30 @@ def open_baseline(workspace: Workspace, policy: Policy, complete: Collection[str
     """Writing it adopts the rules that were run on every file, which are `complete`."""
     path = baseline_path(workspace, policy)
     is_required = bool(policy.baseline or workspace.settings.baseline) and policy.update != "write"
-    rules, debts = read_baseline(path) if is_required or path.exists() else Baseline(frozenset(RULES), [])
+    rules, debts = (
+        read_baseline(path) if is_required or path.exists() else Baseline(frozenset((*RULES, NON_MARKDOWN)), [])
+    )
     return Baseline(rules.union(complete) if policy.update == "write" else rules, debts)
 
 
-def unadopted(workspace: Workspace, baseline: Baseline, findings: Iterable[Finding]) -> list[Remark]:
-    later = (each for each in findings if each.is_discrepancy and each.rule not in baseline.rules)
-    rules = sorted({each.rule for each in later if each.rule not in workspace.settings.for_path(each.at.path).rules})
+def _newer_than(baseline: Baseline, settings: Settings, finding: Finding) -> str | None:
+    """What found a finding, if it came after the baseline was written and no setting asks for it."""
+    path = finding.at.path
+    if finding.rule not in baseline.rules and finding.rule not in settings.for_path(path).rules:
+        return finding.rule
+    is_new = NON_MARKDOWN not in baseline.rules and not path.lower().endswith((".md", ".markdown", ".mdx"))
+    return NON_MARKDOWN if is_new and settings.include == Settings.include and settings.includes(path) else None
+
+
+def _warned(baseline: Baseline, settings: Settings, findings: list[Finding]) -> tuple[list[Finding], list[Remark]]:
+    newer = [each.failing and _newer_than(baseline, settings, each) for each in findings]
+    findings = [replace(each, failing=False) if name else each for each, name in zip(findings, newer, strict=True)]
+    rules = sorted({name for name in newer if name})
     message = say(
         "the baseline is older than {rules}, which only warn; --write-baseline on the whole repository adopts them",
         rules=", ".join(rules),
     )
-    return [Remark("baseline", message)] if rules else []
+    return findings, [Remark("baseline", message)] if rules else []
 
 
 def apply_baseline(
@@ -47,6 +63,7 @@ def apply_baseline(
 ) -> tuple[list[Finding], list[Remark]]:
     path = baseline_path(workspace, policy)
     findings, unclaimed = excuse(findings, baseline.debts)
+    findings, remarks = _warned(baseline, workspace.settings, findings)
     paths = outcomes.paths
     checked = set(paths) - {document_of(problem.path, paths) for problem in outcomes.problems}
     unjudged = {identity(finding) for finding in findings if finding.gap}
@@ -60,13 +77,13 @@ def apply_baseline(
         debts = [*elsewhere, *(debt_of(finding) for finding in findings if finding.known)]
         write_baseline(path, baseline._replace(debts=debts))
     if policy.update or not fixed:
-        return findings, []
+        return findings, remarks
     message = say(
         "{count:entry|entries} of {name} no longer needed; --write-baseline drops what is fixed",
         count=fixed,
         name=path.name,
     )
-    return findings, [Remark("baseline", message)]
+    return findings, [*remarks, Remark("baseline", message)]
 
 
 def _is_out_of_view(debt: Debt, checked: Collection[str], tree: Snapshot) -> bool:

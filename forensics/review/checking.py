@@ -4,9 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from forensics.documents.document import Document
+from forensics.documents.markups import Markup
 from forensics.errors import ForensicsError
 from forensics.findings import Finding, Problem
 from forensics.results import Review
+from forensics.review.baseline import NON_MARKDOWN
 from forensics.review.documents import STDIN, Read, Reading, discover, from_tree, gather, read_named
 from forensics.review.gaps import left_out
 from forensics.review.gating import Examination, conclude
@@ -35,6 +37,8 @@ class Request:
     commit_messages: bool = False
     # Files or folders, from the root. With any, only the statements about those are kept.
     citing: tuple[str, ...] = ()
+    # Whether the comments of source files are documents too.
+    comments: bool = False
 
     def __post_init__(self) -> None:
         if (self.head or self.commit_messages) and not self.base:
@@ -83,12 +87,17 @@ def _of_change(session: Session, old: Snapshot, new: Snapshot) -> Session:
 def read_documents(request: Request, session: Session) -> Reading:
     """Those that are named, or else all."""
     workspace = session.workspace
-    return gather(named_documents(request, session) if request.documents else discover(workspace, workspace.tree))
+    if request.documents:
+        return gather(named_documents(request, session))
+    return gather(discover(workspace, workspace.tree, comments=request.comments))
 
 
 def named_documents(request: Request, session: Session) -> Iterator[Read]:
-    for each in read_named(session.workspace, request.documents, session.tree, request.stdin):
-        yield replace(each, is_description=True) if session.comparison and isinstance(each, Document) else each
+    for each in read_named(session.workspace, request.documents, session.tree, request.stdin, request.comments):
+        if session.comparison and isinstance(each, Document) and each.markup is not Markup.COMMENTS:
+            yield replace(each, is_description=True)
+        else:
+            yield each
 
 
 def examine(
@@ -104,7 +113,7 @@ def examine(
     snapshots = [comparison.old, comparison.new] if comparison else [session.tree]
     outcomes.add(left_out(snapshots))
     origin = provenance(session.workspace, _words(kind, request, session, policy), snapshots, session.detailed)
-    return Examination(kind, outcomes, _replay, origin, () if request.documents else DOCUMENT_RULES)
+    return Examination(kind, outcomes, _replay, origin, () if request.documents else (*DOCUMENT_RULES, NON_MARKDOWN))
 
 
 def _replay(earlier: Session, paths: Sequence[str]) -> Outcomes:
@@ -149,4 +158,5 @@ def _words(kind: str, request: Request, session: Session, policy: Policy) -> lis
         words += ["--at", lasting_name(workspace, session.tree)]
     words += [name if name == STDIN else workspace.relative(name) or "." for name in request.documents]
     words += [word for path in request.citing for word in ("--citing", path)]
+    words += ["--comments"] * request.comments
     return words + ["--commit-messages"] * request.commit_messages + policy.words(workspace)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from forensics.errors import ForensicsError
 from forensics.findings import Finding, Remark, Verdict
 from forensics.results import Provenance, Review
-from forensics.review.baseline import apply_baseline, open_baseline, unadopted
+from forensics.review.baseline import apply_baseline, open_baseline
 from forensics.review.debt import as_known
 from forensics.review.gaps import gap_remarks, unfetched
 from forensics.review.levels import grade
@@ -38,9 +38,8 @@ class Examination(NamedTuple):
 def conclude(session: Session, run: Examination, policy: Policy) -> Review:
     workspace, outcomes = session.workspace, run.outcomes
     baseline = open_baseline(workspace, policy, run.complete)
-    graded = sorted(grade(outcomes.findings, workspace.settings, policy.fail_on, baseline.rules), key=_PLACE)
+    graded = sorted(grade(outcomes.findings, workspace.settings, policy.fail_on), key=_PLACE)
     findings, remarks = apply_baseline(workspace, baseline, outcomes, graded, policy)
-    remarks += unadopted(workspace, baseline, graded)
     for earlier in starting_points(session, policy.since) if policy.since else ():
         findings = mark_older(findings, session, earlier, run.replay, policy.fail_on)
         findings = [as_known(each) if each.older else each for each in findings]

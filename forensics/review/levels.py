@@ -1,6 +1,6 @@
 """Which findings count, by the settings for their path and by --fail-on."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 
@@ -8,14 +8,12 @@ from forensics.findings import Finding
 from forensics.settings import Settings
 
 
-def grade(
-    findings: Iterable[Finding], settings: Settings, fail_on: tuple[str, ...] | None, adopted: Collection[str]
-) -> Iterator[Finding]:
-    """Drop the findings of rules that are off, and mark those that fail. A rule that is not `adopted` only warns."""
+def grade(findings: Iterable[Finding], settings: Settings, fail_on: tuple[str, ...] | None) -> Iterator[Finding]:
+    """Drop the findings of rules that are off, and mark those that fail the run."""
     for_path = cache(settings.for_path)
     for finding in findings:
         local = for_path(finding.at.path)
-        level = local.rules.get(finding.rule, "error" if finding.rule in adopted else "warn")
+        level = local.level(finding.rule)
         if level == "off":
             continue
         verdicts = local.fail_on if fail_on is None else fail_on

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from forensics.documents.document import Document
+from forensics.documents.fitting import fitted
 from forensics.errors import LimitError, UnreadableError
 from forensics.findings import Finding, Location, Outcome, Problem, Remark
 from forensics.messages import say
@@ -87,11 +88,13 @@ def withhold_fixes(outcomes: Outcomes, session: Session) -> None:
     """A document that is half merged is not ready for any, and a generated one is its generator's."""
     documents = outcomes.documents
     fixable = {each.at.path for each in outcomes.findings if each.fix and each.at.path in documents}
-    contents = {path: encoded(documents[path].text) for path in fixable}
+    contents = {path: encoded(documents[path].as_saved.text) for path in fixable}
     generated = marked_generated(session.workspace.repository, contents)
     generated.update(path for path, content in contents.items() if says_generated(content))
     spared = generated.union(path for path, content in contents.items() if has_conflict_markers(content))
-    outcomes.findings = [replace(each, fix=None) if each.at.path in spared else each for each in outcomes.findings]
+    for index, each in enumerate(outcomes.findings):
+        if each.fix and (path := each.at.path) in fixable:
+            outcomes.findings[index] = replace(each, fix=None if path in spared else fitted(documents[path], each.fix))
     message = say("a program generates this page, so it gets no fixes; correct its source and generate it again")
     outcomes.add(Remark("generated", message, Location(path, 1)) for path in sorted(generated))
 

@@ -9,7 +9,6 @@ from forensics.review.debt import debt_of, excuse, is_owing
 from forensics.review.gaps import unfetched
 from forensics.review.levels import grade
 from forensics.review.outcomes import Outcomes
-from forensics.rules.registry import RULES
 from forensics.session import Session
 from forensics.snapshots.base import Nothing, Snapshot
 from forensics.snapshots.commit import Commit
@@ -53,7 +52,7 @@ def mark_older(
 ) -> list[Finding]:
     """Marks those that were wrong in `earlier` too. Only files that still owe something are read."""
     suspects = {finding.at.path for finding in findings if is_owing(finding) and not finding.known}
-    then = grade(_findings_at(session, earlier, suspects, replay), session.settings, fail_on, RULES)
+    then = grade(_findings_at(session, earlier, suspects, replay), session.settings, fail_on)
     # What can be read now and not then, such as a file in Git LFS, may have been wrong all along.
     debts = (debt_of(each) for each in then if is_owing(each) or each.gap in (Gap.LFS, Gap.SUBMODULE))
     # What is known already takes its debt too, or a mistake that a baseline lists would excuse a new copy of itself.

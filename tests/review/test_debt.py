@@ -139,3 +139,12 @@ def test_a_rule_that_the_baseline_was_not_written_under_warns_until_it_is_adopte
     assert "older than" not in repo.run("check").out
     repo.write({"c.md": "4 × 4 = 15\n"})
     assert repo.run("check").code == 1
+
+
+def test_a_version_1_baseline_stays_green_over_documents_that_are_newly_found(repo):
+    repo.commit({"a.rst": "So 2 × 2 = 5.\n", "forensics-baseline.json": '{"version": 1, "known": []}'})
+    run = repo.run("check")
+    assert (run.code, "older than non-markdown" in run.out) == (0, True)
+    repo.run("check", "--write-baseline")
+    repo.write({"b.rst": "So 3 × 3 = 8.\n"})
+    assert repo.run("check").code == 1
