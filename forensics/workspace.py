@@ -72,6 +72,18 @@ class Workspace:
             raise ForensicsError(f"{path} is a link to a file that git ignores", "name that file itself")
         return real
 
+    def is_ours(self, project: str) -> bool:
+        """Whether a forge's "owner/name" is this repository, by the settings or by its remotes."""
+        return project.lower() in self._projects
+
+    @cached_property
+    def _projects(self) -> set[str]:
+        addresses = [self.settings.repository_url]
+        if self.repository:
+            addresses += [self.repository.setting(f"remote.{name}.url") for name in ("origin", "upstream")]
+        parts = (re.split("[:/]", each.lower().rstrip("/").removesuffix(".git")) for each in addresses if each)
+        return {"/".join(each[-2:]) for each in parts}
+
     def ignores(self, file: Path) -> bool:
         """Whether git ignores a file that is there."""
         if not (self.repository and self.repository.work_tree and os.path.isfile(file)):  # noqa: PTH113 (as below)

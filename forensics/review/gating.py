@@ -71,7 +71,7 @@ def _merged(remarks: Iterable[Remark]) -> list[Remark]:
 
 def _line_text(outcomes: Outcomes, tree: Snapshot, path: str, line: int) -> str:
     if document := outcomes.documents.get(path):
-        return document.line(line)
+        return document.as_saved.line(line)
     lines = tree.lines(path) if path in tree.files else ()
     return lines[line - 1] if line <= len(lines) else ""
 

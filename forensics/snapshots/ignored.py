@@ -6,7 +6,7 @@ from pathlib import Path
 
 from forensics.snapshots.base import Entry
 from forensics.snapshots.folder import Folder
-from forensics.snapshots.git import find_repository, is_work_tree, run_git
+from forensics.snapshots.git import GitError, Repository, find_repository, is_work_tree, run_git
 
 
 class UnignoredFolder(Folder):
@@ -57,6 +57,20 @@ def ignored_among(root: Path, paths: Collection[str], untracked: bool = True) ->
     return (
         {path for path in paths if path in listed or not listed.isdisjoint(_folders_above(path))} if listed else set()
     )
+
+
+def would_ignore(repository: Repository | None, paths: Collection[str]) -> set[str]:
+    """Those of some absent paths that git would ignore, as files or as folders."""
+    if not (paths and repository and repository.work_tree):
+        return set()
+    asked = b"".join(os.fsencode(f"./{path}{ending}\0") for path in paths for ending in ("", "/"))
+    arguments = ("check-ignore", "--no-index", "--stdin", "-z")
+    try:
+        listing = run_git(repository.folder, *arguments, stdin=asked, environment={"GIT_LITERAL_PATHSPECS": "0"})
+    except GitError:
+        # That is how it says "none", and how it refuses a path that leads through a link.
+        return set()
+    return {path.removeprefix("./").rstrip("/") for path in os.fsdecode(listing).split("\0")[:-1]}
 
 
 def _folders_above(path: str) -> Iterator[str]:
