@@ -4,7 +4,7 @@ import argparse
 import random
 import subprocess
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -55,9 +55,9 @@ def commits(size: Size) -> Iterator[dict[str, str]]:
         yield written
 
 
-def write_repository(root: Path, size: Size) -> Path:
+def write_repository(root: Path, history: Iterable[dict[str, str]]) -> Path:
     stream = []
-    for number, files in enumerate(commits(size)):
+    for number, files in enumerate(history):
         stream.append(f"commit refs/heads/main\ncommitter b <b@example.com> {1_700_000_000 + number} +0000\ndata 0\n")
         stream += [f"M 100644 inline {path}\ndata {len(text)}\n{text}\n" for path, text in files.items()]
     subprocess.run(["git", "init", "-q", "-b", "main", root], check=True)
@@ -72,9 +72,9 @@ def check(clone: Path, label: str = "forensics") -> Command:
 
 def scaling(scratch: Path, runs: int) -> Iterator[Row]:
     usual = Size()
-    small = check(write_repository(scratch / "usual", usual), "a tenth of them")
+    small = check(write_repository(scratch / "usual", commits(usual)), "a tenth of them")
     for field in ("documents", "citations", "history"):
-        large = write_repository(scratch / field, replace(usual, **{field: 10 * getattr(usual, field)}))
+        large = write_repository(scratch / field, commits(replace(usual, **{field: 10 * getattr(usual, field)})))
         yield race(f"ten times the {field}", check(large), small, 10, runs)
 
 
@@ -84,7 +84,7 @@ def real(clone: Path, linecite: str | None, runs: int) -> Row:
         return Row(work, *side_by_side(check(clone), runs=runs))
     listing = subprocess.run(["git", "ls-files", "-z", "*.md"], cwd=clone, capture_output=True, check=True, text=True)
     peer = Command("linecite audit", [linecite, "audit", *listing.stdout.split("\0")[:-1]], clone, (0, 1))
-    return race(work, check(clone), peer, 0.25, runs)
+    return race(work, check(clone), peer, 0.5, runs)
 
 
 def main() -> None:

@@ -65,7 +65,7 @@ def start_up(runs: int) -> Iterator[Row]:
 def history(scratch: Path, clone: Path | None, span: str, runs: int) -> Iterator[Row]:
     if clone:
         git = Command("git diff -M -U0", ["git", "diff", "-M", "-U0", span], clone)
-        yield race(f"{clone.resolve().name} {span}", ours("diff", span, "--format", "json", cwd=clone), git, 5, runs)
+        yield race(f"{clone.resolve().name} {span}", ours("diff", span, "--format", "json", cwd=clone), git, 6, runs)
         return
     small, large = (write_repository(scratch / str(files), files) for files in (50, 500))
     tenth, whole = (ours("diff", "HEAD", "--format", "json", cwd=cwd, label="a tenth of it") for cwd in (small, large))

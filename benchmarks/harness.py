@@ -99,6 +99,11 @@ def memory_together(command: Command) -> float | None:
     return peak / _MEMORY_UNITS_PER_MB
 
 
+def megabytes_of(pid: int) -> float:
+    """Of a running process and all that it started. Linux only."""
+    return _kilobytes(pid) / _MEMORY_UNITS_PER_MB
+
+
 def _kilobytes(pid: int) -> int:
     try:
         own = re.search(r"^Pss: +(\d+)", Path(f"/proc/{pid}/smaps_rollup").read_text(), re.MULTILINE)

@@ -78,3 +78,14 @@ def test_the_manual_has_every_limit():
         name: f"{value // limits.MIB:,} MiB" if name.endswith("_BYTES") else f"{value:,}"
         for name, value in actual.items()
     }
+
+
+def test_the_manuals_rule_takes_one_file_and_one_line(folder, tmp_path):
+    module, line = (each.values[0] for each in blocks("py") if each.id.startswith("architecture.md"))
+    package = shutil.copytree(CHECKOUT / "forensics", tmp_path / "copy/forensics")
+    (package / "rules/todo.py").write_text(module)
+    registry = package / "rules/registry.py"
+    registry.write_text(registry.read_text().replace("\nDOCUMENT_RULES = {\n", "\nDOCUMENT_RULES = {\n" + line))
+    folder.write({"a.md": "TODO\n\nTODO <!-- forensics: ignore -->\n", "forensics.yaml": "rules: {todo: warn}\n"})
+    [run] = folder.run("check", "--format", "sarif", env={"PYTHONPATH": str(package.parent)}).json["runs"]
+    assert [(each["ruleId"], each["level"]) for each in run["results"]] == [("todo", "warning")]

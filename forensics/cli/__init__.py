@@ -11,16 +11,24 @@ from forensics import __version__
 from forensics.errors import ForensicsError
 
 # Each command is `command` in the module of its name. The summaries stand here so that --help imports none of them.
-_COMMANDS = {
-    "check": "Check the anchors, quotes, figures and claims in Markdown.",
-    "report": "Review a change: its size, its hazards and what is said of it.",
-    "diff": "Compare two snapshots, with hunk and line metrics.",
-    "trace": "Say where lines of one snapshot are in another.",
-    "snapshot": "Store, list and verify snapshots.",
-    "model": "Run the byte model and draw what happened.",
-    "scan": "Find buffer hazards in AscendC kernels.",
-    "lifetime": "List who reads and writes a kernel's buffer, in order.",
+_JOBS = {
+    "Investigate a commit": {
+        "report": "Review a change: its outline, its hazards and what it left behind.",
+        "diff": "Compare two snapshots, with hunk and line metrics.",
+        "trace": "Say where lines of one snapshot are in another.",
+        "snapshot": "Store, list and verify snapshots.",
+    },
+    "Check the documents": {
+        "check": "Check the lines, paths, names, quotes and figures that they state.",
+        "lsp": "Do that in your editor, as a language server.",
+    },
+    "Scan a kernel": {
+        "scan": "Find hazards in AscendC kernels.",
+        "lifetime": "List who reads and writes a kernel's buffer, in order.",
+        "model": "Run the byte model and draw what happened.",
+    },
 }
+_COMMANDS = [name for commands in _JOBS.values() for name in commands]
 
 
 class _Commands(click.Group):
@@ -34,8 +42,10 @@ class _Commands(click.Group):
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        with formatter.section("Commands"):
-            formatter.write_dl(list(_COMMANDS.items()))
+        width = max(map(len, _COMMANDS))
+        for job, commands in _JOBS.items():
+            with formatter.section(job):
+                formatter.write_dl([(name.ljust(width), summary) for name, summary in commands.items()])
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
