@@ -28,6 +28,9 @@ def fitted(document: Document, fix: Fix) -> Fix | None:
     edits = groups.pop((), [])
     for chain, own in groups.items():
         start, end = chain[-1].start, chain[-1].end
+        # The borders of a table, and the later lines of its header, are in no cell.
+        if chain[-1].kind in (ElementKind.TABLE, ElementKind.ROW):
+            return None
         if any("\n" in edit.old + edit.new or document.offset(edit.end) > end for edit in own):
             return None
         new = _edited(document, start, end, own)
@@ -50,8 +53,7 @@ def _laid_out(document: Document, offset: int) -> tuple[Element, ...]:
     chain = document.enclosing(offset)
     for index, element in enumerate(chain):
         if element.kind is ElementKind.TABLE and element.info in ("grid", "simple"):
-            # In the later lines of a header there are no cells, and then the edit lies beyond this one.
-            return tuple(chain[index : index + 3]) if chain[index + 2 :] else (element, element.children[0].children[0])
+            return tuple(chain[index : index + 3])
         if element.kind is ElementKind.HEADING and document.markup is Markup.RST:
             return (element,)
     return ()
@@ -70,10 +72,11 @@ def _in_cell(document: Document, chain: Sequence[Element], new: str) -> Edit | N
     old, new = document.source(cell), new.rstrip()
     room = width(old)
     if table.info == "simple":
-        columns = document.line(document.location(table.start).line).split()
+        edges = [column.end() for column in re.finditer("=+", document.line(document.location(table.start).line))]
+        at = document.location(cell.start)
         index = bisect_left(row.children, cell.start, key=START)
         # The last column has no right edge, and the gap between two others must stay empty.
-        if index < len(columns) - 1 and width(new) > len(columns[index]):
+        if index < len(edges) - 1 and width(document.line(at.line)[: at.column - 1] + new) > edges[index]:
             return None
         if cell.end == row.end:
             return Edit(document.location(cell.start), old, new)

@@ -44,6 +44,9 @@ _DIRECTIVE = re.compile(
     r"tab(?:s|-set|-item)?|container|div|epigraph|pull-quote|figure|table|list-table|only|glossary)\}"
 )
 _FENCE = re.compile(r"[ \t]*+(`{3,}+|~{3,}+)\{[^}]*+\}")
+_ROLE = re.compile(r"(?<![$\w])\{([a-z][\w:-]*+)\}\Z")
+_CODE_DIRECTIVE = re.compile(r"\{(?:code(?:-block|-cell)?|sourcecode)\} *+")
+_OPTION_LINES = re.compile(r"\A(?: *+:[\w-]++:(?: .*+)?\n)++\n?")
 _DEEPEST_CONTAINER = 6
 
 
@@ -61,7 +64,18 @@ def read_markdown(text: str) -> list[Element]:
             _count_characters(elements, text.encode())
         if text == (text := _opened_containers(text, elements)):
             break
+    if "}`" in text or "{code" in text or "{sourcecode" in text:
+        _name_myst(text, elements)
     return above + elements
+
+
+def _name_myst(text: str, elements: list[Element]) -> None:
+    """A role and a block of code are given the `info` and `code` that they have in reStructuredText."""
+    for each in elements:
+        if each.kind is ElementKind.CODE and (role := _ROLE.search(text, max(0, each.start - 40), each.start)):
+            each.info = role[1]
+        elif each.kind is ElementKind.CODE_BLOCK and (directive := _CODE_DIRECTIVE.match(each.info)):
+            each.info, each.code = each.info[directive.end() :], _OPTION_LINES.sub("", each.code)
 
 
 def _opened_containers(text: str, elements: list[Element]) -> str:

@@ -11,6 +11,8 @@ Comment = list[tuple[int, int]]
 _BLOCK = re.compile(r"/\*++!?<?|<!--|/-[-!]?|\{-\|?|<#|#\[\[|--\[=*+\[")
 _CLOSER = re.compile(r"(?:\*{1,200}/|-->|-/|-\}|#>|\]={0,9}\])\Z")
 _LINE_MARK = re.compile(r"(?://++!?<?|#++[:']?|--++|%++|;++)(.*)")
+# A script's first line, and a web address in the text of a page or a component.
+_NO_COMMENT = re.compile(r"#!|(?<=\w:)//")
 _STARS = re.compile(r"^[ \t]*+(\*(?!\S))?(.*)", re.MULTILINE)
 _OPENS_LINE = re.compile(r"[ \t]*+[rRuU]?")
 _ENDS_LINE = re.compile(r"[ \t]*+(?:#|$)", re.MULTILINE)
@@ -41,7 +43,7 @@ def comments_of(language: str, text: str) -> list[Comment]:
                 gap = text[last_end : line.start()]
                 if not (column == last_column == len(gap) and gap.isspace()):
                     found.append([])
-                if not text.startswith("#!", line.start()):
+                if not _NO_COMMENT.match(text, line.start()):
                     found[-1].append(line.span(1))
                 last_end, last_column = line.end(), column
     return [comment for comment in found if any(text[start:end].strip() for start, end in comment)]
