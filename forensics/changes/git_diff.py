@@ -85,8 +85,8 @@ class Trees:
     paths: Sequence[str] = ()
     environment: Mapping[str, str] = field(default_factory=dict)
 
-    def records(self) -> list[Record]:
-        return list(_records(iter(os.fsdecode(self._diff("--raw", "-z")).split("\0")[:-1])))
+    def records(self, *options: str) -> list[Record]:
+        return list(_records(iter(os.fsdecode(self._diff(*options, "--raw", "-z")).split("\0")[:-1])))
 
     def counts(self, *options: str) -> dict[str, tuple[int, int]]:
         """Lines added and removed in each text file."""

@@ -1,21 +1,19 @@
 """What a change left behind: copies of the code that it fixed, and uses of the names that it removed."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
 from forensics.findings import Finding, Location, Remark
 from forensics.investigate.citing import cited
 from forensics.investigate.copies import find_copies, fixed_sites
-from forensics.investigate.model import Copy, LeftBehind, Outline, StaleName
+from forensics.investigate.model import Copy, LeftBehind, Outline, Scan, StaleName
 from forensics.investigate.stale_names import stale_names
 from forensics.messages import joined, say
 from forensics.session import Comparison
 from forensics.snapshots.base import Snapshot
 
 RULE = "left-behind"
-# The hazards that `scan` finds in some files of a snapshot.
-Scan = Callable[[Snapshot, Sequence[str]], Sequence[Finding]]
 
 
 def left_behind(comparison: Comparison, outline: Outline, scan: Scan, others: Sequence[Snapshot] = ()) -> LeftBehind:

@@ -1,12 +1,17 @@
 """What is found out about a change, as plain data. A span on the old side names its snapshot."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
 
 from forensics.findings import Finding, Span
 from forensics.investigate.roles import Role
+from forensics.snapshots.base import Snapshot
 from forensics.source.symbols.model import DefinitionKind
+
+# The hazards that `scan` finds in some files of a snapshot.
+Scan = Callable[[Snapshot, Sequence[str]], Sequence[Finding]]
 
 
 class Action(StrEnum):
@@ -111,6 +116,13 @@ class LeftBehind:
         return bool(self.copies or self.names)
 
 
+class Boundary(StrEnum):
+    """Why a trail ends in a commit that may not have written the code."""
+
+    IMPORT = "import"
+    SHALLOW = "shallow"
+
+
 @dataclass(frozen=True)
 class Origin:
     """A commit that may have brought what a change fixes."""
@@ -127,8 +139,7 @@ class Origin:
     basis: tuple[str, ...]
     reasons: tuple[str, ...]
     sure: bool = False
-    # "import" or "shallow" if the trail ends here only because the history does.
-    boundary: str | None = None
+    boundary: Boundary | None = None
 
 
 @dataclass(frozen=True)
@@ -149,3 +160,5 @@ class Origins:
     # The best first.
     candidates: tuple[Origin, ...]
     stated: tuple[StatedOrigin, ...] = ()
+    # How many edited files were not followed, in a change that has too many.
+    skipped: int = 0

@@ -1,0 +1,1 @@
+"""The commit that brought what a change fixes."""
