@@ -1,0 +1,101 @@
+"""The facts from which a write-up of a change is drafted, and the choice of the code that it quotes."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from forensics.ascendc.lifetime.model import Lifetime
+from forensics.changes.hunks import without_context
+from forensics.changes.model import Change, Hunk
+from forensics.findings import Finding, Span
+from forensics.investigate.code import Code, read_text
+from forensics.investigate.model import Action, DefinitionChange, LeftBehind, Origins, Outline
+from forensics.investigate.origin.blame import runs
+from forensics.investigate.roles import Role
+from forensics.snapshots.base import Snapshot
+
+_MOST_QUOTED = 6
+# A longer definition is quoted in pieces, with so many lines around each edit.
+_LONGEST_WHOLE, _MARGIN = 64, 5
+_MOST_PIECES, _LONGEST_PIECE = 4, 40
+
+
+@dataclass(frozen=True)
+class Authorship:
+    commit: str
+    author: str
+    date: date
+    subject: str
+
+
+@dataclass(frozen=True)
+class Quoted:
+    """A definition that the change edited."""
+
+    definition: DefinitionChange
+    edits: tuple[Hunk, ...]
+    # On the old side: all of it, or the parts around the edits.
+    pieces: tuple[Span, ...]
+
+
+@dataclass(frozen=True)
+class Hazard:
+    finding: Finding
+    is_fixed: bool
+    # Of the buffer that its instruction writes, where the hazard stands.
+    before: Lifetime | None = None
+    # Of the buffer that the fix put in its function.
+    after: Lifetime | None = None
+
+
+@dataclass(frozen=True)
+class Draft:
+    old: Snapshot
+    new: Snapshot
+    # What citations of each side begin with. The work tree has none.
+    old_pin: str | None
+    new_pin: str | None
+    # Set if the change is one commit.
+    commit: Authorship | None
+    change: Change
+    outline: Outline
+    quoted: tuple[Quoted, ...]
+    # None where there is no history.
+    origins: Origins | None
+    left_behind: LeftBehind
+    hazards: tuple[Hazard, ...]
+
+
+def quoted(old: Snapshot, change: Change, outline: Outline, hazards: Sequence[Finding]) -> Iterator[Quoted]:
+    """Definitions of the source, and first those that had a hazard."""
+    edited = [each for each in outline.definitions if each.action is Action.CHANGED]
+    edited = [each for each in edited if each.role is Role.SOURCE] or edited
+    edited.sort(key=lambda each: not any(holds(each.old_span, hazard) for hazard in hazards))
+    hunks = {file.path: file.hunks for file in change.files}
+    for definition in edited[:_MOST_QUOTED]:
+        span = definition.old_span
+        assert span
+        edits = [
+            edit for edit in without_context(hunks[definition.place.path]) if _touches(edit, span, definition.place)
+        ]
+        code = Code(span.path, read_text(old, span.path))
+        yield Quoted(definition, tuple(edits), tuple(_pieces(code, span, edits))[:_MOST_PIECES])
+
+
+def holds(span: Span | None, hazard: Finding) -> bool:
+    return span is not None and span.path == hazard.at.path and span.start <= hazard.at.line <= span.end
+
+
+def _touches(edit: Hunk, old: Span, new: Span) -> bool:
+    sides = (edit.old_first, edit.old_count, old), (edit.new_first, edit.new_count, new)
+    return any(count and first <= span.end and span.start < first + count for first, count, span in sides)
+
+
+def _pieces(code: Code, span: Span, edits: Sequence[Hunk]) -> Iterator[Span]:
+    if span.end - span.start < _LONGEST_WHOLE:
+        yield span
+        return
+    near = (range(edit.old_first - _MARGIN, edit.old_first + edit.old_count + _MARGIN) for edit in edits)
+    for first, last in runs(line for lines in near for line in lines if span.start <= line <= span.end):
+        if filled := [line for line in range(first, last + 1)[:_LONGEST_PIECE] if code.lines[line - 1].strip()]:
+            yield Span(span.path, filled[0], filled[-1], span.snapshot)

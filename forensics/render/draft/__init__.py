@@ -1,0 +1,1 @@
+"""A write-up of a change, in wording that `check` reads back."""

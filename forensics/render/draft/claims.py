@@ -1,0 +1,46 @@
+"""The claims with which a write-up starts. They hold, and show how to add more."""
+
+import json
+from collections.abc import Iterator
+
+from forensics.investigate.draft import Draft
+from forensics.messages import say, translate
+from forensics.render.draft.summary import hazard_sentences, size_sentence
+from forensics.snapshots.base import Nothing
+from forensics.snapshots.folder import WORKTREE
+
+_MOST_HAZARDS = 4
+
+
+def claims_yaml(draft: Draft, language: str) -> str:
+    """A JSON string is a YAML string, and one of the claims' language too."""
+    note = say("Add a claim for each sentence of yours that a calculation can decide.")
+    lines = [f"# {translate(note, language)}", "let:", f"  new: {_text(_text(draft.new_pin or WORKTREE))}"]
+    if isinstance(draft.old, Nothing):
+        return "\n".join([*lines, "claims: []", ""])
+    lines += [f"  old: {_text(_text(draft.old_pin or WORKTREE))}", "claims:"]
+    for name, sentence, checks in _claims(draft):
+        lines += [f"  - id: {name}", f"    says: {_text(translate(sentence, language))}", "    check:"]
+        lines += [f"      - {_text(check)}" for check in checks]
+    return "\n".join([*lines, ""])
+
+
+def _claims(draft: Draft) -> Iterator[tuple[str, str, list[str]]]:
+    totals = draft.change.totals
+    figures = {"files": totals.files, "added": totals.added, "removed": totals.removed}
+    yield "size", size_sentence(draft), [f"diff(old, new).{field} == {value}" for field, value in figures.items()]
+    groups = {
+        name: found
+        for name, is_fixed in (("old", True), ("new", False))
+        if (found := [hazard.finding for hazard in draft.hazards if hazard.is_fixed is is_fixed])
+    }
+    for (side, findings), sentence in zip(groups.items(), hazard_sentences(draft), strict=True):
+        checks = [
+            f"[{each.rule!r}, {each.at.line}] in [[h.rule, h.line] for h in hazards({each.at.path!r}, at={side})]"
+            for each in findings[:_MOST_HAZARDS]
+        ]
+        yield f"{side}-hazards", sentence, checks
+
+
+def _text(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'" if '"' in text else json.dumps(text, ensure_ascii=False)
