@@ -69,13 +69,17 @@ def run_rules(documents: Sequence[Document], session: Session, progress: Progres
     # The hardest first, so that no core is left with one at the end.
     work = {each: len(each.text) + _CITATION_WORK * len(_LIKELY_CITATION.findall(each.text)) for each in documents}
     ordered = sorted(documents, key=work.__getitem__, reverse=True)
-    # Forked workers inherit the rules and the tree's paths, so those are read first.
-    check = partial(_check_document, {name: load(name) for name in DOCUMENT_RULES}, session)
-    is_large = sum(work.values()) - work[ordered[0]] > _WORTH_SPREADING and session.source.index.paths
+    rules = {name: load(name) for name in DOCUMENT_RULES}
+    check = partial(_check_document, rules, session)
+    checked: Iterable[Outcomes] = map(check, ordered)
+    if sum(work.values()) - work[ordered[0]] > _WORTH_SPREADING and session.source.index.paths:
+        # Forked workers inherit the tree's paths, and whatever a rule works out now.
+        for name, rule in rules.items():
+            if hasattr(rule, "prepare") and session.settings.defaults.level(name) != "off":
+                rule.prepare(session)
+        checked = spread(check, ordered, work.__getitem__)
     results = {}
-    for document, result in zip(
-        ordered, spread(check, ordered, work.__getitem__) if is_large else map(check, ordered), strict=True
-    ):
+    for document, result in zip(ordered, checked, strict=True):
         results[document] = result
         progress(f"checked {len(results):,} of {len(ordered):,} documents")
     for document in documents:

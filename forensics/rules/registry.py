@@ -29,7 +29,10 @@ SETTABLE = (*RULES, "left-behind")
 
 
 class Rule(Protocol):
-    """What a rule's module defines. The first line of its docstring says how it judges."""
+    """What a rule's module defines. The first line of its docstring says how it judges.
+
+    It may also define `prepare(session)`, to build an index once before a large run is spread over the cores.
+    """
 
     # What holds when the rule is kept, and what to do when it is not.
     TITLE: str
