@@ -28,6 +28,8 @@ class Operator:
     includes: dict[str, tuple[str, ...]]
     # The host's *_def.cpp files.
     definitions: tuple[bytes, ...]
+    # The host's headers, which may declare the tiling data.
+    tiling_headers: tuple[bytes, ...] = ()
 
     def reach(self, path: str) -> list[str]:
         """A file and all that it includes, nearest first."""
@@ -56,6 +58,13 @@ def _kernels_defined_by(path: str) -> str | None:
     return posixpath.join(above.lstrip("/"), vocabulary.KERNEL_FOLDER) if marker and path.endswith("_def.cpp") else None
 
 
+def kernels_tiled_by(path: str) -> str | None:
+    """The op_kernel/ folder that `path` computes the tiling for, if it is such code."""
+    above, marker, below = f"/{path}".partition(f"/{vocabulary.HOST_FOLDER}/")
+    is_tiling = marker and "tiling" in below.lower() and _TEST_FOLDERS.isdisjoint(below.split("/"))
+    return posixpath.join(above.lstrip("/"), vocabulary.KERNEL_FOLDER) if is_tiling else None
+
+
 class Operators:
     """The operators of one snapshot."""
 
@@ -74,6 +83,10 @@ class Operators:
     @cached_property
     def _definitions(self) -> dict[str, list[str]]:
         return _grouped((folder, path) for path in self._sources() if (folder := _kernels_defined_by(path)))
+
+    @cached_property
+    def _hosts(self) -> dict[str, list[str]]:
+        return _grouped((folder, path) for path in self._sources() if (folder := kernels_tiled_by(path)))
 
     def _sources(self) -> Iterator[str]:
         return filter(self._is_source, self.tree.index.paths)
@@ -111,6 +124,8 @@ class Operators:
             return False
         # A kernel that was saved as UTF-16 must be found, to be refused.
         content = self._read(path).replace(b"\0", b"")
+        if path.endswith(".inc") and vocabulary.KERNEL_FOLDER in path.split("/"):
+            return True
         # A test declares the kernel that it calls, but is none itself unless it has tensors.
         is_test = not _TEST_FOLDERS.isdisjoint(path.split("/"))
         return vocabulary.LOCAL_TENSOR.encode() in content if is_test else _has_kernel_words(content)
@@ -130,7 +145,7 @@ class Operators:
         for path in paths:
             if not path.lower().endswith(vocabulary.KERNEL_SUFFIXES):
                 continue
-            folder = _kernels_defined_by(path) or operator_folder(path)
+            folder = _kernels_defined_by(path) or kernels_tiled_by(path) or operator_folder(path)
             if posixpath.basename(folder) == vocabulary.KERNEL_FOLDER:
                 found |= dict.fromkeys(self._by_folder.get(folder, ()))
             elif self.is_kernel(path):
@@ -151,7 +166,8 @@ class Operators:
                     contents[included] = self._read(included)
                     paths.append(included)
         definitions = tuple(map(self._read, self._definitions.get(folder, ())))
-        return Operator(folder, own, contents, {path: self._includes[path] for path in paths}, definitions)
+        headers = tuple(self._read(path) for path in self._hosts.get(folder, ()) if path.endswith(".h"))
+        return Operator(folder, own, contents, {path: self._includes[path] for path in paths}, definitions, headers)
 
     def _included(self, path: str, content: bytes) -> tuple[str, ...]:
         if path not in self._includes:

@@ -47,7 +47,7 @@ class Trace:
     @cached_property
     def reached(self) -> dict[Site, Reach]:
         ordered = sorted(self.runs, key=Reach.of)
-        return {(step.place.file.path, step.offset): Reach.of(run) for run in ordered for step in run.steps}
+        return {(step.place.file.path, step.offset): Reach.of(run) for run in ordered for step in run.all_steps}
 
     @cached_property
     def unreached(self) -> dict[Site, str]:
@@ -67,13 +67,13 @@ class Trace:
 
     def reach_of_lines(self) -> dict[tuple[str, int], Reach]:
         ordered = sorted(self.runs, key=Reach.of)
-        return {(step.place.file.path, step.line): Reach.of(run) for run in ordered for step in run.steps}
+        return {(step.place.file.path, step.line): Reach.of(run) for run in ordered for step in run.all_steps}
 
     def call_at(self, site: Site, name: str) -> tuple[Location, Location, str]:
         """Where a call begins and ends, and its text. For a call that a macro makes, those of the macro's use."""
         path, offset = site
         starts, lines = self._starts(path), self.lines(path)
-        number = bisect_right(starts, offset)
+        number = min(bisect_right(starts, offset), len(lines))
         line = lines[number - 1]
         column = _column(self.program.file(path).expanded, line, name, starts[number - 1], offset)
         following = lines[number : number + _LONGEST_STATEMENT]

@@ -1,7 +1,4 @@
-"""AscendC's instructions and types, as the analysis knows them."""
-
-from dataclasses import dataclass
-from enum import Enum, auto
+"""AscendC's types and helpers, as the analysis knows them."""
 
 BLOCK_BYTES = 32
 REPEAT_BYTES = 256
@@ -49,7 +46,16 @@ TYPE_NAMES = {
     "unsigned char": "uint8_t",
     "float16_t": "half",
     "float32_t": "float",
+    "int4x2_t": "int4b_t",
+    "float8_e4m3_t": "fp8_e4m3fn_t",
+    "float8_e5m2_t": "fp8_e5m2_t",
+    "float8_e8m0_t": "fp8_e8m0_t",
+    "float4_e2m1x2_t": "fp4x2_e2m1_t",
+    "float4_e1m2x2_t": "fp4x2_e1m2_t",
 }
+# The largest value of each integer type.
+LARGEST = {name: (1 << 8 * WIDTHS[name] - (name[0] != "u")) - 1 for name in INTEGER_TYPES}
+INT32_MAX, UINT32_MAX = LARGEST["int32_t"], LARGEST["uint32_t"]
 # The build defines these for each input and output of an operator, as in DTYPE_X.
 DTYPE_PREFIXES = ("DTYPE_", "ORIG_DTYPE_")
 
@@ -58,9 +64,10 @@ NAMESPACE = "AscendC"
 REGISTER_NAMESPACES = frozenset({"Reg", "MicroAPI", "Simt", "std", "Std"})
 REGISTER_SCOPE = "__VEC_SCOPE__"
 REGISTER_WORDS = ("RegTensor", "MaskReg", "__simd_vf__", "__simd_callee__", "__simt_vf__", "__simt_callee__")
+REGISTER_CALLS = frozenset({"VF_CALL", "asc_vf_call"})
 ENTRY_QUALIFIER = "__global__"
 KERNEL_WORDS = (b"__aicore__", b"LocalTensor")
-KERNEL_SUFFIXES = (".h", ".hpp", ".cpp", ".cc", ".asc", ".cce")
+KERNEL_SUFFIXES = (".h", ".hpp", ".cpp", ".cc", ".asc", ".cce", ".inc")
 KERNEL_FOLDER = "op_kernel"
 HOST_FOLDER = "op_host"
 
@@ -68,34 +75,55 @@ LOCAL_TENSOR = "LocalTensor"
 GLOBAL_TENSOR = "GlobalTensor"
 TENSOR_TYPES = (LOCAL_TENSOR, GLOBAL_TENSOR)
 BUFFER_TYPES = frozenset({"TBuf", "TQue", "TQueBind", "TSCM"})
+PIPE_TYPE, POOL_TYPE = "TPipe", "TBufPool"
 ALLOCATE = "InitBuffer"
 # Methods of a buffer or queue that give a tensor.
 GET, GET_WITH_OFFSET, GET_BY_BYTE = "Get", "GetWithOffset", "GetBufferByByte"
 ALLOC, ENQUEUE, DEQUEUE, FREE = "AllocTensor", "EnQue", "DeQue", "FreeTensor"
 # Methods of a tensor.
 REINTERPRET, ADDRESS, GET_VALUE, SET_VALUE = "ReinterpretCast", "GetPhyAddr", "GetValue", "SetValue"
+SET_GLOBAL, GET_SIZE = "SetGlobalBuffer", "GetSize"
 REBINDING_METHODS = frozenset({"SetAddr", "SetAddrWithOffset", "InitBuffer"})
 
 # Macros that declare the host's tiling data, and which of their arguments is its name.
-TILING_MACROS = {"GET_TILING_DATA": 0, "GET_TILING_DATA_WITH_STRUCT": 1, "GET_TILING_DATA_MEMBER": 2}
+TILING_MACROS = {
+    "GET_TILING_DATA": 0,
+    "GET_TILING_DATA_WITH_STRUCT": 1,
+    "GET_TILING_DATA_MEMBER": 2,
+    "GET_TILING_DATA_PTR_WITH_STRUCT": 1,
+}
 TILING_DATA = "tiling data"
 TILING_KEY_TEST, TILING_KEY = "TILING_KEY_IS", "TILING_KEY_VAR"
 # What a kernel tests to tell which chip it is compiled for.
 CHIP_MACROS = ("__CCE_AICORE__", "__NPU_ARCH__", "__DAV_")
 # Calls that touch no buffer and give nothing that matters here.
 INERT = frozenset(
-    """PipeBarrier pipe_barrier SetFlag WaitFlag set_flag wait_flag FetchEventID AllocEventID ReleaseEventID
-    CrossCoreSetFlag CrossCoreWaitFlag SetGlobalBuffer SetAtomicAdd SetAtomicNone SetL2CacheHint static_assert
-    ASSERT ASCENDC_ASSERT ascendc_assert printf PRINTF REGISTER_TILING_DEFAULT KERNEL_TASK_TYPE_DEFAULT""".split()  # noqa: SIM905
+    """ReleaseEventID SetAtomicAdd SetAtomicNone SetAtomicMax SetAtomicMin SetAtomicType DisableDmaAtomic SetL2CacheHint
+    static_assert printf PRINTF REGISTER_TILING_DEFAULT REGISTER_TILING_FOR_TILINGKEY REGISTER_NONE_TILING
+    KERNEL_TASK_TYPE_DEFAULT KERNEL_TASK_TYPE SetSysWorkspace SetSysWorkspaceForce SetCtrlSpr SetDeqScale SetPadValue
+    SetLoopModePara ResetLoopModePara SetHF32Mode SetHF32TransMode SetFmatrix SetLoadDataPaddingValue SetSize
+    SetShapeInfo ICachePreLoad DataCacheCleanAndInvalid InitSocState AscendCUtils OP_LOGD OP_LOGI OP_LOGW OP_LOGE
+    OPS_LOG_D OPS_LOG_I OPS_LOG_W OPS_LOG_E""".split()  # noqa: SIM905
 )
+# Their first argument is taken to be true from there on.
+ASSERTIONS = frozenset({"assert", "ASSERT", "ASCENDC_ASSERT", "ascendc_assert"})
 # After this call, an instruction's mask is its count and its repeats are ignored.
-COUNTER_MODE, NORMAL_MODE = "SetMaskCount", "SetMaskNorm"
+COUNTER_MODE, NORMAL_MODE, SET_MASK = "SetMaskCount", "SetMaskNorm", "SetVectorMask"
 
 CONSTANTS = {"ONE_BLK_SIZE": 32, "ONE_BLOCK_SIZE": 32, "ONE_REPEAT_BYTE_SIZE": 256, "DEFAULT_REPEAT_STRIDE": 8}
 CONSTANTS |= {"DEFAULT_BLK_STRIDE": 1, "VECTOR_REG_WIDTH": 256, "MAX_REPEAT_TIMES": 255}
+CONSTANTS |= {f"EVENT_ID{number}": number for number in range(8)} | {"AIC": 1, "AIV": 2}
+CONSTANTS |= {name.upper().replace("_T", "_MAX"): largest for name, largest in LARGEST.items()}
+# The parser's view of `if ASCEND_IS_AIV` lacks the first letter.
+IS_VECTOR_CORE, IS_CUBE_CORE, CORE_TYPE = "SCEND_IS_AIV", "SCEND_IS_AIC", "g_coreType"
+BLOCK_INDEX, BLOCK_COUNT = "GetBlockIdx()", "GetBlockNum()"
 CONSTANT_FUNCTIONS = {"GetUbBlockSize": 32, "GetDataBlockSizeInBytes": 32, "GetVRegSize": 256, "GetVecLen": 256}
 # The same on every call.
-STABLE_FUNCTIONS = frozenset({"GetBlockIdx", "GetBlockNum", "GetSubBlockIdx", "get_block_idx", "get_block_num"})
+STABLE_FUNCTIONS = {
+    **dict.fromkeys(("GetBlockIdx", "get_block_idx"), BLOCK_INDEX),
+    **dict.fromkeys(("GetBlockNum", "get_block_num"), BLOCK_COUNT),
+    "GetSubBlockIdx": "GetSubBlockIdx()",
+}
 # The SDK's arithmetic, which a repository uses without defining it.
 ARITHMETIC = {
     **dict.fromkeys(("CeilDiv", "CeilDivision", "DivCeil", "Ceil"), "divide up"),
@@ -108,76 +136,3 @@ ARITHMETIC = {
 TRANSPARENT = frozenset({"likely", "unlikely", "__builtin_expect", "move", "forward"})
 SAME_TYPE = frozenset({"IsSameType", "is_same", "is_same_v"})
 CONDITIONAL_TYPE = frozenset({"Conditional", "conditional", "conditional_t"})
-
-# The SDK's parameter structures: their fields in order, with defaults.
-_BURSTS = {"blockCount": 1, "blockLen": 0, "srcStride": 0, "dstStride": 0}
-STRUCTURES = {
-    "DataCopyParams": _BURSTS,
-    "DataCopyExtParams": _BURSTS,
-    "UnaryRepeatParams": {"dstBlkStride": 1, "srcBlkStride": 1, "dstRepStride": 8, "srcRepStride": 8},
-    "BinaryRepeatParams": {
-        **dict.fromkeys(("dstBlkStride", "src0BlkStride", "src1BlkStride"), 1),
-        **dict.fromkeys(("dstRepStride", "src0RepStride", "src1RepStride"), 8),
-    },
-    "BrcbRepeatParams": {"dstBlkStride": 1, "dstRepStride": 8},
-}
-
-
-class InstructionKind(Enum):
-    # Element by element, a repeat at a time. In place of the count it may take a mask, repeats and strides.
-    CONVERT = auto()
-    ELEMENTWISE = auto()
-    # Source and destination may share no memory.
-    GATHER = auto()
-    BROADCAST = auto()
-    # Moves whole blocks, and rounds a count down.
-    COPY = auto()
-    # Moves the bytes asked for.
-    PADDED_COPY = auto()
-    FILL = auto()
-    # Only its reads and writes are known, which is enough for lifetimes.
-    OTHER = auto()
-
-
-@dataclass(frozen=True, slots=True)
-class Instruction:
-    """`roles` has a letter for each argument, in the form that takes a count.
-
-    d: destination; m: destination that is read too; s: source; x: read in some other pattern;
-    t: scratch; n: count; -: anything else.
-    """
-
-    kind: InstructionKind
-    roles: str
-
-
-INSTRUCTIONS = {
-    name: Instruction(kind, roles)
-    for kind, roles, names in (
-        (InstructionKind.CONVERT, "ds-n", "Cast"),
-        (InstructionKind.ELEMENTWISE, "dsn", "Abs Exp Ln Not Reciprocal Relu Rsqrt Sqrt"),
-        (InstructionKind.ELEMENTWISE, "ds-n", "Adds Muls Maxs Mins LeakyRelu ShiftLeft ShiftRight"),
-        (InstructionKind.ELEMENTWISE, "dssn", "Add Sub Mul Div Max Min And Or AddRelu SubRelu"),
-        (InstructionKind.ELEMENTWISE, "ms-n", "Axpy"),
-        (InstructionKind.ELEMENTWISE, "mssn", "MulAddDst FusedMulAdd FusedMulAddRelu"),
-        (InstructionKind.ELEMENTWISE, "dxss-n", "Select"),
-        (InstructionKind.GATHER, "dxs-n", "Gather"),
-        (InstructionKind.BROADCAST, "ds", "Brcb"),
-        (InstructionKind.COPY, "dsn", "DataCopy"),
-        (InstructionKind.PADDED_COPY, "ds", "DataCopyPad"),
-        (InstructionKind.FILL, "d-n", "Duplicate CreateVecIndex"),
-        (InstructionKind.OTHER, "d", "ArithProgression Arange"),
-        (InstructionKind.OTHER, "dx", "Copy Transpose LoadData Fixpipe RepeatReduceSum PairReduceSum"),
-        (
-            InstructionKind.OTHER,
-            "dx",
-            "WholeReduceSum WholeReduceMax WholeReduceMin BlockReduceSum BlockReduceMax BlockReduceMin",
-        ),
-        (InstructionKind.OTHER, "dxt", "ReduceSum ReduceMax ReduceMin Sum Mean"),
-        (InstructionKind.OTHER, "dxt", "Sigmoid Silu Swish Gelu Tanh Erf Log Sin Cos Sign Floor Round"),
-        (InstructionKind.OTHER, "dxx", "Compare CompareScalar Compares GatherMask Power Xor"),
-        (InstructionKind.OTHER, "dx--t", "Broadcast BroadCast"),
-        (InstructionKind.OTHER, "mxx", "Scatter Mmad"),
-    )
-    for name in names.split()
-}

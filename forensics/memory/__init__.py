@@ -6,7 +6,7 @@
 from forensics.memory.buffers import Buffer, View, buffer, view
 from forensics.memory.chip import Chip
 from forensics.memory.instructions import Instruction
-from forensics.memory.operations import cast, copy, elementwise, fill, gather, read, slot, store
+from forensics.memory.operations import brcb, cast, copy, elementwise, fill, gather, read, slot, store
 from forensics.memory.questions import conflicts, damaged, footprint, hazard, misaligned, overlapping, padding
 from forensics.memory.replay import values
 from forensics.memory.simulator import Result, run
@@ -17,6 +17,7 @@ __all__ = [
     "Instruction",
     "Result",
     "View",
+    "brcb",
     "buffer",
     "cast",
     "conflicts",

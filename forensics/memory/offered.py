@@ -30,6 +30,7 @@ _PURE: tuple[Callable[..., object], ...] = (
     operations.fill,
     operations.store,
     operations.gather,
+    operations.brcb,
     operations.read,
     operations.slot,
     questions.padding,

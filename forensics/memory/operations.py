@@ -46,6 +46,17 @@ def gather(dst: View, src: View, offsets: Sequence[int]) -> Compute:
     return Compute("gather", dst, (src,), len(places), offsets=places)
 
 
+def brcb(dst: View, src: View, count: int, block: int = 32) -> Compute:
+    """Fills a block of `dst` with each of `count` elements."""
+    dst, src = as_view(dst, "dst"), as_view(src, "src")
+    size, block = src.dtype.size, whole(block, "block", 1)
+    if dst.dtype.size != size or block % size:
+        raise ForensicsError(f"brcb cannot fill blocks of {block} B of {dst.dtype.name} with {src.dtype.name}")
+    limits.require_within(whole(count, "count") * block // size, limits.MODEL_STEPS, "elements that brcb writes")
+    places = tuple(index * size for index in range(count) for _ in range(block // size))
+    return Compute("brcb", dst, (src,), len(places), offsets=places)
+
+
 def copy(
     dst: View,
     src: View,

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from forensics.changes.sides import paths_in
+from forensics.errors import ForensicsError
 from forensics.results import Review
 from forensics.review.gaps import left_out
 from forensics.review.gating import Examination, conclude
@@ -10,18 +11,22 @@ from forensics.review.outcomes import Outcomes, Progress, silent
 from forensics.review.policy import Policy
 from forensics.review.provenance import lasting_name, provenance
 from forensics.rules.kernels.scan import scan as scan_kernels
-from forensics.rules.registry import KERNEL_RULES, RULES
+from forensics.rules.registry import KERNEL_RULES, SETTABLE
 from forensics.session import Session
+
+_WHAT_A_KERNEL_IS = "a kernel is a C++ file that names __aicore__ or LocalTensor"
 
 
 def scan(session: Session, typed: Sequence[str], at: str | None, policy: Policy, progress: Progress = silent) -> Review:
     workspace, detailed = session.workspace, session.detailed
-    workspace.settings.require_rules(RULES)
+    workspace.settings.require_rules(SETTABLE)
     tree = workspace.open(at) if at else workspace.tree
     paths = paths_in(workspace, typed, tree)
     result = scan_kernels(
         session.reviewing(tree), paths, lambda done, count: progress(f"scanning operator {done:,} of {count:,}")
     )
+    if not result.paths and not result.problems:
+        raise ForensicsError(f"{tree.name} has no AscendC kernel" + " there" * bool(paths), _WHAT_A_KERNEL_IS)
     words = ["scan", *(path or "." for path in paths), *(["--at", lasting_name(workspace, tree)] if at else [])]
     origin = provenance(workspace, words + policy.words(workspace), [tree], detailed)
     outcomes = Outcomes(

@@ -2,6 +2,7 @@ import subprocess
 import sys
 
 from forensics.rules.kernels.changes import hazard_changes
+from forensics.session import Session
 from forensics.workspace import Workspace
 from tests.kernels.kernel import HEADER, operator
 
@@ -13,7 +14,7 @@ SHORT = "DataCopy(a.Get<T>(), gm, 20);\n"
 def changes(repo, before, after, changed=((HEADER, HEADER),)):
     old, new = repo.commit(before), repo.commit(after)
     workspace = Workspace(repo.root)
-    found = hazard_changes(workspace.open(old), workspace.open(new), changed)
+    found = hazard_changes(workspace.open(old), workspace.open(new), changed, Session(workspace))
     return [[finding.rule for finding in each] for each in (found.introduced, found.fixed, found.left)]
 
 
@@ -49,8 +50,9 @@ def test_a_change_to_no_kernel_loads_no_parser(folder):
     folder.write({"a.cpp": "int main() {}\n", "b.md": "text\n"})
     script = (
         "import sys; from forensics.rules.kernels.changes import hazard_changes;"
-        "from forensics.workspace import Workspace;"
+        "from forensics.workspace import Workspace; from forensics.session import Session;"
         "tree = Workspace().tree;"
-        "print(hazard_changes(tree, tree, [('a.cpp', 'a.cpp'), (None, 'b.md')]), 'tree_sitter' in sys.modules)"
+        "found = hazard_changes(tree, tree, [('a.cpp', 'a.cpp'), (None, 'b.md')], Session(Workspace()));"
+        "print(found, 'tree_sitter' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", script], cwd=folder.root, text=True) == "None False\n"

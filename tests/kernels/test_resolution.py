@@ -170,7 +170,8 @@ def test_register_code_and_namesakes_are_not_instructions(folder):
         uint32_t larger = Max(n, m);
         __VEC_SCOPE__ { RegTensor<float> r; Cast<float, half>(r, r, mask); Reg::Add(r, r, r, mask); }
         Gather(a.Get<float>(), a.Get<float>());"""
-    assert scanned(folder, operator(body, "void Gather(LocalTensor<float> x, LocalTensor<float> y) {}")) == ()
+    (only,) = scanned(folder, operator(body, "void Gather(LocalTensor<float> x, LocalTensor<float> y) {}"))
+    assert (only.verdict, only.observed) == ("unverified", "register and SIMT code is not read")
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,6 @@ from forensics.ascendc import vocabulary
 from forensics.ascendc.interpreter.machine import Arguments, Machine
 from forensics.ascendc.interpreter.objects import forget
 from forensics.ascendc.interpreter.values import (
-    GLOBAL_MEMORY,
     Buffer,
     Cell,
     Choice,
@@ -26,7 +25,7 @@ from forensics.ascendc.syntax.source import Function
 
 # Kernels branch on these by name. Other element types count only for their width.
 _DISTINCT_TYPES = frozenset({"half", "bfloat16_t", "float", "int32_t", *vocabulary.PACKED_TYPES})
-_RUNS_BEFORE_SUMMARY = 2
+_RUNS_BEFORE_SUMMARY = 3
 _WORTH_A_SUMMARY = 30
 
 
@@ -40,7 +39,7 @@ class Invocation:
 
 def unless_repeat(machine: Machine, call: Invocation, run: Callable[[Machine, Invocation], Value]) -> Value:
     this, function = call.this, call.function
-    if machine.watch or machine.frame.depth == 0:
+    if machine.watch or machine.host or machine.frame.depth == 0:
         return run(machine, call)
     if this:
         machine.shared.callees[machine.frame.definition].add(function)
@@ -61,7 +60,7 @@ def unless_repeat(machine: Machine, call: Invocation, run: Callable[[Machine, In
         and call.given.types
         and not any(map(_is_object, call.given.values))
     ):
-        return 0 if _is_known_instantiation(machine, call) else run(machine, call)
+        return _skipped(machine, call) if _is_known_instantiation(machine, call) else run(machine, call)
     return _once_for_each_shape(machine, call, run)
 
 
@@ -117,7 +116,7 @@ def _is_object(value: Value) -> bool:
 
 def _carries_memory(value: Value) -> bool:
     value = value.value if isinstance(value, Cell) else value
-    return isinstance(value, Buffer | Choice) or (isinstance(value, Tensor) and value.buffer is not GLOBAL_MEMORY)
+    return isinstance(value, Buffer | Choice) or (isinstance(value, Tensor) and not value.is_global)
 
 
 def _traits(values: Sequence[Value], depth: int = 3) -> tuple[object, ...]:
@@ -160,23 +159,28 @@ def _once_for_each_shape(machine: Machine, call: Invocation, run: Callable[[Mach
         scope.traits = _traits([cell.value for cell in scope.bindings.values()])
     types = (scope and scope.traits, _traits((*call.given.types, *machine.types_named_within)))
     key = (call.function, scope and scope.definition, machine.is_partial, types, *shapes)
-    if key in machine.shared.harmless:
-        return 0
+    if machine.shared.harmless[key] >= _RUNS_BEFORE_SUMMARY:
+        return _skipped(machine, call)
     earlier = machine.effects.get((key, call.this))
     if earlier and earlier[0] >= _RUNS_BEFORE_SUMMARY and not machine.shared.casts_in_one_buffer:
         return _as_before(machine, call, earlier[1])
     start, born, delicate = len(machine.journal), machine.tick(), len(machine.aliased_steps)
     steps_left = machine.shared.steps_left
     result = run(machine, call)
-    if delicate == len(machine.aliased_steps):
+    if delicate == len(machine.aliased_steps) and steps_left - machine.shared.steps_left > _WORTH_A_SUMMARY:
         written = {cell: None for cell, _ in machine.journal[start:] if cell.born < born}
         if not written and call.function.returns_nothing:
-            machine.shared.harmless.add(key)
-        elif steps_left - machine.shared.steps_left > _WORTH_A_SUMMARY and isinstance(result, int | Term):
+            machine.shared.harmless[key] += 1
+        elif isinstance(result, int | Term):
             runs, before = earlier or (0, {})
             if all(isinstance(cell.value, int | Term | Instance) or _is_dequeued(cell.value) for cell in written):
                 machine.effects[key, call.this] = (runs + 1, before | written)
     return result
+
+
+def _skipped(machine: Machine, call: Invocation) -> int:
+    machine.skip(call.function.name, call.given.line)
+    return 0
 
 
 def _is_dequeued(value: Value) -> bool:
@@ -186,6 +190,7 @@ def _is_dequeued(value: Value) -> bool:
 
 def _as_before(machine: Machine, call: Invocation, written: Iterable[Cell]) -> Term:
     """In place of a long call that has been run before: whatever it changed then is now unknown."""
+    _skipped(machine, call)
     pairs = zip(call.function.parameters, call.given.places, strict=False)
     shared = [place for parameter, place in pairs if parameter.reference and not parameter.constant]
     for cell in (*written, *shared, *call.given.values):
@@ -205,6 +210,8 @@ def _shape(value: Value, buffers: dict[Buffer, object], by_name: bool, depth: in
     if type(value) is Term:
         return ("multiple of", value.alignment)
     if type(value) is Tensor:
+        if value.is_global:
+            return _traits([value.element])
         buffer, offset = _shape(value.buffer, buffers, by_name, 0), _shape(value.offset, buffers, by_name, 0)
         return (buffer, offset, _traits([value.element]), value.capacity if type(value.capacity) is int else None)
     if type(value) is Buffer:

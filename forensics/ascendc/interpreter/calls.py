@@ -1,12 +1,15 @@
 """Calls, which are followed wherever the operator's files have the function."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from forensics import limits
 from forensics.ascendc import vocabulary
-from forensics.ascendc.interpreter import sdk
+from forensics.ascendc.instruction_set import INSTRUCTIONS
+from forensics.ascendc.interpreter import sdk, signals
 from forensics.ascendc.interpreter.call_summaries import Invocation, is_kernel_class, unless_repeat
 from forensics.ascendc.interpreter.expressions import contents, fill, locate
+from forensics.ascendc.interpreter.instructions import tensors_in
 from forensics.ascendc.interpreter.machine import Arguments, Frame, Handlers, Machine
 from forensics.ascendc.interpreter.names import (
     bind_template,
@@ -17,10 +20,11 @@ from forensics.ascendc.interpreter.names import (
     functions_among,
     scope_of,
 )
-from forensics.ascendc.interpreter.objects import blank_value, converted, copied, field, forget
+from forensics.ascendc.interpreter.objects import blank_value, converted, copied, field, forget, narrowed
 from forensics.ascendc.interpreter.overloads import best_fit, declared_parameters
-from forensics.ascendc.interpreter.trace import Activation
+from forensics.ascendc.interpreter.trace import Access, Activation
 from forensics.ascendc.interpreter.values import Buffer, Cell, Choice, Instance, Scope, Tensor, Type, Value, merge
+from forensics.ascendc.pipes import Pipe
 from forensics.ascendc.symbolic.terms import Number, Term, both, negate
 from forensics.ascendc.syntax import ir
 from forensics.ascendc.syntax.source import Function
@@ -48,10 +52,12 @@ def _call(machine: Machine, call: ir.Call) -> Value:
     if type(callee) is ir.Member:
         target = machine.evaluate(callee.target)
         given = arguments_of(machine, call.arguments, callee.arguments, call.line)
+        given.call = call
         if type(target) is not Choice and type(target) is not Term:
             return _call_method(machine, target, callee, given)
         return machine.across(target, lambda receiver: _call_method(machine, receiver, callee, given))
     given = arguments_of(machine, call.arguments, None, call.line)
+    given.call = call
     return sdk.unknown_call(machine, "", given)
 
 
@@ -60,18 +66,25 @@ def _call_by_name(machine: Machine, callee: ir.Name, call: ir.Call) -> Value:
     scope = frame.scope
     if callee.scope is not None:
         scope = None if callee.scope.name == vocabulary.NAMESPACE else scope_of(machine, machine.evaluate(callee.scope))
+    if callee.scope is None and frame.this and machine.host and _is_virtual(scope, name):
+        scope = frame.this.scope
     member = find_member(machine, scope, name) if scope else None
     found = member[1] if member else find_global(machine, callee)
-    if not found and name in vocabulary.INSTRUCTIONS:
-        given = Arguments((), evaluate_all(machine, call.arguments), (), call.line)
+    if not found and name in INSTRUCTIONS:
+        given = Arguments((), evaluate_all(machine, call.arguments), evaluate_all(machine, callee.arguments), call.line)
     else:
         given = arguments_of(machine, call.arguments, callee.arguments, call.line)
+    given.call = call
+    if machine.host and not member and (result := machine.host.call(machine, None, name, given)) is not None:
+        return result
+    if name in vocabulary.REGISTER_CALLS and callee.arguments and isinstance(callee.arguments[0], ir.Name):
+        return _call_registers(machine, callee.arguments[0], given)
     owner = member[0] if member else None
     if found and (function := best_fit(machine, functions_among(found), owner, given.types, given.values)):
-        if name in vocabulary.INSTRUCTIONS:
+        if name in INSTRUCTIONS:
             machine.note_homonym(call)
         return invoke(machine, function, owner, frame.this if member else None, given)
-    if (result := sdk.sdk_function(machine, callee, call, given.values)) is not None:
+    if (result := sdk.sdk_function(machine, callee, call, given)) is not None:
         return result
     named = machine.evaluate(callee)
     if isinstance(named, Type):
@@ -80,14 +93,34 @@ def _call_by_name(machine: Machine, callee: ir.Name, call: ir.Call) -> Value:
         return _call_on(machine, named, ir.Member(callee, "operator()"), given)
     if isinstance(named, Tensor) and len(given.values) == 1:
         # `tensor(i)` reads one element.
-        return sdk.tensor_method(machine, named, vocabulary.GET_VALUE, (), given.values, call.line)
+        return sdk.tensor_method(machine, named, vocabulary.GET_VALUE, given)
     return sdk.unknown_call(machine, name, given)
+
+
+def _is_virtual(scope: Scope | None, name: str) -> bool:
+    if scope is None:
+        return False
+    declared = [*scope.definition.prototypes.get(name, ()), *functions_among(scope.definition.members.get(name, []))]
+    return any(each.is_virtual for each in declared) or any(_is_virtual(base, name) for base in scope.bases)
+
+
+def _call_registers(machine: Machine, name: ir.Name, given: Arguments) -> Value:
+    """`VF_CALL<f>(...)` hands its arguments to register or SIMT code."""
+    for function in functions_among(find_global(machine, name)):
+        if function.uses_registers and len(function.parameters) == len(given.values):
+            return invoke(machine, function, None, None, Arguments(given.places, given.values, (), given.line))
+    step = machine.step(name.name, given.line)
+    step.pipe, step.accesses = Pipe.VECTOR, tuple(Access(tensor, "?") for tensor in tensors_in(given.values))
+    return 0
 
 
 def _call_method(machine: Machine, receiver: Value, callee: ir.Member, given: Arguments) -> Value:
     name, values = callee.name, given.values
     if type(receiver) is Cell:
         return machine.across(machine.read(receiver), lambda on: _call_on(machine, on, callee, given))
+    if name == vocabulary.SET_GLOBAL and values:
+        place = locate(machine, callee.target)
+        return machine.across(place, lambda cell: sdk.set_global(machine, cell, given))
     if type(receiver) is Tensor and name in vocabulary.REBINDING_METHODS:
         if isinstance(cell := locate(machine, callee.target), Cell):
             forget(machine, cell)
@@ -95,7 +128,7 @@ def _call_method(machine: Machine, receiver: Value, callee: ir.Member, given: Ar
     if type(receiver) is Buffer and name in (vocabulary.ALLOC, vocabulary.DEQUEUE) and values:
         # The form that fills in its argument.
         if isinstance(cell := given.places[0], Cell) and isinstance(values[0], Tensor):
-            taken = sdk.buffer_method(machine, receiver, name, (values[0].element,), ())
+            taken = sdk.buffer_method(machine, receiver, name, replace(given, values=(), types=(values[0].element,)))
             machine.write(cell, machine.label(taken, cell.short_name, given.line))
         return 0
     return _call_on(machine, receiver, callee, given)
@@ -104,9 +137,9 @@ def _call_method(machine: Machine, receiver: Value, callee: ir.Member, given: Ar
 def _call_on(machine: Machine, receiver: Value, callee: ir.Member, given: Arguments) -> Value:
     name, values = callee.name, given.values
     if type(receiver) is Buffer:
-        return sdk.buffer_method(machine, receiver, name, given.types, values)
+        return sdk.buffer_method(machine, receiver, name, given)
     if type(receiver) is Tensor:
-        return sdk.tensor_method(machine, receiver, name, given.types, values, given.line)
+        return sdk.tensor_method(machine, receiver, name, given)
     if name == vocabulary.GET_BY_BYTE and values:
         space = callee.target.name if isinstance(callee.target, ir.Member | ir.Name) else name
         return sdk.addressed(machine, space, given.types, values[0])
@@ -115,8 +148,9 @@ def _call_on(machine: Machine, receiver: Value, callee: ir.Member, given: Argume
         if function:
             return invoke(machine, function, member[0], receiver, given)
     if name == vocabulary.ALLOCATE and len(values) > 1:
-        return machine.across(values[0], lambda buffer: sdk.allocate(machine, buffer, values[-1], given.line))
-    return sdk.unknown_call(machine, name, given)
+        return machine.across(values[0], lambda buffer: sdk.allocate(machine, buffer, given))
+    result = machine.host.call(machine, receiver, name, given) if machine.host else signals.call(machine, name, given)
+    return sdk.unknown_call(machine, name, given) if result is None else result
 
 
 def construct(machine: Machine, declared: Value, name: str, given: Arguments) -> Value:
@@ -124,11 +158,13 @@ def construct(machine: Machine, declared: Value, name: str, given: Arguments) ->
     values = given.values
     if isinstance(declared, Type) and declared.name == vocabulary.LOCAL_TENSOR and len(values) == 3:
         position = str(values[0]).rpartition("::")[2]
-        return sdk.addressed(machine, "UB" if position.startswith("VEC") else position, declared.arguments, values[1])
+        return sdk.addressed(
+            machine, "UB" if position.startswith("VEC") else position, declared.arguments, values[1], position
+        )
     made = blank_value(machine, declared, name, machine.tick())
     if not isinstance(made, Instance):
         if len(values) == 1:
-            return converted(machine, values[0], declared, name)
+            return converted(machine, values[0], declared, name, given.line)
         return made
     if made.scope and machine.frame.this is None and not machine.watch and is_kernel_class(made.scope):
         made.postponed = []
@@ -160,6 +196,7 @@ def _run(machine: Machine, call: Invocation) -> Value:
     function, scope, this, given = call.function, call.scope, call.this, call.given
     caller = machine.frame
     if caller.depth >= limits.KERNEL_CALL_DEPTH or _is_running(caller.place, function):
+        machine.skip(function.name, given.line)
         return sdk.unknown_call(machine, function.name, given)
     machine.spend(1)
     machine.called.add(function)
@@ -232,14 +269,31 @@ def _bind_parameters(
         else:
             value = values[index]
             place = places[index] if index < len(places) else None
-            if parameter.reference and not parameter.constant and type(place) is Cell and place.name:
+            is_shared = parameter.reference and not (
+                parameter.constant and type(value) is not int and type(value) is not Term
+            )
+            if (
+                is_shared
+                and type(place) is Cell
+                and place.name
+                and not (parameter.constant and place.largest != _largest(parameter))
+            ):
                 variables[parameter.name] = place
                 continue
         if type(value) is Instance and not (parameter.reference or parameter.pointer):
             value = copied(machine, value, parameter.name, born)
         elif type(value) is Term and isinstance(parameter.type, ir.Name) and parameter.type.name.endswith("Tensor"):
             value = converted(machine, value, machine.evaluate(parameter.type), parameter.name)
-        variables[parameter.name] = Cell(parameter.name, value, born)
+        if largest := _largest(parameter):
+            value = narrowed(machine, value, largest, 0)
+        elif type(value) is Term and value.largest:
+            value = value.retyped(0)
+        variables[parameter.name] = Cell(parameter.name, value, born, largest)
+
+
+def _largest(parameter: ir.Declare) -> int:
+    is_plain = isinstance(parameter.type, ir.Name) and not parameter.pointer and parameter.length is None
+    return vocabulary.LARGEST.get(vocabulary.TYPE_NAMES.get(getattr(parameter.type, "name", ""), ""), 0) * is_plain
 
 
 def _run_initializers(machine: Machine, function: Function, scope: Scope, this: Instance) -> None:
@@ -256,6 +310,12 @@ def _run_initializers(machine: Machine, function: Function, scope: Scope, this: 
 
 
 def _result(machine: Machine, frame: Frame) -> Value:
+    result = _merged_results(machine, frame)
+    # The type that it returns is not looked at.
+    return result.retyped(0) if type(result) is Term and result.largest else result
+
+
+def _merged_results(machine: Machine, frame: Frame) -> Value:
     if not frame.results:
         return machine.lost()
     if len(frame.results) == 1:
@@ -274,10 +334,11 @@ def _convert(machine: Machine, convert: ir.Convert) -> Value:
     if isinstance(convert.value, ir.Braces):
         return initial_value(machine, declared, "", convert.value, 0)
     value = machine.evaluate(convert.value)
-    if convert.type is ir.UNKNOWN and type(value) is Cell and type(value.value) is Instance and value.name != "this":
+    is_object = type(value) is Cell and type(value.value) is Instance and value.name != "this"
+    if convert.type is ir.UNKNOWN and is_object and isinstance(value, Cell) and not machine.host:
         # Through a pointer of another type, an object is filled in as bytes.
         forget(machine, value)
-    return converted(machine, value, declared)
+    return converted(machine, value, declared, line=convert.line)
 
 
 def initial_value(machine: Machine, declared: Value, name: str, braces: ir.Braces, line: int) -> Value:

@@ -1,16 +1,18 @@
 """The value of each kind of expression but a call."""
 
 from forensics.ascendc import vocabulary
+from forensics.ascendc.instruction_set import OPERATORS
 from forensics.ascendc.interpreter.call_summaries import note_assignment
-from forensics.ascendc.interpreter.instructions import note_untraced_use
-from forensics.ascendc.interpreter.machine import Handlers, Machine
+from forensics.ascendc.interpreter.instructions import note_untraced_use, tensors_in
+from forensics.ascendc.interpreter.machine import Arguments, Handlers, Machine
 from forensics.ascendc.interpreter.names import ELEMENT_TYPES, outer_name, same_type
-from forensics.ascendc.interpreter.objects import copied, field, find_variable, forget
+from forensics.ascendc.interpreter.objects import copied, field, find_variable, forget, narrowed
 from forensics.ascendc.interpreter.sdk import tensor_method
+from forensics.ascendc.interpreter.trace import Access
 from forensics.ascendc.interpreter.values import (
-    GLOBAL_MEMORY,
     Cell,
     Choice,
+    Handle,
     Instance,
     Tensor,
     Type,
@@ -19,10 +21,12 @@ from forensics.ascendc.interpreter.values import (
     merge,
     width,
 )
-from forensics.ascendc.symbolic.terms import INPUT, Number, Term, add, both, combine, either, negate
+from forensics.ascendc.pipes import Pipe
+from forensics.ascendc.symbolic.terms import INPUT, Narrowing, Number, Term, add, both, combine, either, negate
 from forensics.ascendc.syntax import ir
 
 _MOST_ITEMS_CHOSEN = 4
+_ARITHMETIC = frozenset("+-*/%")
 
 
 def locate(machine: Machine, expression: ir.Expression) -> Cell | Value:
@@ -80,8 +84,6 @@ def _item(machine: Machine, target: Value, position: ir.Expression) -> Value:
 
 
 def _advanced(machine: Machine, tensor: Tensor, position: ir.Expression) -> Tensor:
-    if tensor.buffer is GLOBAL_MEMORY:
-        return tensor
     distance = tensor.bytes_of(machine.number(position))
     return Tensor(tensor.buffer, tensor.element, add(tensor.offset, distance), *tensor[3:])
 
@@ -122,14 +124,27 @@ def _index(machine: Machine, index: ir.Index) -> Value:
     target = machine.evaluate(index.target)
     if type(target) is Tensor:
         return _advanced(machine, target, index.index)
+    if machine.host and type(target) is Handle:
+        return machine.host.call(machine, target, "GetDim", Arguments((), [machine.evaluate(index.index)], (), 0))
     return machine.across(target, lambda on: contents(machine, _item(machine, on, index.index)))
+
+
+def _size_of(machine: Machine, operand: ir.Expression) -> Value:
+    place = locate(machine, operand) if type(operand) is ir.Name else Cell("", machine.evaluate(operand))
+    # A template's parameter is as old as can be, unlike a variable.
+    is_type = type(operand) is ir.Name and type(place) is Cell and not (place.name and place.born)
+    if type(place) is Cell and place.largest:
+        return -(-place.largest.bit_length() // 8)
+    return machine.across(
+        contents(machine, place) if type(place) is Cell and place.name else getattr(place, "value", None),
+        lambda each: width(each) if type(each) is Type or (type(each) is Term and is_type) else machine.lost(),
+    )
 
 
 def _unary(machine: Machine, unary: ir.Unary) -> Value:
     operator = unary.operator
     if operator == "sizeof":
-        measured = machine.evaluate(unary.operand)
-        return machine.across(measured, lambda each: width(each) if isinstance(each, Type | Term) else machine.lost())
+        return _size_of(machine, unary.operand)
     if operator == "&":
         return locate(machine, unary.operand)
     if operator == "*":
@@ -153,12 +168,23 @@ def _binary(machine: Machine, binary: ir.Binary) -> Value:
         return (both if operator == "&&" else either)(first, machine.number(binary.right))
     # This is `evaluate`, written out for the commonest of expressions.
     left, right, evaluators = binary.left, binary.right, machine.evaluators
-    return _operate(
-        machine,
-        operator,
-        left if type(left) is int else evaluators[type(left)](machine, left),
-        right if type(right) is int else evaluators[type(right)](machine, right),
-    )
+    one = left if type(left) is int else evaluators[type(left)](machine, left)
+    other = right if type(right) is int else evaluators[type(right)](machine, right)
+    result = _operate(machine, operator, one, other)
+    if type(result) is not Term or operator not in _ARITHMETIC:
+        return result
+    sizes = _promoted(left, one), _promoted(right, other)
+    largest = max(sizes) if all(sizes) else 0
+    if operator == "*" and 0 < largest <= vocabulary.UINT32_MAX:
+        return result.retyped(largest, Narrowing(largest, machine.frame.place.file.path, binary.line))
+    return result if result.largest == largest else result.retyped(largest)
+
+
+def _promoted(written: ir.Expression, value: Value) -> int:
+    """The end of the type in which an operand takes part. That of a named constant is not kept."""
+    if type(written) is int:
+        return vocabulary.INT32_MAX if written <= vocabulary.INT32_MAX else 0
+    return max(value.largest, vocabulary.INT32_MAX) if type(value) is Term and value.largest else 0
 
 
 def _operate(machine: Machine, operator: str, left: Value, right: Value) -> Value:
@@ -170,7 +196,12 @@ def _operate(machine: Machine, operator: str, left: Value, right: Value) -> Valu
     if operator in ("==", "!=") and Type in (type(left), type(right)):
         same = same_type(left, right)
         return same if operator == "==" else negate(same)
-    return left if type(left) is Tensor and left.is_pointer else machine.lost()
+    if machine.host and operator in ("==", "!=") and 0 in (left, right):
+        return combine(operator, machine.as_number(left), machine.as_number(right))
+    if type(left) is Tensor and left.is_pointer:
+        # The pointer may have been cast, so the size of its step is not known.
+        return left if right == 0 else left._replace(offset=add(left.offset, machine.lost()))
+    return machine.lost()
 
 
 def _conditional(machine: Machine, choice: ir.Conditional) -> Value:
@@ -181,13 +212,27 @@ def _conditional(machine: Machine, choice: ir.Conditional) -> Value:
     return value
 
 
+def _is_vector_operation(machine: Machine, assign: ir.Assign, binary: ir.Binary) -> bool:
+    """`a = b + c` is an instruction if they are tensors. If so, it is noted."""
+    cell = find_variable(machine, assign.target) if type(assign.target) is ir.Name else None
+    tensor = cell and cell.value
+    if type(tensor) is not Tensor or tensor.is_pointer or binary.operator not in OPERATORS:
+        return False
+    step = machine.step(OPERATORS[binary.operator], assign.line)
+    sources = tensors_in([machine.evaluate(binary.left), machine.evaluate(binary.right)])
+    step.pipe, step.accesses = Pipe.VECTOR, (Access(tensor, "d"), *(Access(each, "x") for each in sources))
+    return True
+
+
 def _assign(machine: Machine, assign: ir.Assign) -> Value:
-    value = machine.evaluate(assign.value)
     target = assign.target
+    if type(assign.value) is ir.Binary and _is_vector_operation(machine, assign, assign.value):
+        return machine.evaluate(target)
+    value = machine.evaluate(assign.value)
     if type(target) is ir.Call and len(target.arguments) == 1 and not assign.operator:
         tensor, index = machine.evaluate(target.callee), machine.evaluate(target.arguments[0])
         if type(tensor) is Tensor:
-            tensor_method(machine, tensor, vocabulary.SET_VALUE, (), [index], assign.line)
+            tensor_method(machine, tensor, vocabulary.SET_VALUE, Arguments((), [index], (), assign.line))
         return value
     place = locate(machine, assign.target)
     if place is None and type(assign.target) is ir.Index:
@@ -215,6 +260,9 @@ def _store(machine: Machine, cell: Cell, assign: ir.Assign, value: Value) -> Val
     if not cell.name and type(before) is Tensor:
         # An element, through a raw pointer.
         note_untraced_use(machine, "=", assign.line, [before])
+        return value
+    if cell.largest:
+        value = narrowed(machine, value, cell.largest, assign.line)
     name, this = cell.short_name, machine.frame.this
     if this and this.fields.get(name) is cell:
         note_assignment(machine, this, name, before, value)
@@ -243,10 +291,20 @@ def _braces(machine: Machine, braces: ir.Braces) -> Value:
     return Instance("", born, None, fields, is_array=True)
 
 
+def _note_opaque(machine: Machine, opaque: ir.Opaque) -> None:
+    cells = {name: cell for name in opaque.names if (cell := find_variable(machine, ir.Name(name)))}
+    step = machine.skip("", opaque.line) if opaque.stored is None else machine.step("", opaque.line)
+    step.pipe = None if opaque.stored is None else Pipe.VECTOR
+    step.accesses = tuple(
+        Access(tensor, "!" if name in (opaque.stored or ()) else "?")
+        for name, cell in cells.items()
+        for tensor in tensors_in([cell.value])
+    )
+
+
 def _opaque(machine: Machine, opaque: ir.Opaque) -> Number:
-    if machine.watch:
-        cells = [find_variable(machine, ir.Name(name)) for name in opaque.names]
-        note_untraced_use(machine, "", opaque.line, [cell.value for cell in cells if cell])
+    if opaque.names:
+        _note_opaque(machine, opaque)
     for name in opaque.assigned:
         cell = find_variable(machine, ir.Name(name))
         if cell and not (type(cell.value) is Tensor and cell.value.is_pointer):

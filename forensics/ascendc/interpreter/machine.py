@@ -2,13 +2,25 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Protocol
 
-from forensics.ascendc.interpreter.trace import Activation, Step, Turn
-from forensics.ascendc.interpreter.values import Buffer, Cell, Choice, Instance, Link, Scope, Tensor, Type, Value, merge
+from forensics.ascendc.interpreter.trace import Action, Activation, Signal, Step, Turn
+from forensics.ascendc.interpreter.values import (
+    Buffer,
+    Cell,
+    Choice,
+    Handle,
+    Instance,
+    Link,
+    Scope,
+    Tensor,
+    Type,
+    Value,
+    merge,
+)
 from forensics.ascendc.symbolic.algebra import Fact, split_fact
 from forensics.ascendc.symbolic.terms import LOST, Number, Term
 from forensics.ascendc.syntax import ir
@@ -44,6 +56,8 @@ class Arguments:
     values: Sequence[Value]
     types: tuple[Value, ...]
     line: int
+    # The call, if it stands in the source.
+    call: ir.Call | None = None
 
 
 @dataclass(frozen=True)
@@ -59,13 +73,27 @@ class Shared:
     """What the runs of one operator have in common: their allowance of work, and what earlier ones learnt."""
 
     steps_left: int = 0
+    # The values that the user gave to fields of the tiling data.
+    assumed: Mapping[str, int] = field(default_factory=dict)
     # For each loop, the variables that it was found to change through calls.
     carried: dict[ir.Loop, set[str]] = field(default_factory=dict)
-    # What `repeats` remembers.
+    # What `call_summaries` remembers.
     instantiated: set[tuple[object, ...]] = field(default_factory=set)
-    harmless: set[tuple[object, ...]] = field(default_factory=set)
+    harmless: Counter[tuple[object, ...]] = field(default_factory=Counter)
     callees: defaultdict[Definition, set[Function]] = field(default_factory=lambda: defaultdict(set))
     casts_in_one_buffer: bool = False
+
+
+class Host(Protocol):
+    """The framework around a tiling function, while that runs in place of a kernel."""
+
+    def call(self, machine: Machine, receiver: Value, name: str, given: Arguments) -> Value:
+        """None if the call is not the framework's."""
+
+    def name(self, name: ir.Name) -> Value: ...
+
+    def rejects(self, machine: Machine, result: Value) -> bool:
+        """Whether returning this fails the whole tiling. If so, the path is noted."""
 
 
 class Machine:
@@ -78,6 +106,9 @@ class Machine:
         self.evaluators, self.executors = handlers
         self.watch: Watch | None = None
         self.steps: list[Step] = []
+        # Those of a loop's first turn, where it had to be run again to stand for any turn.
+        self.first_turns: list[Step] = []
+        self.host: Host | None = None
         # With a watch: every tensor as it was named.
         self.named: list[Tensor] = []
         self.called: set[Function] = set()
@@ -95,6 +126,7 @@ class Machine:
         self.constants: dict[object, Value] = {}
         self.scopes: dict[Type, Scope] = {}
         self.addressed: dict[str, Buffer] = {}
+        self.global_memory: dict[object, Buffer] = {}
         # The build's types that are named elsewhere than in an entry point.
         self.types_named_within: list[Type] = []
         # For calls of one shape on one object: how often they were run, and the variables that they changed.
@@ -104,6 +136,10 @@ class Machine:
         # The steps whose verdict rests on how two numbers compare.
         self.aliased_steps: list[Step] = []
         self.counts_by_mask = Cell("mask mode", 0)
+        self.holds_event_ids = False
+        self.mask = Cell("vector mask", None)
+        # What each TILING_KEY_IS asked for, by its place.
+        self.keys_tested: dict[tuple[str, int], Number] = {}
 
     def evaluate(self, expression: ir.Expression) -> Value:
         if type(expression) is int:
@@ -136,10 +172,13 @@ class Machine:
         if type(expression) is int:
             return expression
         value = self.evaluators[type(expression)](self, expression)
-        return value if type(value) is int or type(value) is Term else self.lost()
+        return value if type(value) is int or type(value) is Term else self.as_number(value)
 
     def as_number(self, value: Value) -> Number:
-        return value if type(value) is int or type(value) is Term else self.lost()
+        if type(value) is int or type(value) is Term:
+            return value
+        # The host tests every pointer.
+        return 1 if self.host and isinstance(value, Handle | Cell | Instance) else self.lost()
 
     def read(self, cell: Cell) -> Value:
         value = cell.value
@@ -221,7 +260,7 @@ class Machine:
         for cell in after_first | after_second:
             merged = merge(condition, after_first.get(cell, cell.value), after_second.get(cell, cell.value))
             if type(merged) is Term and not merged.label:
-                merged.label = cell.short_name
+                merged.label, merged.largest = cell.short_name, cell.largest
             self.write(cell, merged)
         return first if first is second else merge(condition, first, second)
 
@@ -252,4 +291,13 @@ class Machine:
     def step(self, name: str, line: int, offset: int = -1) -> Step:
         step = Step(name, None, self.frame.place, line, offset, self.facts, self.loops)
         self.steps.append(step)
+        return step
+
+    def signal(self, name: str, given: Arguments, signal: Signal) -> None:
+        self.step(name, given.line, given.call.offset if given.call else -1).signal = signal
+
+    def skip(self, name: str, line: int) -> Step:
+        """Note that some code ran here which the trace does not show."""
+        step = self.step(name, line)
+        step.signal = Signal(Action.UNKNOWN)
         return step

@@ -4,17 +4,18 @@ from collections.abc import Sequence
 
 from forensics import limits
 from forensics.ascendc import vocabulary
+from forensics.ascendc.instruction_set import STRUCTURES
 from forensics.ascendc.interpreter.machine import Frame, Machine, OutOfStepsError
 from forensics.ascendc.interpreter.trace import Activation
 from forensics.ascendc.interpreter.values import Cell, Scope, Type, Value, merge
-from forensics.ascendc.symbolic.terms import INPUT, Number, Term, combine
+from forensics.ascendc.symbolic.terms import INPUT, Number, Term, choose, combine, negate
 from forensics.ascendc.syntax import ir
 from forensics.ascendc.syntax.program import nearest
 from forensics.ascendc.syntax.source import Class, Definition, Function, Parameters, Variable
 
 ELEMENT_TYPES = {spelling: Type(name) for spelling, name in vocabulary.TYPE_NAMES.items()}
 _TRAITS = vocabulary.SAME_TYPE | vocabulary.CONDITIONAL_TYPE
-_SDK_TYPES = {*vocabulary.TENSOR_TYPES, *vocabulary.BUFFER_TYPES, *vocabulary.STRUCTURES, *_TRAITS}
+_SDK_TYPES = {*vocabulary.TENSOR_TYPES, *vocabulary.BUFFER_TYPES, vocabulary.PIPE_TYPE, *STRUCTURES, *_TRAITS}
 
 
 class inside:
@@ -224,7 +225,14 @@ def _undefined(machine: Machine, name: ir.Name) -> Value:
     if word.startswith(vocabulary.DTYPE_PREFIXES):
         operand = word.partition("DTYPE_")[2]
         return Type(machine.build[operand]) if operand in machine.build else Term(INPUT, f"DTYPE_{operand}")
-    return vocabulary.CONSTANTS.get(word) or Term(INPUT, f"{name.scope.name}::{word}" if name.scope else word)
+    if word in vocabulary.CONSTANTS:
+        return vocabulary.CONSTANTS[word]
+    if word in (vocabulary.IS_CUBE_CORE, vocabulary.CORE_TYPE):
+        is_vector_core = Term(INPUT, vocabulary.IS_VECTOR_CORE)
+        return negate(is_vector_core) if word == vocabulary.IS_CUBE_CORE else choose(is_vector_core, 2, 1)
+    if machine.host and (known := machine.host.name(name)) is not None:
+        return known
+    return Term(INPUT, f"{name.scope.name}::{word}" if name.scope else word)
 
 
 def functions_among(found: list[Definition]) -> list[Function]:

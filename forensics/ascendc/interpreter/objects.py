@@ -3,23 +3,29 @@
 import re
 
 from forensics.ascendc import vocabulary
+from forensics.ascendc.instruction_set import FIELD_ALIASES, STRUCTURES
 from forensics.ascendc.interpreter.machine import Machine
 from forensics.ascendc.interpreter.names import find_member, inside, scope_of
+from forensics.ascendc.interpreter.trace import Action, Signal
 from forensics.ascendc.interpreter.values import (
     GLOBAL_MEMORY,
     Buffer,
     Cell,
+    Handle,
     Instance,
     Memory,
     Scope,
     Tensor,
     Type,
     Value,
+    word_of,
 )
-from forensics.ascendc.symbolic.terms import INPUT, LOST, Term, truth
+from forensics.ascendc.symbolic.terms import INPUT, LOST, Narrowing, Term, truth
 from forensics.ascendc.syntax import ir
 from forensics.ascendc.syntax.source import Variable
 
+# The tiling data, while the host fills it in.
+HOST_DATA = "host data"
 _LONGEST_ARRAY = 16
 _SERIAL = re.compile(r"#(\d{1,9})\b")
 
@@ -32,13 +38,25 @@ def blank_value(machine: Machine, declared: Value, name: str, born: int) -> Valu
         buffer = GLOBAL_MEMORY if declared.name == vocabulary.GLOBAL_TENSOR else Buffer(name, Memory.UNSET)
         return Tensor(buffer, element_of(machine, declared.arguments))
     if declared.name in vocabulary.BUFFER_TYPES:
-        return Buffer(name.rpartition(".")[2], Memory.OWN, Cell(f"size of {name}", None, born))
-    if defaults := vocabulary.STRUCTURES.get(declared.name):
-        return Instance(name, born, None, {key: Cell(f"{name}.{key}", value, born) for key, value in defaults.items()})
+        size = Cell(f"size of {name}", None, born)
+        return Buffer(name.rpartition(".")[2], Memory.OWN, size, positions=_positions(declared))
+    if fields := STRUCTURES.get(declared.name):
+        cells = {key: Cell(f"{name}.{key}", value, born) for key, (value, _) in fields.items()}
+        return Instance(name, born, None, cells, structure=declared.name)
+    if declared.name == vocabulary.PIPE_TYPE:
+        machine.step(declared.name, 0).signal = Signal(Action.RESET)
     scope = scope_of(machine, declared)
     if scope is None or scope.definition.is_enum:
         return machine.lost(name)
-    return Term(INPUT, f"{name}#{machine.tick()}") if _is_host_data(scope) else Instance(name, born, scope)
+    if not _is_host_data(scope) or (machine.host and vocabulary.KERNEL_FOLDER not in scope.definition.file.path):
+        return Instance(name, born, scope)
+    return Term(INPUT, HOST_DATA if machine.host else f"{name}#{machine.tick()}")
+
+
+def _positions(declared: Type) -> tuple[str, ...]:
+    if declared.name == "TSCM" or not declared.arguments:
+        return ("TSCM" if declared.name == "TSCM" else "VECCALC",)
+    return tuple(map(word_of, declared.arguments[: 2 if declared.name == "TQueBind" else 1]))
 
 
 def _is_host_data(scope: Scope) -> bool:
@@ -69,16 +87,28 @@ def field(machine: Machine, target: Value, name: str) -> Cell | None:
     if type(target) is Cell:
         target = machine.read(target)
     if type(target) is Instance:
-        return target.fields.get(name) or _new_field(machine, target, name)
+        return (
+            target.fields.get(name)
+            or _new_field(machine, target, name)
+            or target.fields.get(FIELD_ALIASES.get(name, ""))
+        )
     if type(target) is not Term:
         return None
     key = f"{target.key}.{name}"
     if key not in machine.fields:
         value = Term(INPUT if target.operator == INPUT else LOST, key)
         value.label = "" if name[0] == "[" else name
-        # It is as old as the youngest unknown in its name.
-        machine.fields[key] = Cell(key, value, max(map(int, _SERIAL.findall(key)), default=0))
+        known: Value = value
+        if value.operator == INPUT:
+            value.largest = machine.unit.field_types.get(name, 0)
+            known = machine.shared.assumed.get(name, value)
+        machine.fields[key] = Cell(key, known, age(key))
     return machine.fields[key]
+
+
+def age(key: str) -> int:
+    """When the youngest unknown in a name came to be."""
+    return max(map(int, _SERIAL.findall(key)), default=0)
 
 
 def _new_field(machine: Machine, instance: Instance, name: str) -> Cell | None:
@@ -94,13 +124,14 @@ def _new_field(machine: Machine, instance: Instance, name: str) -> Cell | None:
         # Set-up that this run did not see may have changed a default.
         if declaration.value is not None and (declaration.constant or not machine.is_partial):
             machine.execute(declaration)
-            cell.value = frame.variables[name].value
+            cell.value, cell.largest = frame.variables[name].value, frame.variables[name].largest
             _backdate(cell.value, instance.born)
         elif declaration.length is not None:
             declared, length = machine.evaluate(declaration.type), machine.evaluate(declaration.length)
             cell.value = blank_array(machine, declared, length, full_name, instance.born)
         elif not (declaration.pointer or declaration.reference):
-            cell.value = blank_value(machine, machine.evaluate(declaration.type), full_name, instance.born)
+            declared = machine.evaluate(declaration.type)
+            cell.value, cell.largest = blank_value(machine, declared, full_name, instance.born), largest_of(declared)
     return cell
 
 
@@ -132,16 +163,32 @@ def copied(machine: Machine, value: Value, name: str, born: int, depth: int = 4)
         return value
     machine.spend(len(value.fields) // 8)
     fields = {
-        key: Cell(f"{name}.{key}", copied(machine, cell.value, f"{name}.{key}", born, depth - 1), born)
+        key: Cell(f"{name}.{key}", copied(machine, cell.value, f"{name}.{key}", born, depth - 1), born, cell.largest)
         for key, cell in value.fields.items()
     }
-    return Instance(name, born, value.scope, fields)
+    return Instance(name, born, value.scope, fields, structure=value.structure)
 
 
-def converted(machine: Machine, value: Value, declared: Value, name: str = "") -> Value:
+def largest_of(declared: Value) -> int:
+    return vocabulary.LARGEST.get(declared.name, 0) if type(declared) is Type else 0
+
+
+def narrowed(machine: Machine, value: Value, largest: int, line: int) -> Value:
+    """`value` in an integer type that ends at `largest`. A constant wraps, and an unknown remembers the line."""
+    if type(value) is Term and value.largest != largest:
+        may_lose = largest <= vocabulary.UINT32_MAX and not 0 < value.largest <= largest and line
+        return value.retyped(largest, Narrowing(largest, machine.frame.place.file.path, line) if may_lose else None)
+    if type(value) is int and value > largest:
+        bits = -(-largest.bit_length() // 8) * 8
+        value %= 1 << bits
+        return value if value <= largest else value - (1 << bits)
+    return value
+
+
+def converted(machine: Machine, value: Value, declared: Value, name: str = "", line: int = 0) -> Value:
     """`value` as a variable of this type holds it."""
     if type(declared) is not Type:
-        return value
+        return value.retyped(0) if type(value) is Term and value.largest and declared is not None else value
     if type(value) is int or type(value) is Term:
         if declared.name == "bool":
             return truth(value)
@@ -152,6 +199,8 @@ def converted(machine: Machine, value: Value, declared: Value, name: str = "") -
             return machine.lost(name)
         if type(value) is int and value < 0 and declared.name.startswith("uint"):
             return value if declared.name in ("uint32_t", "uint64_t") and value < -1 else machine.lost(name)
+        if largest := largest_of(declared):
+            return narrowed(machine, value, largest, line)
     return value
 
 
@@ -163,7 +212,9 @@ def forget(machine: Machine, cell: Cell, depth: int = 2) -> None:
             if not isinstance(inner.value, Tensor):
                 forget(machine, inner, depth - 1)
     elif isinstance(value, Tensor):
-        if value.buffer is not GLOBAL_MEMORY:
-            machine.write(cell, Tensor(Buffer(cell.name, Memory.UNRESOLVED), value.element))
-    elif not isinstance(value, Buffer | Type):
-        machine.write(cell, machine.lost(cell.name))
+        buffer = Buffer(cell.name, Memory.GLOBAL if value.is_global else Memory.UNRESOLVED, address=machine.lost())
+        machine.write(cell, Tensor(buffer, value.element, capacity=machine.lost() if value.is_global else None))
+    elif not isinstance(value, Buffer | Type | Handle):
+        unknown = machine.lost(cell.name)
+        unknown.largest = cell.largest
+        machine.write(cell, unknown)

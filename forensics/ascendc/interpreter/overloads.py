@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from forensics.ascendc import vocabulary
 from forensics.ascendc.interpreter.machine import Machine
-from forensics.ascendc.interpreter.values import GLOBAL_MEMORY, Choice, Instance, Scope, Tensor, Type, Value
+from forensics.ascendc.interpreter.values import Choice, Instance, Scope, Tensor, Type, Value
 from forensics.ascendc.symbolic.terms import Term
 from forensics.ascendc.syntax import ir
 from forensics.ascendc.syntax.source import Function, Parameters
@@ -75,7 +75,7 @@ def _tensor_fit(parameter: ir.Declare, declared: ir.Name, tensor: Tensor) -> int
         return _MISFIT if declared.name in TENSOR_TYPES else 0
     if declared.name not in TENSOR_TYPES:
         return _MISFIT if parameter.pointer or declared.name in vocabulary.TYPE_NAMES or "Reg" in declared.name else 0
-    if (declared.name == vocabulary.GLOBAL_TENSOR) != (tensor.buffer is GLOBAL_MEMORY):
+    if (declared.name == vocabulary.GLOBAL_TENSOR) != tensor.is_global:
         return _MISFIT
     element = declared.arguments[0] if declared.arguments else None
     if isinstance(element, ir.Name) and element.name in vocabulary.TYPE_NAMES and isinstance(tensor.element, Type):

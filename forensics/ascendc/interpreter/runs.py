@@ -1,6 +1,6 @@
 """Runs an operator: from each entry point in each build, and then from whatever no entry point reached."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 
@@ -10,23 +10,28 @@ from forensics.ascendc.interpreter import calls, expressions, statements
 from forensics.ascendc.interpreter.calls import invoke
 from forensics.ascendc.interpreter.machine import Arguments, Frame, Machine, OutOfStepsError, Shared, Watch
 from forensics.ascendc.interpreter.names import bind_template, inside, scope_of
-from forensics.ascendc.interpreter.objects import blank_value
+from forensics.ascendc.interpreter.objects import blank_value, largest_of
 from forensics.ascendc.interpreter.trace import Activation, Step
 from forensics.ascendc.interpreter.values import Buffer, Instance, Memory, Scope, Tensor, Type, Value
-from forensics.ascendc.symbolic.terms import INPUT, Term
+from forensics.ascendc.symbolic.terms import INPUT, Number, Term
 from forensics.ascendc.syntax import ir
 from forensics.ascendc.syntax.builds import Build, builds
 from forensics.ascendc.syntax.program import Program, Unit
 from forensics.ascendc.syntax.source import Class, Definition, Function
 
-_HANDLERS = ({**expressions.EVALUATORS, **calls.EVALUATORS}, statements.EXECUTORS)
+HANDLERS = ({**expressions.EVALUATORS, **calls.EVALUATORS}, statements.EXECUTORS)
 # Code that no entry point reaches decides little, so it gets this fraction of the work.
 _SHARE_OF_WHAT_IS_LEFT = 8
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Run:
+    # The function or class at which it began.
+    start: Definition
+    unit: Unit
     steps: list[Step]
+    first_turns: list[Step]
+    keys_tested: dict[tuple[str, int], Number]
     named: list[Tensor]
     build: Build
     homonyms: set[tuple[str, int]]
@@ -35,12 +40,17 @@ class Run:
     # If it ran out of steps: the files that it may have left unfinished.
     cut_short: tuple[str, ...]
 
+    @property
+    def all_steps(self) -> list[Step]:
+        """For a rule that judges each step alone."""
+        return self.first_turns + self.steps
+
 
 class Interpreter:
-    def __init__(self, program: Program, watch: Watch | None = None) -> None:
+    def __init__(self, program: Program, watch: Watch | None = None, assumed: Mapping[str, int] | None = None) -> None:
         self.program = program
         self.watch = watch
-        self.shared = Shared()
+        self.shared = Shared(assumed=assumed or {})
         self.called: set[Function] = set()
 
     def runs(self, wanted: Collection[str]) -> Iterator[Run]:
@@ -91,12 +101,17 @@ class Interpreter:
                 for types in self._template_arguments(defined):
                     yield self._run(unit, None, defined, partial(_exercise, defined=defined, types=types))
         for function in reversed(file.functions):
-            if not function.is_method and function not in self.called and _has_tensors(function):
+            if (
+                function.name != ir.FRAGMENT
+                and not function.is_method
+                and function not in self.called
+                and _has_tensors(function)
+            ):
                 for types in self._template_arguments(function):
                     yield self._run(unit, None, function, partial(_enter, function=function, types=types))
 
     def _run(self, unit: Unit, build: Build | None, start: Definition, action: Callable[[Machine], None]) -> Run:
-        machine = Machine(self.shared, unit, build or {}, _HANDLERS)
+        machine = Machine(self.shared, unit, build or {}, HANDLERS)
         machine.watch, machine.is_partial = self.watch, build is None
         machine.frame = Frame(start, Activation("", start.file, {}), {})
         machine.types_named_within = [
@@ -108,7 +123,18 @@ class Interpreter:
         except (OutOfStepsError, RecursionError):
             cut_short = tuple(file.path for file in unit.files)
         self.called |= machine.called
-        return Run(machine.steps, machine.named, machine.build, machine.homonyms, machine.is_partial, cut_short)
+        return Run(
+            start,
+            unit,
+            machine.steps,
+            machine.first_turns,
+            machine.keys_tested,
+            machine.named,
+            machine.build,
+            machine.homonyms,
+            machine.is_partial,
+            cut_short,
+        )
 
 
 def _has_tensors(function: Function) -> bool:
@@ -141,7 +167,9 @@ def _any_argument(machine: Machine, parameter: ir.Declare) -> Value:
             return value._replace(buffer=Buffer(parameter.name, Memory.UNRESOLVED))
         if isinstance(value, Tensor | Buffer):
             return value
-    return Term(INPUT, f"{parameter.name}#{machine.tick()}")
+    unknown = Term(INPUT, f"{parameter.name}#{machine.tick()}")
+    unknown.largest = largest_of(declared)
+    return machine.shared.assumed.get(parameter.name, unknown)
 
 
 def _exercise(machine: Machine, defined: Class, types: tuple[Value, ...]) -> None:

@@ -5,12 +5,13 @@ from collections.abc import Mapping
 from forensics.ascendc.interpreter.calls import initial_value
 from forensics.ascendc.interpreter.expressions import fill, locate
 from forensics.ascendc.interpreter.machine import Handlers, Machine
-from forensics.ascendc.interpreter.objects import blank_array, converted, copied, find_variable, forget
-from forensics.ascendc.interpreter.trace import Turn
+from forensics.ascendc.interpreter.objects import blank_array, converted, copied, find_variable, forget, largest_of
+from forensics.ascendc.interpreter.trace import Activation, Turn
 from forensics.ascendc.interpreter.values import Cell, Instance, Tensor, Value, is_lost, is_unset, same_place
 from forensics.ascendc.symbolic.algebra import Fact, at_most, split_fact
 from forensics.ascendc.symbolic.terms import COUNTER, Number, Term, add, both, combine, multiply
 from forensics.ascendc.syntax import ir
+from forensics.ascendc.syntax.source import Function
 
 # The name of the step that marks the passing of a watched line.
 WATCHED = "watched line"
@@ -23,24 +24,29 @@ _NO_ARGUMENTS = ir.Braces(())
 
 def _declare(machine: Machine, declare: ir.Declare) -> Number:
     variables, name = machine.frame.variables, declare.name
-    if declare.reference and declare.value is not None and not declare.constant:
+    if declare.reference and isinstance(declare.value, ir.Name | ir.Member | ir.Index | ir.Unary):
         place = locate(machine, declare.value)
-        if type(place) is Cell and place.name:
+        if type(place) is Cell and place.name and not (declare.constant and type(place.value) is Tensor):
             variables[name] = place
             return 1
-    value = machine.label(_first_value(machine, declare), name, declare.line)
+    declared = None if declare.type is None or declare.pointer else machine.evaluate(declare.type)
+    value = machine.label(_first_value(machine, declare, declared), name, declare.line)
     if declare.hoisted and name in variables:
         machine.write(variables[name], value)
     else:
-        variables[name] = Cell(name, value, machine.clock)
+        variables[name] = Cell(
+            name,
+            value,
+            0 if declare.type is None and declare.constant else machine.tick(),
+            largest_of(declared) if declare.length is None else 0,
+        )
     return 1
 
 
-def _first_value(machine: Machine, declare: ir.Declare) -> Value:
+def _first_value(machine: Machine, declare: ir.Declare, declared: Value) -> Value:
     name, written = declare.name, declare.value
     if declare.type is None or declare.pointer:
         return None if written is None else copied(machine, machine.evaluate(written), name, machine.tick())
-    declared = machine.evaluate(declare.type)
     if declare.length is not None:
         items = machine.evaluate(written) if written is not None else None
         length = len(items.fields) if declare.length is ir.UNKNOWN and type(items) is Instance else declare.length
@@ -53,7 +59,7 @@ def _first_value(machine: Machine, declare: ir.Declare) -> Value:
     value = machine.evaluate(written)
     if type(value) is Instance and not declare.reference:
         return copied(machine, value, name, machine.tick())
-    return converted(machine, value, declared, name)
+    return converted(machine, value, declared, name, declare.line)
 
 
 def _block(machine: Machine, block: ir.Block) -> Number:
@@ -104,8 +110,31 @@ def _if(machine: Machine, statement: ir.If) -> Number:
 
 def _leave(machine: Machine, leave: ir.Leave) -> Number:
     if leave.value is not None:
-        machine.frame.results.append((machine.facts, machine.evaluate(leave.value)))
+        result = machine.evaluate(leave.value)
+        if machine.host and machine.host.rejects(machine, result):
+            # No accepted input comes this way, so what follows need not be told apart from it.
+            return 1
+        machine.frame.results.append((machine.facts, result))
     return 0
+
+
+def _assert(machine: Machine, assertion: ir.Assertion) -> Number:
+    condition = machine.decide(machine.number(assertion.condition))
+    return condition if type(condition) is Term else 1
+
+
+def _include(machine: Machine, include: ir.Include) -> Number:
+    fragments = machine.unit.globals.get(ir.FRAGMENT, ())
+    found = [each for each in fragments if each.file.path.rpartition("/")[2] == include.file_name]
+    frame, outer = machine.frame, machine.frame.place
+    if len(found) != 1 or not isinstance(fragment := found[0], Function) or outer.file is fragment.file:
+        machine.skip("", include.line)
+        return 1
+    machine.called.add(fragment)
+    frame.place = Activation(outer.function, fragment.file, outer.bindings, outer, include.line)
+    goes_on = _run_from(machine, fragment.body, 0) if isinstance(fragment.body, ir.Block) else 1
+    frame.place = outer
+    return goes_on
 
 
 def _loop(machine: Machine, loop: ir.Loop) -> Number:
@@ -113,7 +142,7 @@ def _loop(machine: Machine, loop: ir.Loop) -> Number:
         if loop.tests_last:
             machine.execute(loop.body)
         return 1
-    if loop.fills_array and _unroll(machine, loop):
+    if (loop.fills_array or machine.host) and _unroll(machine, loop):
         return 1
     if not loop.tests_last and _first_test(machine, loop) == 0:
         return 1
@@ -185,7 +214,7 @@ def _run_any_turn(machine: Machine, loop: ir.Loop) -> None:
                 forget(machine, cell)
         counter = _advance_counter(machine, loop)
         settled = len(machine.journal)
-        _run_turn(machine, loop)
+        _run_turn(machine, loop, born)
         became = machine.undo(settled, born)
         missed = [cell for cell, value in became.items() if cell not in changing and _matters(cell.value, value)]
         missed = [cell for cell in missed if cell is not counter]
@@ -193,9 +222,8 @@ def _run_any_turn(machine: Machine, loop: ir.Loop) -> None:
             break
         machine.undo(start, born)
         del machine.frame.results[results:]
-        # The first turn is a real one, so a scan keeps its steps. A lifetime must list each use once.
-        if machine.watch:
-            del machine.steps[steps:]
+        machine.first_turns += machine.steps[steps:]
+        del machine.steps[steps:]
         changing |= dict.fromkeys(missed)
         learnt.update(cell.name for cell in missed)
     if len(machine.aliased_steps) > delicate and not machine.watch:
@@ -245,12 +273,12 @@ def _advance_counter(machine: Machine, loop: ir.Loop) -> Cell | None:
     return None
 
 
-def _run_turn(machine: Machine, loop: ir.Loop) -> None:
+def _run_turn(machine: Machine, loop: ir.Loop, began: int) -> None:
     outer, facts_outside = machine.loops, len(machine.facts)
 
     def turn() -> None:
         path = machine.frame.place.file.path
-        machine.loops = (*outer, Turn(machine.tick(), path, loop.line, facts_outside, len(machine.facts)))
+        machine.loops = (*outer, Turn(machine.tick(), path, loop.line, facts_outside, len(machine.facts), began))
         machine.execute(loop.body)
         if loop.step is not None:
             machine.evaluate(loop.step)
@@ -259,4 +287,12 @@ def _run_turn(machine: Machine, loop: ir.Loop) -> None:
     machine.loops = outer
 
 
-EXECUTORS: Handlers = {ir.Declare: _declare, ir.Block: _block, ir.If: _if, ir.Leave: _leave, ir.Loop: _loop}
+EXECUTORS: Handlers = {
+    ir.Declare: _declare,
+    ir.Block: _block,
+    ir.If: _if,
+    ir.Leave: _leave,
+    ir.Loop: _loop,
+    ir.Assertion: _assert,
+    ir.Include: _include,
+}

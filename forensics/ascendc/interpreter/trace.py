@@ -1,16 +1,18 @@
-"""What interpreting a kernel yields: its steps in order. Hazards and lifetimes are both read from them."""
+"""What interpreting a kernel yields: its steps in order. The rules and lifetimes are all read from them."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from enum import Enum, auto
 from typing import NamedTuple
 
+from forensics.ascendc.instruction_set import InstructionKind
 from forensics.ascendc.interpreter.values import Cell, Tensor
+from forensics.ascendc.pipes import Event, Pipe
 from forensics.ascendc.symbolic.algebra import Fact
 from forensics.ascendc.symbolic.terms import Number
 from forensics.ascendc.syntax.source import SourceFile
-from forensics.ascendc.vocabulary import InstructionKind
 
 
 @dataclass(slots=True, eq=False)
@@ -35,21 +37,62 @@ class Turn(NamedTuple):
     # How many facts were known before its test, and after.
     facts_outside: int
     facts_inside: int
+    # Unknowns that came to be after this tick are new in each turn.
+    began: int
 
 
 class Access(NamedTuple):
     tensor: Tensor
-    # A letter of `Instruction.roles`, or "?" for code that may read and may write.
+    # A letter of `Instruction.roles`, or "!" for register code that writes some of it and may read it.
     role: str
     # In bytes, from the first to the last. None where the source does not say.
     length: Number | None = None
     # The strides between blocks and between repeats, for an instruction that was given them.
     strides: tuple[Number, Number] | None = None
+    # Whether it may leave out bytes within its length.
+    has_gaps: bool = False
+
+
+class Action(Enum):
+    SET = auto()
+    WAIT = auto()
+    # Everything before it is done before anything after it begins.
+    BARRIER = auto()
+    SYNC_ALL = auto()
+    ALLOC = auto()
+    ENQUEUE = auto()
+    DEQUEUE = auto()
+    FREE = auto()
+    # InitBuffer, and what takes all buffers back.
+    RESERVE = auto()
+    RESET = auto()
+    # Code that is not followed, which may do any of these.
+    UNKNOWN = auto()
+
+
+class Signal(NamedTuple):
+    """What a step does about order or ownership."""
+
+    action: Action
+    # None where it is not known.
+    event: Event | None = None
+    # A flag's id, or how many blocks are reserved.
+    number: Number = 0
+    # The queue's block.
+    tensor: Tensor | None = None
+
+
+class Parameter(NamedTuple):
+    """A number that an instruction takes in few bits."""
+
+    name: str
+    value: Number
+    largest: int
 
 
 @dataclass(slots=True, eq=False)
 class Step:
-    """One instruction on one path. With no `kind`, it is some other use of a tensor."""
+    """One instruction on one path. With no `kind`, it is a signal or some other use of a tensor."""
 
     name: str
     kind: InstructionKind | None
@@ -59,12 +102,21 @@ class Step:
     offset: int
     facts: tuple[Fact, ...]
     loops: tuple[Turn, ...]
+    # On the chip, and in global memory.
     accesses: tuple[Access, ...] = ()
+    global_accesses: tuple[Access, ...] = ()
+    pipe: Pipe | None = None
+    signal: Signal | None = None
+    parameters: tuple[Parameter, ...] = ()
     # How many elements it handles, if they are contiguous.
     count: Number | None = None
     repeats: Number | None = None
+    # How many elements one repeat handles, in the form that takes a mask.
+    mask: Number | None = None
     # For Gather: whether each offset points into the block that it fills.
     stays_in_block: bool = False
+    # The byte of its source from which those offsets count.
+    table_base: Number = 0
     # Whether an operand is not known to be a tensor.
     unresolved: bool = False
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
-from forensics.ascendc import vocabulary
+from forensics.ascendc import pipes, vocabulary
 from forensics.ascendc.symbolic.terms import INPUT, LOST, Number, Term, choose, combine, multiply
 from forensics.ascendc.syntax.source import Class, Definition
 
@@ -36,6 +36,8 @@ class Cell:
     value: Value
     # When it came to be, so that a branch can tell its own variables from older ones.
     born: int = 0
+    # Of its type, if that is an integer.
+    largest: int = 0
 
     @property
     def short_name(self) -> str:
@@ -65,6 +67,19 @@ class Buffer:
     points_at_itself: bool = False
     # The line that gave it its memory.
     link: Link | None = None
+    # As in its type: one, or two for a TQueBind.
+    positions: tuple[str, ...] = ()
+    # How many blocks a queue has.
+    blocks: Number = 1
+    # Where global memory begins. It tells one tensor from another, and is not scaled to bytes.
+    address: Number = 0
+
+    @property
+    def space(self) -> str:
+        """Which of the chip's memories it lies in, or empty if that is not known."""
+        if self.memory is Memory.GLOBAL:
+            return pipes.GM
+        return pipes.SPACES.get(next((each for each in self.positions if each != pipes.GM), ""), "")
 
     @property
     def is_traced(self) -> bool:
@@ -102,6 +117,10 @@ class Tensor(NamedTuple):
     is_pointer: bool = False
 
     @property
+    def is_global(self) -> bool:
+        return self.buffer.memory is Memory.GLOBAL
+
+    @property
     def is_packed(self) -> bool:
         return type(self.element) is Type and self.element.name in vocabulary.PACKED_TYPES
 
@@ -127,7 +146,7 @@ class Scope:
     # Each name that was looked up: the class that has it, and what it is there.
     found: dict[str, tuple[Scope, list[Definition]] | None] = field(default_factory=dict)
     constants: dict[str, Value] = field(default_factory=dict)
-    # What `repeats` makes of the bindings.
+    # What `call_summaries` makes of the bindings.
     traits: tuple[object, ...] | None = None
 
 
@@ -140,6 +159,8 @@ class Instance:
     scope: Scope | None = None
     fields: dict[str, Cell] = field(default_factory=dict)
     is_array: bool = False
+    # The name of its type, if that is one of the SDK's structures.
+    structure: str = ""
     # For a kernel's object: calls that are repeats, and need to be run only if one that is new follows.
     postponed: list[Callable[[], Value]] | None = None
 
@@ -154,7 +175,16 @@ class Choice:
     depth: int
 
 
-Value = Number | Type | Tensor | Buffer | Instance | Cell | Choice | None
+@dataclass(frozen=True, slots=True)
+class Handle:
+    """On the host: one of the framework's objects, or a pointer to it."""
+
+    kind: str
+    name: str = ""
+
+
+Value = Number | Handle | Type | Tensor | Buffer | Instance | Cell | Choice | None
+# That of a GlobalTensor which was not seen to get any.
 GLOBAL_MEMORY = Buffer("global memory", Memory.GLOBAL)
 _UNTRACED = Tensor(Buffer("", Memory.UNRESOLVED), Type(""))
 
@@ -170,11 +200,28 @@ def same_place(one: Tensor, other: Tensor) -> bool:
 
 
 def is_unset(value: Value) -> bool:
-    return value is None or (type(value) is Tensor and value.buffer.memory is Memory.UNSET)
+    return value is None or (
+        type(value) is Tensor and (value.buffer.memory is Memory.UNSET or value.buffer is GLOBAL_MEMORY)
+    )
 
 
 def is_lost(value: Value) -> bool:
     return type(value) is Term and value.operator == LOST
+
+
+def _merge_global(condition: Term, then: Tensor, otherwise: Tensor) -> Tensor:
+    """One tensor stands for both, since no rule gains by following each."""
+    offset = choose(condition, then.offset, otherwise.offset)
+    if then.buffer is otherwise.buffer and then.capacity == otherwise.capacity:
+        return then._replace(offset=offset)
+    address = choose(condition, then.buffer.address, otherwise.buffer.address)
+    size = Term(LOST, f"size of {then.buffer.name}")
+    return Tensor(Buffer(then.buffer.name, Memory.GLOBAL, address=address), then.element, offset, capacity=size)
+
+
+def word_of(value: Value) -> str:
+    """The name of one of the SDK's enumerators, without its scope."""
+    return value.key.rpartition("::")[2] if type(value) is Term and value.operator == INPUT else ""
 
 
 def merge(condition: Term, then: Value, otherwise: Value) -> Value:
@@ -188,7 +235,9 @@ def merge(condition: Term, then: Value, otherwise: Value) -> Value:
     if isinstance(then, Tensor) and isinstance(otherwise, Tensor):
         if same_place(then, otherwise) and then.block == otherwise.block:
             return then
-    elif isinstance(then, Type) and then == otherwise:
+        if then.is_global and otherwise.is_global:
+            return _merge_global(condition, then, otherwise)
+    elif isinstance(then, Type | Handle) and then == otherwise:
         return then
     depth = 1 + max((arm.depth for arm in (then, otherwise) if isinstance(arm, Choice)), default=0)
     return Choice(condition, then, otherwise, depth) if depth <= _DEEPEST_CHOICE else _UNTRACED

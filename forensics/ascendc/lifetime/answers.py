@@ -203,10 +203,10 @@ def _demands(
     borrowed: Sequence[tuple[Step, Access]], running: Sequence[Step], subject: Subject, watch: Watch
 ) -> Iterator[tuple[Step, Number | None]]:
     """How far the lines reach into the buffer. If they do not use it yet, into each view that they make and fill."""
-    for step, (tensor, _, length, _) in borrowed:
+    for step, (tensor, _, length, *_) in borrowed:
         yield step, None if length is None else add(combine("-", tensor.offset, subject.tensor.offset), length)
     for step in () if borrowed else running:
-        for tensor, role, length, _ in step.accesses:
+        for tensor, role, length, *_ in step.accesses:
             if role == "d" and any(_is_made_there(link, watch) for link in tensor.links()):
                 skipped = combine("-", tensor.offset, tensor.region.start if tensor.region else 0)
                 yield step, None if length is None else add(skipped, length)

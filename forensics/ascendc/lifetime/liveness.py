@@ -151,6 +151,8 @@ class Timeline:
         start, wanted, facts = write.access.tensor.offset, read.access.tensor.offset, read.step.facts
         subject = self.subject
         written, needed = write.access.length, read.access.length
+        if write.access.has_gaps and (start, written, write.access.strides) != (wanted, needed, read.access.strides):
+            return Cover.PART if isinstance(written, int) else Cover.ASSUMED
         is_from_start = start == subject.tensor.offset
         if is_from_start and written is not None and subject.size is not None and at_most(subject.size, written):
             return Cover.WHOLE

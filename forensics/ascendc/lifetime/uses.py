@@ -20,7 +20,7 @@ class Effect(StrEnum):
     UNKNOWN = "unknown"
 
 
-_EFFECTS = {"s": Effect.READ, "x": Effect.READ, "d": Effect.WRITE, "t": Effect.WRITE, "m": Effect.UPDATE}
+_EFFECTS = {**dict.fromkeys("sxek", Effect.READ), "d": Effect.WRITE, "t": Effect.WRITE, "m": Effect.UPDATE}
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable
 from hashlib import blake2b
 from math import gcd
+from typing import NamedTuple
 
 # The leaves. An input comes from the host, a counter counts a loop's turns, and of a lost value nothing is known.
 INPUT, COUNTER, LOST = "input", "counter", "lost"
@@ -15,10 +16,21 @@ _LONGEST_KEY = 200
 _SERIAL = re.compile(r"#\w+")
 
 
-class Term:
-    """Terms with the same `key` are equal. `label` is the first variable that held it."""
+class Narrowing(NamedTuple):
+    """A line that computes or keeps a number in a type whose values end at `largest`."""
 
-    __slots__ = ("_alignment", "depth", "key", "label", "operands", "operator", "polynomial")
+    largest: int
+    path: str
+    line: int
+
+
+class Term:
+    """Terms with the same `key` are equal. `label` is the first variable that held it.
+
+    Its arithmetic never wraps. `largest` is the end of its C++ type, or 0 if that is not known.
+    """
+
+    __slots__ = ("_alignment", "depth", "key", "label", "largest", "narrowing", "operands", "operator", "polynomial")
 
     def __init__(self, operator: str, key: str, operands: tuple[Number, ...] = (), depth: int = 0) -> None:
         self.operator = operator
@@ -26,6 +38,8 @@ class Term:
         self.operands = operands
         self.depth = depth
         self.label = ""
+        self.largest = 0
+        self.narrowing: Narrowing | None = None
         self._alignment = 0
         self.polynomial: dict[tuple[Term, ...], int] | None = None
 
@@ -38,6 +52,13 @@ class Term:
             left, right = (gcd(part, 256) if isinstance(part, int) else part.alignment for part in self.operands[-2:])
             self._alignment = gcd(left * right, 256) if self.operator == "*" else min(left, right)
         return self._alignment
+
+    def retyped(self, largest: int, narrowing: Narrowing | None = None) -> Term:
+        copy = Term(self.operator, self.key, self.operands, self.depth)
+        copy.label, copy.polynomial, copy.largest = self.label, self.polynomial, largest
+        is_tighter = narrowing and not (self.narrowing and self.narrowing.largest <= narrowing.largest)
+        copy.narrowing = narrowing if is_tighter else self.narrowing
+        return copy
 
     def __eq__(self, other: object) -> bool:
         return type(other) is Term and self.key == other.key
@@ -141,6 +162,10 @@ def either(left: Number, right: Number) -> Number:
     return negate(both(negate(left), negate(right)))
 
 
+def _grows(total: Term) -> bool:
+    return type(added := total.operands[1]) is not int or added > 0
+
+
 def choose(condition: Number, then: Number, otherwise: Number) -> Number:
     if isinstance(condition, int):
         return then if condition else otherwise
@@ -148,6 +173,12 @@ def choose(condition: Number, then: Number, otherwise: Number) -> Number:
         return then
     if condition.operator == "!":
         return choose(condition.operands[0], otherwise, then)
+    # What a branch adds to a running offset is chosen alone, so that the rest cancels in a comparison.
+    if type(then) is Term and type(otherwise) is Term:
+        if then.operator == "+" and then.operands[0] == otherwise and _grows(then):
+            return add(otherwise, choose(condition, then.operands[1], 0))
+        if otherwise.operator == "+" and otherwise.operands[0] == then and _grows(otherwise):
+            return add(then, choose(condition, 0, otherwise.operands[1]))
     if type(then) is int and type(otherwise) is int and (then, otherwise) in ((1, 0), (0, 1)):
         return truth(condition) if then else negate(condition)
     return _compound("?", condition, then, otherwise)
@@ -158,6 +189,8 @@ def _equal(left: Number, right: Number) -> Number:
         left, right = right, left
     if left == right:
         return 1
+    if type(right) is int and type(left) is Term and left.operator == "?" and Term not in map(type, left.operands[1:]):
+        return choose(left.operands[0], int(left.operands[1] == right), int(left.operands[2] == right))
     if right == 0 or (right == 1 and isinstance(left, Term) and left.operator in ("<", "==", "&&", "!")):
         return left if right else negate(left)
     return 0 if type(left) is int else _compound("==", left, right)

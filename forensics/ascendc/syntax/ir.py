@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 Arguments = tuple["Expression", ...]
+# The function that holds the statements of a file which is included in the middle of another.
+FRAGMENT = "included_statements"
 
 
 @dataclass(slots=True, eq=False)
@@ -37,6 +39,8 @@ class Call:
     # Where the callee's own name begins, in the file's text with macros expanded.
     offset: int
     line: int
+    # Whether it is made for its effect alone.
+    is_statement: bool = False
 
 
 @dataclass(slots=True, eq=False)
@@ -50,6 +54,7 @@ class Binary:
     operator: str
     left: Expression
     right: Expression
+    line: int = 0
 
 
 @dataclass(slots=True, eq=False)
@@ -74,6 +79,7 @@ class Assign:
 class Convert:
     type: Expression
     value: Expression
+    line: int = 0
 
 
 @dataclass(slots=True, eq=False)
@@ -91,6 +97,8 @@ class Opaque:
     names: tuple[str, ...] = ()
     assigned: tuple[str, ...] = ()
     line: int = 0
+    # For register code, which runs on the vector pipe: the pointers that it is seen to store through.
+    stored: frozenset[str] | None = None
 
 
 Expression = int | Name | Member | Index | Call | Unary | Binary | Conditional | Assign | Convert | Braces | Opaque
@@ -149,7 +157,18 @@ class Leave:
     value: Expression | None = None
 
 
-Statement = Expression | Declare | Block | If | Loop | Leave
+@dataclass(slots=True, eq=False)
+class Include:
+    file_name: str
+    line: int
+
+
+@dataclass(slots=True, eq=False)
+class Assertion:
+    condition: Expression
+
+
+Statement = Expression | Assertion | Include | Declare | Block | If | Loop | Leave
 
 
 def leaves_by(statement: Statement | None, keywords: tuple[str, ...]) -> bool:

@@ -10,7 +10,8 @@ from forensics.ascendc.syntax import ir
 
 _IDENTIFIER = re.compile(r"\b[A-Za-z_]\w*")
 _ASSIGNED = re.compile(r"\b(\w++) ?(?:[-+*/%|&]?=(?!=)|\+\+|--)")
-_INTEGER = re.compile(r"(-?)(0[xX][0-9a-fA-F]{1,16}|0[bB][01]{1,64}|\d{1,20})[uUlL]{0,3}")
+_STORED = re.compile(r"\b(?:DataCopy|Store)\w*+\s*+(?:<[^;()]{0,300}>)?\(\s*+(?:\([^;()]{0,99}\)\s*+)?(\w+)")
+_INTEGER = re.compile(r"(-?)(0[xX][0-9a-fA-F]{1,16}|0[bB][01]{1,64}|\d{1,20})([uUlL]{0,3})")
 _CASTS = frozenset({"static_cast", "reinterpret_cast", "const_cast"})
 _SPELT_OUT = {"and": "&&", "or": "||", "not": "!"}
 
@@ -45,6 +46,11 @@ class ExpressionLowering:
         self.assigned.update(assigned)
         return ir.Opaque(tuple(dict.fromkeys(_IDENTIFIER.findall(text))), assigned, line_of(node))
 
+    def register_code(self, node: Node) -> ir.Opaque:
+        opaque = self.opaque(node)
+        opaque.stored = frozenset(_STORED.findall(self.text(node)))
+        return opaque
+
     def name(self, node: Node, scope: ir.Name | None = None) -> ir.Name:
         text = self.source[node.start_byte : node.end_byte]
         if text.isidentifier():
@@ -66,9 +72,11 @@ class ExpressionLowering:
         match = _INTEGER.fullmatch(self.text(node).replace("'", ""))
         if not match:
             return ir.UNKNOWN
-        sign, digits = match.groups()
+        sign, digits, suffix = match.groups()
         is_octal = digits[0] == "0" and set(digits) <= set("01234567")
-        return int(sign + digits, 8 if is_octal else 10 if digits.isdigit() else 0)
+        value = int(sign + digits, 8 if is_octal else 10 if digits.isdigit() else 0)
+        # A bare literal is 32 bits wide.
+        return ir.Unary("+", value) if "l" in suffix.lower() else value
 
     def _inner(self, node: Node) -> ir.Expression:
         return self.expression(node.named_child(0)) if node.named_child_count else ir.UNKNOWN
@@ -91,7 +99,7 @@ class ExpressionLowering:
         arguments = self.expressions(parts[-1])
         if arguments and isinstance(callee, ir.Name):
             if name in _CASTS and callee.arguments:
-                return ir.Convert(callee.arguments[0], arguments[0])
+                return ir.Convert(callee.arguments[0], arguments[0], line_of(node))
             if name in vocabulary.TRANSPARENT:
                 return arguments[0]
         if name == vocabulary.ALLOCATE:
@@ -108,7 +116,9 @@ class ExpressionLowering:
         if len(parts) != 3:
             return self.opaque(node)
         operator = parts[1].type
-        return ir.Binary(_SPELT_OUT.get(operator, operator), self.expression(parts[0]), self.expression(parts[2]))
+        return ir.Binary(
+            _SPELT_OUT.get(operator, operator), self.expression(parts[0]), self.expression(parts[2]), line_of(node)
+        )
 
     def _conditional(self, node: Node) -> ir.Expression:
         return ir.Conditional(
@@ -119,7 +129,11 @@ class ExpressionLowering:
         parts = node.children
         if len(parts) != 3:
             return self.opaque(node)
-        return ir.Assign(self._target(parts[0]), parts[1].type[:-1], self.expression(parts[2]), line_of(node))
+        value = self.expression(parts[2])
+        # A tensor that goes through its queue is often given back to its own variable, which then has not changed.
+        is_dequeued = type(value) is ir.Call and getattr(value.callee, "name", "") == vocabulary.DEQUEUE
+        target = self.expression(parts[0]) if is_dequeued else self._target(parts[0])
+        return ir.Assign(target, parts[1].type[:-1], value, line_of(node))
 
     def _update(self, node: Node) -> ir.Expression:
         first, *_, last = node.children
@@ -135,7 +149,7 @@ class ExpressionLowering:
         return target
 
     def _cast(self, node: Node) -> ir.Expression:
-        return ir.Convert(self.part(node, "type"), self.part(node, "value"))
+        return ir.Convert(self.part(node, "type"), self.part(node, "value"), line_of(node))
 
     def _type(self, node: Node) -> ir.Expression:
         return ir.UNKNOWN if self.text(node).endswith("*") else self.part(node, "type")

@@ -25,7 +25,7 @@ class Lowering(ExpressionLowering):
             return self.block([node])
         before = self.expanded[max(0, node.start_byte - 100) : node.start_byte]
         if before.rstrip().endswith(vocabulary.REGISTER_SCOPE):
-            return self.opaque(node)
+            return self.register_code(node)
         return self.block(node.named_children)
 
     def block(self, nodes: Iterable[Node]) -> ir.Block:
@@ -90,12 +90,21 @@ class Lowering(ExpressionLowering):
 
     def _expression_statement(self, node: Node) -> list[ir.Statement]:
         expression = self._inner(node)
+        if isinstance(expression, ir.Convert) and isinstance(expression.value, ir.Call):
+            expression.value.is_statement = True
+        if isinstance(expression, ir.Call):
+            expression.is_statement = True
         if isinstance(expression, ir.Call) and isinstance(expression.callee, ir.Name):
+            if expression.callee.name in vocabulary.ASSERTIONS and expression.arguments:
+                return [ir.Assertion(expression.arguments[0])]
             position = vocabulary.TILING_MACROS.get(expression.callee.name, len(expression.arguments))
             for variable in expression.arguments[position : position + 1]:
                 if isinstance(variable, ir.Name):
                     return [ir.Declare(variable.name, None, ir.Name(vocabulary.TILING_DATA), expression.line)]
         return [] if expression is ir.UNKNOWN else [expression]
+
+    def _include(self, node: Node) -> list[ir.Statement]:
+        return [ir.Include(self.text(node).split()[-1].strip('"').rpartition("/")[2], line_of(node))]
 
     def _if(self, node: Node) -> list[ir.Statement]:
         alternative = node.child_by_field_name("alternative")
@@ -197,6 +206,7 @@ _LOWER: dict[str, Callable[[Lowering, Node], Iterable[ir.Statement]]] = {
     "alias_declaration": Lowering.alias,
     "type_definition": Lowering.alias,
     "compound_statement": lambda self, node: [self.statement(node)],
+    "preproc_include": Lowering._include,
     "if_statement": Lowering._if,
     **dict.fromkeys(("for_statement", "for_range_loop", "while_statement", "do_statement"), Lowering._loop),
     "switch_statement": Lowering._switch,

@@ -13,7 +13,9 @@ from forensics import limits
 from forensics.ascendc import vocabulary
 from forensics.text import decode_loosely, encoded
 
-_COMMENT_OR_STRING = re.compile(r"""//[^\n]*|/\*.*?(?:\*/|\Z)|'\\?"'|"(?:[^"\\\n]|\\.)*+"?""", re.DOTALL)
+_COMMENT_OR_STRING = re.compile(
+    r"""#include "[\w./-]{1,200}\.inc"|//[^\n]*|/\*.*?(?:\*/|\Z)|'\\?"'|"(?:[^"\\\n]|\\.)*+"?""", re.DOTALL
+)
 _DEFINE = re.compile(r"#[ \t]*define[ \t]+(\w+)(?:\(([^()]{0,2000})\))?((?:[^\n\\]+|\\\n|\\)*+)")
 # A macro's name has a capital. A line that tests for a name is skipped, so that the name survives.
 # It begins with a set of characters, so that the search can skip to the next of them.
@@ -52,7 +54,7 @@ class Unexpanded:
 
 def take_macros(content: bytes) -> Unexpanded:
     text = decode_loosely(encoded(decode_loosely(content)), "latin-1")
-    text = _COMMENT_OR_STRING.sub(lambda match: (" " if match[0][0] == "/" else '""') + _line_ends(match[0]), text)
+    text = _COMMENT_OR_STRING.sub(_blanked, text)
     macros: dict[str, list[Macro]] = {}
     removed = 0
 
@@ -60,7 +62,7 @@ def take_macros(content: bytes) -> Unexpanded:
         nonlocal removed
         name, listed, body = match.groups()
         parameters = None if listed is None else tuple(part.strip(" \t\n\\") for part in listed.split(","))
-        if name != vocabulary.ENTRY_QUALIFIER and name not in vocabulary.TILING_MACROS:
+        if name != vocabulary.ENTRY_QUALIFIER and name not in vocabulary.TILING_MACROS and name not in vocabulary.INERT:
             macro = Macro(parameters, " ".join(body.replace("\\\n", " ").split()), match.start() - removed)
             macros.setdefault(name, []).append(macro)
         left = _line_ends(match[0])
@@ -68,6 +70,10 @@ def take_macros(content: bytes) -> Unexpanded:
         return left
 
     return Unexpanded(_DEFINE.sub(take, _without_dead_code(text)), macros)
+
+
+def _blanked(match: re.Match[str]) -> str:
+    return {"#": match[0], "/": " "}.get(match[0][0], '""') + _line_ends(match[0])
 
 
 def _without_dead_code(text: str) -> str:

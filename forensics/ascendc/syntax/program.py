@@ -1,6 +1,7 @@
 """An operator's files, parsed, and the definitions that each translation unit can see."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache, reduce
 from typing import TypeVar
 
@@ -10,8 +11,12 @@ from forensics.ascendc.operators import Operator
 from forensics.ascendc.syntax import ir, macros
 from forensics.ascendc.syntax.builds import operands_named
 from forensics.ascendc.syntax.source import Class, Definition, Function, SourceFile
+from forensics.text import decode_loosely
 
 Found = TypeVar("Found", bound=Definition)
+_FIELD = re.compile(r"\b(u?int(?:8|16|32|64)_t)(?:, ?| {1,40})(\w+) ?(?:\);|[;={])")
+_BRACE = re.compile(r"\)\s{0,99}(?:const\s{0,99})?\{|[{}]")
+_FRAGMENT = f"void {ir.FRAGMENT}() {{"
 _BASE_STEPS = 15_000
 _STEPS_PER_INSTRUCTION = 200
 
@@ -35,6 +40,14 @@ class Program:
         # A header may rely on macros from whatever includes it.
         self._all_macros = self._macros(operator.contents)
         self._files: dict[str, SourceFile] = {}
+        # Files that hold statements, and are included in the middle of a function.
+        self._fragments = {
+            included
+            for path, names in operator.includes.items()
+            for included in names
+            if included.endswith(".inc")
+            and _is_included_in_a_function(decode_loosely(operator.contents[path]), included)
+        }
 
     def _macros(self, paths: Iterable[str]) -> dict[str, list[macros.Macro]]:
         found: dict[str, list[macros.Macro]] = {}
@@ -46,8 +59,19 @@ class Program:
     def file(self, path: str) -> SourceFile:
         if path not in self._files:
             inherited = self._all_macros | self._macros(self.operator.reach(path))
-            self._files[path] = _parse(path, macros.expand(self._unexpanded[path], inherited))
+            text = macros.expand(self._unexpanded[path], inherited)
+            self._files[path] = _parse(path, f"{_FRAGMENT}{text}}}" if path in self._fragments else text)
         return self._files[path]
+
+    @cached_property
+    def field_types(self) -> dict[str, int]:
+        """The largest value of each field of the tiling data, unless structures differ on it."""
+        found: dict[str, set[int]] = {}
+        own = (self._unexpanded[path].text for path in self._unexpanded if "tiling" in path.rpartition("/")[2].lower())
+        for text in (*own, *map(decode_loosely, self.operator.tiling_headers)):
+            for kind, name in _FIELD.findall(text):
+                found.setdefault(name, set()).add(vocabulary.LARGEST[kind])
+        return {name: sizes.pop() for name, sizes in found.items() if len(sizes) == 1}
 
     def instantiations(self, template: Definition) -> list[tuple[str | int, ...]]:
         """The element types and numbers with which the operator's files instantiate or launch a template.
@@ -68,11 +92,21 @@ class Program:
         return lists if len(lists) <= limits.KERNEL_BUILDS and not any("" in each for each in lists) else []
 
     def unit(self, paths: Iterable[str]) -> "Unit":
-        return Unit([self.file(path) for path in dict.fromkeys(paths)])
+        return Unit([self.file(path) for path in dict.fromkeys(paths)], self.field_types)
+
+
+def _is_included_in_a_function(code: str, path: str) -> bool:
+    place = re.search(rf"#[ \t]*include[^\n]*{re.escape(path.rpartition('/')[2])}", code)
+    openings: list[bool] = []
+    for mark in _BRACE.finditer(code, 0, place.start() if place else 0):
+        openings = openings[:-1] if mark[0] == "}" else [*openings[:99], mark[0] != "{"]
+    return any(openings)
 
 
 def _plain_argument(argument: ir.Expression) -> str | int:
     """A number or an element type's name, or else empty."""
+    if isinstance(argument, ir.Unary) and argument.operator == "+":
+        argument = argument.operand
     if isinstance(argument, int):
         return argument
     return vocabulary.TYPE_NAMES.get(argument.name, "") if isinstance(argument, ir.Name) else ""
@@ -81,8 +115,8 @@ def _plain_argument(argument: ir.Expression) -> str | int:
 class Unit:
     """What a set of files defines, by name."""
 
-    def __init__(self, files: Sequence[SourceFile]) -> None:
-        self.files = files
+    def __init__(self, files: Sequence[SourceFile], field_types: Mapping[str, int]) -> None:
+        self.files, self.field_types = files, field_types
         self.globals: dict[str, list[Definition]] = {}
         # What a global name was found to mean, from a namespace in a file.
         self.nearest: dict[tuple[str, tuple[str, ...], SourceFile], list[Definition]] = {}
@@ -100,6 +134,10 @@ class Unit:
         """The work that a scan spends on it grows with the instructions that there are to judge."""
         instructions = sum(len(function.instructions) for file in self.files for function in file.functions)
         return min(limits.KERNEL_STEPS, _BASE_STEPS + _STEPS_PER_INSTRUCTION * instructions)
+
+    @cached_property
+    def has_pools(self) -> bool:
+        return any(vocabulary.POOL_TYPE in file.expanded for file in self.files)
 
     @cached_property
     def operands(self) -> set[str]:

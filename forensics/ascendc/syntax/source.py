@@ -11,6 +11,7 @@ import tree_sitter_cpp
 from tree_sitter import Language, Node, Parser
 
 from forensics.ascendc import vocabulary
+from forensics.ascendc.instruction_set import INSTRUCTIONS, InstructionKind
 from forensics.ascendc.syntax import ir
 from forensics.ascendc.syntax.lower_expressions import line_of
 from forensics.ascendc.syntax.lower_statements import Lowering
@@ -18,8 +19,12 @@ from forensics.source.symbols.cpp_dialect import plain_cpp
 
 Parameters = tuple[ir.Declare, ...]
 _WORD = re.compile(r"\w+")
-_CHECKED = [name for name, each in vocabulary.INSTRUCTIONS.items() if each.kind is not vocabulary.InstructionKind.OTHER]
+# Scalar helpers often have the names of these.
+_UNCOUNTED = (InstructionKind.OTHER, InstructionKind.HIGH_LEVEL)
+_CHECKED = [name for name, each in INSTRUCTIONS.items() if each.kind not in _UNCOUNTED]
 _INSTRUCTION = re.compile(rf"({'|'.join(_CHECKED)}|{vocabulary.REGISTER_SCOPE})(?=\s{{0,99}}[<({{])")
+_REGISTER_SCOPE = re.compile(vocabulary.REGISTER_SCOPE)
+_VIRTUAL = re.compile(r"\b(?:virtual|override)\b")
 _FOREIGN = re.compile(rf"(?:\.|->|template |(?<!{vocabulary.NAMESPACE})::)\Z")
 # A bracket of the arguments in `template class K<half>;`, `template void k<half>(...);` and `k<half><<<...>>>(...)`.
 _INSTANTIATION = re.compile(r"template\s++(?:(?:__\w++|inline)\s++){0,9}+(?:class|struct|void)\s++[\w:]{1,200}+ ?(<)")
@@ -86,7 +91,7 @@ class Function(Definition):
         node = self.node.child_by_field_name("body")
         if node is None or node.type != "compound_statement":
             return ir.UNKNOWN
-        return self.file.lowering.opaque(node) if self.uses_registers else self.file.lowering.statement(node)
+        return self.file.lowering.register_code(node) if self.uses_registers else self.file.lowering.statement(node)
 
     @cached_property
     def text(self) -> str:
@@ -116,10 +121,23 @@ class Function(Definition):
                 found.append((match.start(), match[1]))
         return found
 
+    @property
+    def register_lines(self) -> list[int]:
+        """Where its register or SIMT code begins."""
+        if self.uses_registers:
+            return [line_of(self.declarator)]
+        text, start = self.file.expanded, self.node.start_byte
+        scopes = _REGISTER_SCOPE.finditer(text, start, self.node.end_byte)
+        return [line_of(self.node) + text.count("\n", start, scope.start()) for scope in scopes]
+
     @cached_property
     def returns_nothing(self) -> bool:
         returned = self.node.child_by_field_name("type")
         return returned is None or self.file.lowering.text(returned) == "void"
+
+    @cached_property
+    def is_virtual(self) -> bool:
+        return bool(_VIRTUAL.search(self.file.expanded, self.node.start_byte, self.declarator.end_byte))
 
     @cached_property
     def has_references(self) -> bool:

@@ -15,6 +15,12 @@
 "source and destination start {distance} bytes apart in {buffer}, and the writes reach unread input": "源和目的在 {buffer} 中的起点相距 {distance} 字节，写入会覆盖尚未读取的输入"
 "{instruction} may not share memory with its source, and both are in {buffer}, {distance} bytes apart": "{instruction} 的源和目的不得重叠，而两者都在 {buffer} 中，起点相距 {distance} 字节"
 "its offsets seem to stay within each block; it is safe if they do and the chip tolerates a Gather in place": "偏移看起来都落在各自的块内；若确实如此且芯片允许原地 Gather，则是安全的"
+"a repeat reads what an earlier one wrote; it is safe only if there is one repeat": "后面的 repeat 会读到前面 repeat 写入的数据；仅当只有一个 repeat 时才安全"
+"its operands overlap in part within a repeat; it is safe only if the chip tolerates that": "操作数在一个 repeat 内部分重叠；仅当芯片允许时才安全"
+"its second source may read what an earlier repeat wrote": "第二个源操作数可以读取前面 repeat 写入的数据"
+"register and SIMT code is not read": "不分析寄存器和 SIMT 代码"
+"the vendor forbids {instruction} to write over an input, and both are in {buffer}; it is safe only if that input is read first": "厂商禁止 {instruction} 的目的与输入重叠，而两者都在 {buffer} 中；仅当该输入先被读完时才安全"
+"{instruction} shares memory in {path}": "{path} 中的 {instruction} 存在地址重叠"
 
 # Lengths, starts and ends
 "it moves whole blocks": "搬运的是整块"

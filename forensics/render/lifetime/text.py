@@ -2,11 +2,13 @@
 
 import posixpath
 from collections.abc import Iterator
+from itertools import groupby
 
 from forensics.ascendc.lifetime.model import Borrow, Lifetime, Line, Use, Variant
 from forensics.render.terminal import Terminal
 
 _COLORS = {"free": "green", "live": "red", "in use": "red", "unknown": "yellow"}
+_WORTH_FOLDING = 2
 _OBSTACLES = {"live": "still needed", "in use": "used here", "unknown": "may be needed"}
 
 
@@ -34,17 +36,33 @@ def _what(use: Use, name: str) -> str:
     return instruction if use.alias == name else f"{instruction}, as {use.alias}"
 
 
+def _add_row(rows: list[tuple[str, ...]], loops: tuple[Line, ...], use: Use, state: str, name: str) -> tuple[Line, ...]:
+    """With a heading for each loop that it enters. Gives the loops that it is in."""
+    for depth, loop in enumerate(use.loops):
+        if loops[: depth + 1] != use.loops[: depth + 1]:
+            rows.append(("| " * depth + f"loop at {_anchor(loop)}",))
+    where = f"{use.function}, from {_anchor(use.calls[-1])}" if use.calls else use.function
+    rows.append(("| " * len(use.loops) + _anchor(use.at), use.effect, _what(use, name), where, state))
+    return use.loops
+
+
 def _table(variant: Variant, name: str, terminal: Terminal) -> Iterator[str]:
     """A bar runs down beside the uses of each loop."""
     rows: list[tuple[str, ...]] = []
     loops: tuple[Line, ...] = ()
-    for use, state in variant.uses:
-        for depth, loop in enumerate(use.loops):
-            if loops[: depth + 1] != use.loops[: depth + 1]:
-                rows.append(("| " * depth + f"loop at {_anchor(loop)}",))
-        loops = use.loops
-        where = f"{use.function}, from {_anchor(use.calls[-1])}" if use.calls else use.function
-        rows.append(("| " * len(loops) + _anchor(use.at), use.effect, _what(use, name), where, state))
+    for is_unknown, group in groupby(variant.uses, key=lambda pair: pair[0].effect == "unknown"):
+        (use, state), *others = group
+        if is_unknown and len(others) >= _WORTH_FOLDING:
+            loops = _add_row(rows, loops, use, state, name)
+            rows.append(
+                (
+                    "| " * len(loops)
+                    + f"and {len(others)} more that cannot be followed, up to {_anchor(others[-1][0].at)}",
+                )
+            )
+            continue
+        for each in [(use, state), *others]:
+            loops = _add_row(rows, loops, *each, name)
     header = ("line", "effect", "instruction", "in", "then")
     widths = [max(len(row[column]) for row in (header, *rows) if len(row) > 1) for column in range(4)]
     for row in (header, *rows):

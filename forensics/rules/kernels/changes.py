@@ -6,17 +6,15 @@ from forensics.ascendc.operators import Operators
 from forensics.findings import Finding, Hazards, Verdict
 from forensics.session import Session
 from forensics.snapshots.base import Snapshot
-from forensics.workspace import Workspace
 
 Likeness = Callable[[Finding], Hashable]
 _HAZARDOUS = (Verdict.REFUTED, Verdict.DEPENDS)
 
 
 def hazard_changes(
-    old: Snapshot, new: Snapshot, changed: Sequence[tuple[str | None, str | None]], session: Session | None = None
+    old: Snapshot, new: Snapshot, changed: Sequence[tuple[str | None, str | None]], session: Session
 ) -> Hazards | None:
     """None if no kernel is touched. A hazard may lie in another file of the operator than the edit that made it."""
-    session = session or Session(Workspace(), detailed=True)
     renamed = {before: after for before, after in changed if before and after}
     touched = [path for pair in changed for path in pair if path]
     old_paths, new_paths = (Operators(session.source_of(side)).affected_by(touched) for side in (old, new))

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
+from forensics.ascendc.instruction_set import InstructionKind
 from forensics.ascendc.interpreter.trace import Access, Step
 from forensics.ascendc.symbolic.algebra import remainder, show_expanded
 from forensics.ascendc.tracing import Trace
-from forensics.ascendc.vocabulary import BLOCK_BYTES, InstructionKind
+from forensics.ascendc.vocabulary import BLOCK_BYTES
 from forensics.findings import Finding, Verdict
 from forensics.messages import say
 from forensics.rules.kernels.step_result import StepResult
@@ -37,8 +38,7 @@ def _judge(step: Step) -> StepResult | None:
 
 def _misaligned(step: Step, access: Access) -> StepResult | None:
     tensor = access.tensor
-    # Gather's base address need only be aligned to an element.
-    if tensor.offset == 0 or (step.kind is InstructionKind.GATHER and access.role == "x"):
+    if tensor.offset == 0 or access.role in "e?":
         return None
     if not (past := remainder(tensor.offset, BLOCK_BYTES)):
         return None

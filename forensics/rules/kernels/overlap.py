@@ -4,6 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 
 from forensics.ascendc import vocabulary
+from forensics.ascendc.instruction_set import (
+    ACCUMULATING,
+    InstructionKind,
+)
 from forensics.ascendc.interpreter.extents import lie_apart
 from forensics.ascendc.interpreter.runs import Run
 from forensics.ascendc.interpreter.trace import Access, Step
@@ -12,10 +16,11 @@ from forensics.ascendc.symbolic.algebra import at_most, constant, difference, le
 from forensics.ascendc.symbolic.terms import INPUT, Number, Term, add, combine, multiply, show
 from forensics.ascendc.symbolic.witness import Evaluate, find_witness
 from forensics.ascendc.tracing import Site, Trace
-from forensics.ascendc.vocabulary import REPEAT_BYTES, InstructionKind
+from forensics.ascendc.vocabulary import REPEAT_BYTES
 from forensics.findings import Finding, Verdict
 from forensics.messages import say
 from forensics.rules.kernels.modelling import LARGEST_BYTES, lost_elements
+from forensics.rules.kernels.placing import placed
 from forensics.rules.kernels.step_result import Overlap, StepResult
 from forensics.rules.kernels.tally import CUT_SHORT, gravest, instructions, unreached
 from forensics.session import Session
@@ -37,11 +42,18 @@ _APART = _holds(say("source and destination are apart in one buffer"))
 _NEVER_AHEAD = _holds(say("the writes never get ahead of the reads"))
 _ONE_REPEAT = _holds(say("it fits in one repeat, which reads before it writes"))
 UNRESOLVED = _unverified(say("an operand could not be traced to a buffer"))
+_REGISTERS = _unverified(say("register and SIMT code is not read"))
 _UNTRACED_OFFSET = _unverified(say("source and destination share a buffer, at offsets that could not be traced"))
 _UNTRACED_SHAPE = _unverified(say("source and destination share a buffer, with strides that are not modelled"))
 
 
-_KINDS = (InstructionKind.CONVERT, InstructionKind.ELEMENTWISE, InstructionKind.GATHER, InstructionKind.BROADCAST)
+_KINDS = (
+    InstructionKind.CONVERT,
+    InstructionKind.ELEMENTWISE,
+    InstructionKind.GATHER,
+    InstructionKind.BROADCAST,
+    InstructionKind.HIGH_LEVEL,
+)
 # Proofs are slow, so one instruction gets only so many, and fewer once one has failed.
 _MOST_PROOFS = 100
 _PROOFS_ONCE_OPEN = 3
@@ -50,6 +62,9 @@ _PROOFS_ONCE_OPEN = 3
 def check(trace: Trace, session: Session) -> Iterator[Finding]:
     yield from gravest(trace, session, _results(trace), by_type=False)
     yield from unreached(trace, session, "overlap", _KINDS)
+    for path in trace.own:
+        for line in (line for function in trace.program.file(path).functions for line in function.register_lines):
+            yield placed(trace, session, trace.line_at(path, line), _REGISTERS)
 
 
 def _results(trace: Trace) -> Iterator[tuple[Run, Step, StepResult]]:
@@ -87,13 +102,15 @@ def _judge(step: Step) -> StepResult:
     written, *others = step.accesses
     worst = _SEPARATE
     for read in others:
-        if read.role == "s" or step.kind is InstructionKind.GATHER:
+        if read.role in "sxek":
             result = _judge_pair(step, written, read)
             worst = result if worst is _SEPARATE or result.gravity > worst.gravity else worst
     return worst
 
 
 def _judge_pair(step: Step, written: Access, read: Access) -> StepResult:
+    if read.role == "x" and step.table_base != 0:
+        read = read._replace(tensor=read.tensor._replace(offset=add(read.tensor.offset, step.table_base)))
     one, other = written.tensor, read.tensor
     if one.buffer is not other.buffer:
         both_own = one.buffer.memory is Memory.OWN and other.buffer.memory is Memory.OWN
@@ -103,9 +120,49 @@ def _judge_pair(step: Step, written: Access, read: Access) -> StepResult:
     if one.block != other.block:
         return _SEPARATE if (one.block > 0) == (other.block > 0) else UNRESOLVED
     # Gather's offsets are read in step with its writes, like any other stream.
-    if step.kind is InstructionKind.BROADCAST or read.role == "x":
+    widens_into_itself = written.role == "m" and width(one.element) != width(other.element)
+    if step.kind is InstructionKind.HIGH_LEVEL or read.role in "ek":
+        return _judge_forbidden(step, written, read)
+    if step.kind is InstructionKind.BROADCAST or read.role == "x" or widens_into_itself:
         return _judge_sharing(step, written, read)
-    return _judge_stream(step, written, read)
+    return _judge_repeats(step, written, read) or _judge_stream(step, written, read)
+
+
+def _judge_forbidden(step: Step, written: Access, read: Access) -> StepResult:
+    """The vendor forbids sharing here, but whether anything is lost rests on an order that it does not give."""
+    result = _judge_sharing(step, written, read)
+    if result.verdict is not Verdict.REFUTED:
+        return result
+    observed = say(
+        "the vendor forbids {instruction} to write over an input, and both are in {buffer}; "
+        "it is safe only if that input is read first",
+        instruction=step.name,
+        buffer=written.tensor.buffer.name,
+    )
+    return StepResult("overlap", Verdict.DEPENDS, observed, tensors=result.tensors, cause=_cause(step))
+
+
+def _cause(step: Step) -> str:
+    return say("{instruction} shares memory in {path}", instruction=step.name, path=step.place.file.path)
+
+
+def _judge_repeats(step: Step, written: Access, read: Access) -> StepResult | None:
+    """What the vendor forbids in the form that takes repeats, although the model may lose nothing."""
+    one, other = written.tensor, read.tensor
+    gap = constant(difference(other.offset, one.offset))
+    if step.kind is InstructionKind.CONVERT or step.mask is None or gap is None:
+        return None
+    strides = written.strides or (1, 8), read.strides or (1, 8)
+    each = one.bytes_of(step.mask)
+    if gap and isinstance(each, int) and abs(gap) < each and strides[0][0] == strides[1][0] == 1 and step.repeats == 1:
+        observed = say("its operands overlap in part within a repeat; it is safe only if the chip tolerates that")
+    elif not gap and 0 in (strides[0][1], strides[1][1]) and not at_most(step.repeats or 0, 1, step.facts):
+        if step.name in ACCUMULATING and read is step.accesses[-1]:
+            return _holds(say("its second source may read what an earlier repeat wrote"))
+        observed = say("a repeat reads what an earlier one wrote; it is safe only if there is one repeat")
+    else:
+        return None
+    return StepResult("overlap", Verdict.DEPENDS, observed, tensors=(one, other), cause=_cause(step))
 
 
 def _judge_stream(step: Step, written: Access, read: Access) -> StepResult:
@@ -188,6 +245,11 @@ def _judge_counted(step: Step, written: Access, read: Access, count: Number, wid
     leaves_no_room = gap is not None and growth > 0 and 0 <= gap < REPEAT_BYTES
     is_settled = unknowns == set(leaves(count)) and all(leaf.operator == INPUT for leaf in unknowns)
     if leaves_no_room or is_settled:
+        if gap is not None and any(
+            leaf.key.partition("#")[0].endswith("()") and is_lost(leaf) for leaf in leaves(count)
+        ):
+            # The count comes from code that is not followed, which may bound it.
+            return _depends(written, read, count, widths)
         asked: list[Number] = [count] if gap is not None else [count, one.offset, other.offset]
         if witness := find_witness(asked, facts, corrupts, (pace + 1, pace + 8, pace + 16, pace + 32, 2 * pace)):
             return _refuted(step, one, other, overlap_at(witness))

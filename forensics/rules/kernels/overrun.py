@@ -27,7 +27,7 @@ def _judge(step: Step) -> StepResult | None:
 
 def _overrun(access: Access) -> StepResult | None:
     tensor, length = access.tensor, access.length
-    if length is None or tensor.capacity is None or type(length) is not type(tensor.capacity):
+    if length is None or tensor.capacity is None:
         return None
     end = add(tensor.offset, length)
     excess = constant(difference(end, tensor.capacity))

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
+from forensics.ascendc.instruction_set import InstructionKind
 from forensics.ascendc.interpreter.trace import Step
 from forensics.ascendc.symbolic.algebra import remainder
 from forensics.ascendc.symbolic.terms import show
 from forensics.ascendc.tracing import Trace
-from forensics.ascendc.vocabulary import BLOCK_BYTES, InstructionKind
+from forensics.ascendc.vocabulary import BLOCK_BYTES
 from forensics.findings import Finding, Verdict
 from forensics.messages import say
 from forensics.rules.kernels.overlap import UNRESOLVED

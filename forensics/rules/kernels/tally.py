@@ -6,12 +6,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from forensics.ascendc import vocabulary
+from forensics.ascendc.instruction_set import INSTRUCTIONS, InstructionKind
 from forensics.ascendc.interpreter.runs import Run
 from forensics.ascendc.interpreter.trace import Step
 from forensics.ascendc.symbolic.algebra import leaves
 from forensics.ascendc.syntax.builds import Build, types_of_every_chip
 from forensics.ascendc.tracing import Reach, Site, Trace
-from forensics.ascendc.vocabulary import InstructionKind
 from forensics.findings import Finding, Verdict
 from forensics.messages import say
 from forensics.rules.kernels.placing import placed
@@ -38,7 +38,7 @@ class _Judged(NamedTuple):
 def instructions(trace: Trace) -> Iterator[tuple[Run, Step]]:
     """Those in the files that are wanted."""
     for run in trace.runs:
-        for step in run.steps:
+        for step in run.all_steps:
             if step.kind not in (None, InstructionKind.OTHER) and step.place.file.path in trace.wanted:
                 yield run, step
 
@@ -78,7 +78,7 @@ def gravest(
 def unreached(trace: Trace, session: Session, rule: str, kinds: Collection[InstructionKind]) -> Iterator[Finding]:
     """The instructions of these kinds that no run came to."""
     for site, name in trace.unreached.items():
-        if vocabulary.INSTRUCTIONS[name].kind in kinds:
+        if INSTRUCTIONS[name].kind in kinds:
             reason = CUT_SHORT if trace.is_unfinished(site[0], Reach.NONE) else _NOT_REACHED
             yield placed(trace, session, trace.call_at(site, name), StepResult(rule, Verdict.UNVERIFIED, reason))
 
