@@ -14,7 +14,9 @@ from forensics.errors import ForensicsError
 _JOBS = {
     "Investigate a commit": {
         "report": "Review a change: its outline, its hazards and what it left behind.",
-        "diff": "Compare two snapshots, with hunk and line metrics.",
+        "origin": "Name the commit that brought what a change fixes.",
+        "draft": "Write up the facts of a change, ready for your explanation.",
+        "diff": "Compare two snapshots, with an outline and line metrics.",
         "trace": "Say where lines of one snapshot are in another.",
         "snapshot": "Store, list and verify snapshots.",
     },
