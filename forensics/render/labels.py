@@ -8,6 +8,9 @@ LABELS = {
     # Sections
     "problems": say("Not checked"),
     "table": say("Discrepancy table"),
+    "left_behind": say("Left behind"),
+    "outline": say("Outline"),
+    "older": say("Older than this change"),
     "remarks": say("Remarks"),
     "change": say("The change"),
     "hazards": say("Kernel hazards"),
@@ -32,6 +35,9 @@ LABELS = {
     # Filters
     "attention": say("Needs attention"),
     "all": say("All"),
+    "same_cause": say("{n} more with this cause", n="{n}"),
+    "also": say("Also at"),
+    "link": say("Link to this row"),
     "documents": say("All documents"),
     "document": say("Document"),
     "search": say("Search the rows"),
@@ -45,10 +51,16 @@ LABELS = {
     "figures": say("Figures"),
     "patch": say("Changed lines"),
     "line_map": say("Line map"),
+    "definitions": say("All definitions"),
     "identical": say("Identical files"),
     "introduced": say("Introduced by this change"),
     "fixed": say("Fixed by this change"),
     "left": say("Left as before"),
+    "undecided": say("Undecided"),
+    "hazards_fixed": say("Kernel hazards fixed"),
+    "hazards_left": say("Kernel hazards left as before"),
+    "hazards_undecided": say("Kernel checks undecided"),
+    "older_note": say("These were already wrong before the change. --since keeps them from failing the run."),
     "models_note": say(
         "These results come from a model of memory under the stated assumptions. None is a measurement."
     ),
@@ -66,6 +78,8 @@ LABELS = {
     "close_bracket": say(")"),
     # What a limit cut
     "left_out": say("{n} more left out for size.", n="{n}"),
+    "verbose_lists": say("… and {n} more, which --verbose lists", n="{n}"),
+    "and_more": say("and {n} more", n="{n}"),
     "lines_left_out": say("{n} more lines left out for size. forensics diff shows them all.", n="{n}"),
     "source_left_out": say("The source is left out for size. forensics check --explain shows it."),
     "cut": say(

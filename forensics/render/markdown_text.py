@@ -1,6 +1,7 @@
 """Other people's text, written so that Markdown shows it as it is, in a paragraph or in a table's cell."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 from forensics.render.terminal import printable
@@ -19,6 +20,7 @@ _LINKED = re.compile(
 # An underscore inside a word marks nothing up. GitLab reads % before a name as a milestone, and {+ as an insertion.
 _MARKUP = re.compile(r"[\\`*\[\]<>&|~$]|%(?=[\w\"])|\{(?=[+-])|(?<![^\W_])_|_(?![^\W_])")
 _BLOCK_START = re.compile(r"^(\d{1,9}(?=[.)](?: |$))|(?=[-+=#/]))")
+_PUNCTUATION = re.compile(r"[\\`*_\[\]<>&|~$:.@{%]")
 _BACKTICKS = re.compile("`+")
 
 
@@ -52,6 +54,12 @@ def code(text: str) -> str:
 def fenced(text: str, language: str = "") -> str:
     fence = "`" * max(3, _longest_backticks(text) + 1)
     return "\n".join((fence + language, *map(printable, text.split("\n")), fence))
+
+
+def preformatted(lines: Iterable[str]) -> str:
+    """A block that fits in a table's cell, where a fence does not. Markdown is still read inside it."""
+    escaped = (_PUNCTUATION.sub(lambda match: f"&#{ord(match[0])};", printable(line.expandtabs(4))) for line in lines)
+    return f"<pre><code>{'<br>'.join(escaped)}</code></pre>"
 
 
 def _escape_piece(piece: str) -> str:

@@ -6,15 +6,11 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from forensics.findings import Finding
-from forensics.render.standing import Standing, having
+from forensics.render.rows import numbered
 from forensics.results import Review
 
 if TYPE_CHECKING:
     from forensics.memory.evidence import ModelEvidence
-
-
-# A table of up to this many rows is shown whole. A longer one starts with only those that need attention.
-SHORT_TABLE = 30
 
 
 @dataclass(frozen=True)
@@ -45,7 +41,7 @@ def hazard_groups(review: Review) -> dict[str, list[Finding]]:
 def snapshot_of(finding: Finding, review: Review) -> str | None:
     """A hazard that the change fixed has its lines in the old snapshot. All else is in the tree under review."""
     if review.change and review.hazards and any(finding is fixed for fixed in review.hazards.fixed):
-        return review.change.old_name
+        return review.old_pin
     return None
 
 
@@ -53,7 +49,7 @@ def exhibits(review: Review) -> list[Exhibit]:
     """Each distinct run once, those behind discrepancies first."""
     hazards = (*review.hazards.fixed, *review.hazards.left) if review.hazards else ()
     users: dict[ModelEvidence, list[Finding]] = {}
-    for finding in (*having(review, *Standing), *hazards):
+    for finding in (*(finding for _, finding in numbered(review)), *hazards):
         for model in dict.fromkeys(finding.models):
             users.setdefault(model, []).append(finding)
     return [Exhibit(model, findings) for model, findings in users.items()]

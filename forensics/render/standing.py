@@ -1,7 +1,8 @@
 """Where a finding stands in a report. It follows from what the checks and the gate decided."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from enum import StrEnum
+from typing import TypeVar
 
 from forensics.findings import Finding, Verdict
 from forensics.results import Review
@@ -22,6 +23,7 @@ class Standing(StrEnum):
 
 FLAGGED = (Standing.ERROR, Standing.WARNING)
 ATTENTION = (*FLAGGED, Standing.QUALIFIED)
+_Item = TypeVar("_Item")
 _OF_VERDICT = {
     Verdict.DEPENDS: Standing.QUALIFIED,
     Verdict.SECOND_HAND: Standing.QUALIFIED,
@@ -46,14 +48,14 @@ def having(review: Review, *standings: Standing) -> list[Finding]:
     return [finding for each in standings for finding in groups[each]]
 
 
-def numbered(review: Review) -> list[tuple[int, Finding]]:
-    """Every finding with its row number, which is the same in each format that has a table."""
-    return list(enumerate(having(review, *Standing), 1))
-
-
 def by_cause(findings: Iterable[Finding]) -> list[list[Finding]]:
     """Those that share a rule and a cause together, where the first of them stood. Any other is alone."""
-    groups: dict[tuple[str, str] | int, list[Finding]] = {}
-    for index, finding in enumerate(findings):
-        groups.setdefault((finding.rule, finding.cause) if finding.cause else index, []).append(finding)
+    return grouped(findings, lambda finding: (finding.rule, finding.cause))
+
+
+def grouped(items: Iterable[_Item], rule_and_cause: Callable[[_Item], tuple[str, str]]) -> list[list[_Item]]:
+    groups: dict[tuple[str, str] | int, list[_Item]] = {}
+    for index, item in enumerate(items):
+        rule, cause = rule_and_cause(item)
+        groups.setdefault((rule, cause) if cause else index, []).append(item)
     return list(groups.values())

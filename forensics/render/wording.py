@@ -24,9 +24,13 @@ _BASES = {
     "history": say("the history of the lines"),
     "symbol": say("the name beside the citation"),
     "quote": say("the quoted code"),
+    "words": say("the words of the sentence"),
+    "neighbours": say("the citations around it"),
     "length": say("the length of the file"),
     "source": say("a cited record"),
     "calculation": say("a calculation"),
+    "recomputed": say("the output, worked out again"),
+    "diff": say("the measured change"),
     "model": say("the byte model"),
 }
 _DECIDED = (Verdict.HOLDS, Verdict.MOVED, Verdict.REFUTED)
@@ -34,13 +38,6 @@ _DECIDED = (Verdict.HOLDS, Verdict.MOVED, Verdict.REFUTED)
 
 def clip(text: str, longest: int = LONGEST_TEXT) -> str:
     return text if len(text) <= longest else text[: longest - 1] + "…"
-
-
-def sentence(finding: Finding, longest: int = LONGEST_TEXT) -> str:
-    """The sentence around a statement. One that is too long is cut so that the statement stays in view."""
-    text = finding.context
-    start = min(text.find(finding.stated) - longest // 3, len(text) - longest + 1)
-    return clip("…" + text[start:] if start > 1 else text, longest)
 
 
 def verdict_label(verdict: Verdict) -> str:
@@ -53,6 +50,8 @@ def basis_label(name: str) -> str:
 
 def qualifier(finding: Finding) -> str:
     """What a verdict alone does not tell: that the run fails or passes against the usual rule."""
+    if finding.older and not finding.known:
+        return say("older")
     if finding.failing:
         return "" if finding.verdict in WRONG else say("error")
     if finding.known:
@@ -83,6 +82,10 @@ def same_cause(others: int) -> str:
     return say("the same cause in {n:more place|more places}:", n=others)
 
 
+def lines_left_out(count: int) -> str:
+    return say("… and {n:more line|more lines}", n=count) if count else ""
+
+
 def is_path_surprising(finding: Finding) -> bool:
     """Whether the citation did not name its file outright. A resolution reads "path: how"."""
     path, _, how = finding.resolution.partition(": ")
@@ -100,19 +103,36 @@ def describe_fix(finding: Finding) -> str:
 
 def headline(review: Review) -> str:
     """The one sentence that a reader in a hurry needs."""
-    counts = Counter(map(standing, review.findings))
-    errors, warnings, known = counts[Standing.ERROR], counts[Standing.WARNING], counts[Standing.KNOWN]
-    found: str = say("No new discrepancies") if known else say("No discrepancies")
-    if (flagged := errors + warnings) and known:
+    found = _discrepancies(review)
+    if review.problems:
+        found = say("{found}, but {n:file|files} could not be checked", found=found, n=_unchecked(review))
+    if left := review.left_behind:
+        places = len(left.copies) + sum(len(name.uses) for name in left.names)
+        return say("{found}; {n:place|places} left behind", found=found, n=places)
+    return found
+
+
+def _discrepancies(review: Review) -> str:
+    counts = Counter(standing(finding) for finding in review.findings if not finding.older)
+    errors, warnings = counts[Standing.ERROR], counts[Standing.WARNING]
+    has_debt = any(finding.known or finding.older for finding in review.findings)
+    found: str
+    if (flagged := errors + warnings) and has_debt:
         found = say("{n:new discrepancy|new discrepancies}", n=flagged)
     elif flagged:
         found = say("{n:discrepancy|discrepancies}", n=flagged)
+    elif has_debt:
+        found = say("No new discrepancies")
+    elif review.kind == "report" and not any(finding.verdict in _DECIDED for finding in review.findings):
+        found = say("No statement could be decided") if review.findings else say("No statements to check")
+    else:
+        found = say("No discrepancies")
     if warnings and errors:
         found = say("{found}, of which {n:fails|fail} the run", found=found, n=errors)
     elif warnings:
         found = say("{found}, set not to fail the run", found=found)
-    if review.problems:
-        return say("{found}, but {n:file|files} could not be checked", found=found, n=_unchecked(review))
+    if failing := sum(finding.older and finding.failing for finding in review.findings):
+        return say("{found}; {n:older one fails|older ones fail} the run", found=found, n=failing)
     return found
 
 
@@ -124,6 +144,8 @@ def coverage(review: Review) -> str:
         found = say("{n:check|checks} in {files:file|files}", n=total, files=files)
     elif review.kind == "report" and not files and not total:
         return say("No documents were checked.")
+    elif review.kind == "report" and not total:
+        return say("Nothing in {n:document|documents} could be checked against the code.", n=files)
     decided = [finding for finding in review.findings if finding.verdict in _DECIDED]
     undecided = [finding for finding in review.findings if finding.verdict not in _DECIDED]
     parts = [
@@ -160,13 +182,13 @@ def conclusions(review: Review) -> list[str]:
 
         sentences.append(size_sentence(review.change))
     if review.hazards:
-        sentences.append(_hazard_counts(review.hazards))
+        sentences.append(hazard_counts(review.hazards))
     if review.touched:
         sentences.append(say("The change touches the code behind {n:citation|citations}.", n=len(review.touched)))
     return list(filter(None, sentences))
 
 
-def _hazard_counts(hazards: Hazards) -> str:
+def hazard_counts(hazards: Hazards) -> str:
     parts = [say("{n:,} introduced", n=len(hazards.introduced)) if hazards.introduced else say("none introduced")]
     if hazards.fixed:
         parts.append(say("{n:,} fixed", n=len(hazards.fixed)))
@@ -175,6 +197,11 @@ def _hazard_counts(hazards: Hazards) -> str:
     if hazards.unverified:
         parts.append(say("{n:check|checks} undecided", n=hazards.unverified))
     return full_stop(labelled(say("Kernel hazards"), listed(parts)))
+
+
+def only_counted(rules: dict[str, int]) -> str:
+    counts = listed(say("{rule} {n:,}", rule=rule, n=count) for rule, count in rules.items())
+    return say("These hold, and only --verbose lists them: {counts}.", counts=counts) if rules else ""
 
 
 def _unchecked(review: Review) -> int:

@@ -4,13 +4,18 @@ import pytest
 
 from tests.project import CHECKOUT, Project
 from tests.render import chromium
-from tests.render.reviews import drifted
+from tests.render.reviews import drifted, fixed_in_one_copy
 
 
 @pytest.fixture
 def stale(repo):
     """A repository whose last commit moved the code that two documents cite."""
     return drifted(repo)
+
+
+@pytest.fixture
+def half_fixed(repo):
+    return fixed_in_one_copy(repo)
 
 
 @pytest.fixture

@@ -2,8 +2,11 @@
 
 from forensics.changes.model import Change, FileChange, Hunk, Status
 from forensics.findings import Excerpt, Finding, Hazards, Location, Problem, Related, Remark, Span, Verdict
+from forensics.investigate.model import Action, Copy, DefinitionChange, LeftBehind, Outline, Share, StaleName, Use
+from forensics.investigate.roles import Role
 from forensics.render.formats import RenderOptions, render
 from forensics.results import Provenance, Review, SnapshotId
+from forensics.source.symbols.model import DefinitionKind
 
 EXAMPLE = ("report", "d0906c3e", "88d8b965", "examples/in-place-cast/write-up.md")
 
@@ -42,6 +45,22 @@ def drifted(repo):
     return repo
 
 
+def fixed_in_one_copy(repo):
+    """The last commit fixes one of two copies, removes a name that is still used, and adds a second wrong sum."""
+    drain = "def {}(pool):\n    stale = [s for s in pool if s.idle > 60]\n    for s in stale[{}:]:\n        s.close()\n"
+    warm = "\n\ndef warm_sockets(pool):\n    return pool\n"
+    repo.commit(
+        {
+            "app/pool.py": drain.format("drain_idle", 1) + warm,
+            "app/cache.py": drain.format("drain_cache", 1),
+            "profile.yaml": "trace:\n  - app.pool:warm_sockets\nskip:\n  - app.pool:warm_sockets\n",
+            "old.md": "It holds 4 × 8 = 36 entries.\n",
+        }
+    )
+    repo.commit({"app/pool.py": drain.format("drain_idle", 0), "pr.md": "Now 2 × 3 = 7 are closed.\n"})
+    return repo
+
+
 def finding(line=1, verdict=Verdict.MOVED, path="doc.md", **fields):
     failing = verdict in (Verdict.MOVED, Verdict.REFUTED)
     defaults = {"rule": "anchor", "stated": f"a.py:{line}", "observed": "it is elsewhere", "failing": failing}
@@ -66,11 +85,18 @@ def made_of(text):
     """A report in which every string that could come from a user is `text`."""
     path = text[:4096]
     span = Span(path, 1, 1)
-    words = {"stated": text, "observed": text, "context": text, "resolution": text, "notes": (text, f"- {text}")}
+    words = {
+        "stated": text,
+        "observed": text,
+        "context": text,
+        "resolution": text,
+        "notes": (text, f" {text}", "", f"- {text}"),
+    }
     evidence = {"related": (Related(span, text),), "excerpts": (Excerpt(text, span, 1, (text,)),), "actual": span}
     findings = [finding(1, path=path, **words, **evidence), finding(2, path=path, rule="claim", id=text, **words)]
     hunk = Hunk(1, 1, 1, 1, text, "\n".join(sign + line for sign in "-+" for line in f"{text} {sign}".split("\n")))
     file = FileChange(f"{path}.py", Status.RENAMED, path, added=1, removed=1, old_lines=1, new_lines=1, hunks=(hunk,))
+    definition = DefinitionChange(Action.RENAMED, DefinitionKind.FUNCTION, text, Role.SOURCE, span, span, *[text] * 3)
     return review(
         findings,
         kind="report",
@@ -78,9 +104,24 @@ def made_of(text):
         remarks=(Remark("change", text, Location(path, 1), (text,)),),
         problems=(Problem(path, text, text),),
         change=Change(text, text, (file,), (text,)),
-        hazards=Hazards((), tuple(findings), (), ()),
+        hazards=Hazards((), tuple(findings), (), tuple(findings)),
+        outline=Outline((definition,), (Share(Role.TEST, (text,), 1, 1),)),
+        left_behind=LeftBehind(
+            (Copy(span, text, span, text, hazard=findings[0]),), (StaleName(text, span, (Use(span, text),), text),)
+        ),
         touched=tuple(findings),
     )
+
+
+LANES = (" MTE2 |-- DataCopy(x) :41 --|" + "-" * 40 + "|", " V    |" + " " * 21 + "|-- *Add*(z, x) <race> @once")
+
+
+def raced(count):
+    """Findings with one cause and a picture, and a great many that hold."""
+    race = {"rule": "race", "cause": "x", "stated": "Add(z, x)", "notes": ("nothing orders them", *LANES)}
+    races = [finding(line, Verdict.REFUTED, f"k{line % 2}.h", **race) for line in range(1, count + 1)]
+    paths = [finding(line, Verdict.HOLDS, rule="path") for line in range(1, 2001)]
+    return review([*races, *paths, finding(1, Verdict.HOLDS, rule="arithmetic")])
 
 
 def large(count):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.render.reviews import EXAMPLE, MARKUP, large, made_of, shown
+from tests.render.reviews import EXAMPLE, MARKUP, large, made_of, raced, shown
 
 # The ratio that WCAG asks of body text, for every piece of text that can be seen.
 LOW_CONTRAST = """() => {
@@ -26,12 +26,17 @@ LOW_CONTRAST = """() => {
 
 @pytest.fixture
 def report(stale):
-    return stale.run("report", "HEAD^", "HEAD", "--format", "html").out
+    stale.commit({"docs/guide.md": stale.read("docs/guide.md").replace("36", "35")})
+    return stale.run("report", "HEAD~2", "HEAD", "--format", "html").out
 
 
 def numbers(page):
     rows = "[...document.getElementById('rows').children].filter((row) => row.checkVisibility())"
     return page.evaluate(f"{rows}.map((row) => Number(row.querySelector('.number').textContent))")
+
+
+def opened(page):
+    return page.locator("#rows > [open] .number").all_text_contents()
 
 
 def test_a_row_opens_to_the_sentence_and_both_versions(visit, report):
@@ -53,13 +58,79 @@ def test_rows_filter_by_verdict_document_and_words(visit, report):
     page.get_by_label("Needs attention").check()
     assert numbers(page) == [1, 2, 3]
     page.get_by_label("moved").check()
-    assert numbers(page) == [1, 3]
+    assert numbers(page) == [2, 3]
     page.get_by_label("Document", exact=True).select_option("docs/说明 1.md")
     assert numbers(page) == [3]
     page.get_by_label("Search the rows").fill("DRAIN")
-    assert (numbers(page), page.get_by_role("status").inner_text()) == ([], "Showing 0 of 5.")
+    assert (numbers(page), page.get_by_role("status").inner_text()) == ([], "Showing 0 of 1.")
     page.get_by_label("Document", exact=True).select_option("")
-    assert numbers(page) == [1]
+    assert numbers(page) == [2]
+    page.get_by_label("Search the rows").fill("it empties")
+    assert numbers(page) == [2]
+
+
+def test_counts_follow_the_other_filters(visit, report):
+    page = visit(report)
+    page.get_by_label("Document", exact=True).select_option("docs/说明 1.md")
+    assert page.locator("fieldset label").all_inner_texts() == [
+        "All 1",
+        "Needs attention 1",
+        "refuted 0",
+        "moved 1",
+        "unverified 0",
+        "holds 0",
+    ]
+    page.get_by_label("moved").check()
+    assert page.locator("option").all_text_contents() == ["All documents", "docs/guide.md (1)", "docs/说明 1.md (1)"]
+
+
+def test_old_debt_has_a_filter_of_its_own(visit, stale):
+    page = visit(stale.run("report", "HEAD", "--format", "html").out)
+    assert numbers(page) == [1, 2]
+    page.get_by_label("Older than this change").check()
+    assert numbers(page) == [3]
+
+
+def test_reload_and_back_keep_the_filters_and_the_open_rows(visit, report):
+    page = visit(report)
+    page.get_by_label("moved").check()
+    page.locator("#row-2 .found").click()
+    page.wait_for_url("**#row-2?verdict=moved")
+    page.locator("#row-3").get_by_title("Link to this row").click()
+    page.get_by_label("Document", exact=True).select_option("docs/说明 1.md")
+    link = page.url
+    page.reload()
+    assert (numbers(page), opened(page)) == ([3], ["2", "3"])
+    page.go_back()
+    assert (numbers(page), opened(page)) == ([2, 3], ["2", "3"])
+    page.go_back()
+    assert (numbers(page), opened(page)) == ([2, 3], ["2"])
+    page.goto("about:blank")
+    page.goto(link)
+    assert (numbers(page), opened(page)) == ([3], ["3"])
+
+
+@pytest.mark.parametrize("address", ["#?verdict=lost&path=gone.md", "#row-99", "#%"])
+def test_an_address_from_another_report_shows_every_row(visit, report, address):
+    page = visit(report)
+    page.goto(page.url + address)
+    assert numbers(page) == [1, 2, 3, 4, 5]
+
+
+def test_rows_with_one_cause_are_folded_into_the_first_that_is_chosen(visit):
+    page = visit(shown(raced(6), "html"), viewport={"width": 360, "height": 700})
+    assert numbers(page) == [1, 7]
+    assert page.locator("#row-1 .drawing").evaluate("each => each.scrollWidth <= each.clientWidth")
+    page.get_by_label("Document", exact=True).select_option("k0.h")
+    assert numbers(page) == [2]
+    page.get_by_role("button", name="2 more with this cause").click()
+    assert (numbers(page), opened(page)) == ([2, 4, 6], [])
+
+
+def test_the_undecided_checks_are_a_click_away(visit, checkout):
+    page = visit(checkout.run(*EXAMPLE, "--format", "html").out)
+    page.get_by_role("link", name="undecided").click()
+    assert page.locator("#undecided-1 .found").is_visible()
 
 
 def test_the_keyboard_alone_filters_and_opens(visit, report):
@@ -69,18 +140,18 @@ def test_the_keyboard_alone_filters_and_opens(visit, report):
         keys.press("Tab")
     keys.press("ArrowRight")
     keys.press("ArrowRight")
-    assert numbers(page) == [2]
+    assert numbers(page) == [1]
     for _ in ("document", "search", "open all", "row"):
         keys.press("Tab")
     keys.press("Enter")
-    assert page.locator("#row-2 .evidence").is_visible()
+    assert page.locator("#row-1 .evidence").is_visible()
 
 
 def test_open_all_opens_only_what_is_shown(visit, report):
     page = visit(report)
     page.get_by_label("moved").check()
     page.get_by_role("button", name="Open all").click()
-    assert page.locator("#rows > [open] .number").all_text_contents() == ["1", "3"]
+    assert opened(page) == ["2", "3"]
     page.get_by_role("button", name="Close all").click()
     assert page.locator("#rows > [open]").count() == 0
 
@@ -108,7 +179,7 @@ def test_five_thousand_findings_are_shown_a_page_at_a_time(visit):
     assert page.locator(":focus .number").inner_text() == "51"
     page.get_by_label("Search the rows").fill("a.py:99")
     assert numbers(page) == [99, *range(990, 1000)]
-    page.goto(page.url + "#row-1234")
+    page.goto(page.url.partition("#")[0] + "#row-1234")
     assert "weights[2]" in page.locator("#row-1234 .cited").first.inner_text()
 
 
@@ -121,6 +192,16 @@ def test_print_has_every_chosen_row_on_white(visit):
     assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(255, 255, 255)"
 
 
+@pytest.mark.parametrize(("source", "part", "count"), [("example", "#models svg", 7), ("large", "#rows pre", 240)])
+def test_print_has_the_evidence_and_leaves_the_page_as_it_was(visit, checkout, source, part, count):
+    page = visit(checkout.run(*EXAMPLE, "--format", "html").out if source == "example" else shown(large(600), "html"))
+    page.emulate_media(media="print")
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    assert page.locator(part).evaluate_all("all => all.filter((each) => each.checkVisibility()).length") == count
+    page.evaluate("dispatchEvent(new Event('afterprint'))")
+    assert opened(page) == []
+
+
 @pytest.mark.parametrize(("language", "scheme"), [("en", "light"), ("zh", "dark")])
 def test_the_example_is_legible_on_a_phone(visit, checkout, language, scheme):
     html = checkout.run(*EXAMPLE, "--format", "html", "--lang", language).out
@@ -130,7 +211,9 @@ def test_the_example_is_legible_on_a_phone(visit, checkout, language, scheme):
     assert page.evaluate(LOW_CONTRAST) == []
     red = page.evaluate("Number(getComputedStyle(document.body).backgroundColor.match(/\\d+/)[0])")
     assert (red < 128) == (scheme == "dark")
-    assert page.locator("#models svg").first.is_visible()
+    assert page.locator("#model-1 svg:visible").count() == 1
+    cut_off = "all => all.filter((each) => each.scrollWidth > each.clientWidth).length"
+    assert page.locator("pre, .picture").evaluate_all(cut_off) == 0
 
 
 def test_markup_is_shown_and_not_obeyed(visit):

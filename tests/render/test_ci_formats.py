@@ -1,4 +1,5 @@
 import json
+import re
 from xml.etree import ElementTree
 
 import pytest
@@ -6,7 +7,7 @@ import pytest
 from forensics.findings import Edit, Fix, Location, Verdict
 from forensics.render.ci import sarif
 from forensics.render.formats import FORMATS
-from tests.render.reviews import MARKUP, NOTES, finding, made_of, review, shown
+from tests.render.reviews import MARKUP, NOTES, finding, made_of, raced, review, shown
 
 GRADED = review(
     [
@@ -104,7 +105,7 @@ def test_a_sarif_message_holds_no_placeholder_or_link():
     assert result["message"]["text"] == "moved: a.py:1\n{{0}} \\[a\\](0)"
 
 
-@pytest.mark.parametrize("saved", [NOTES, NOTES.replace("\n", "\r\n"), NOTES.rstrip()])
+@pytest.mark.parametrize("saved", [NOTES, NOTES.replace("\n", "\r\n"), NOTES.rstrip(), "\ufeff" + NOTES])
 def test_a_suggestion_counts_bytes(stale, saved):
     stale.write({"docs/说明 1.md": saved})
     (diagnostic,) = stale.run("check", "--format", "rdjson", "docs/说明 1.md").json["diagnostics"]
@@ -159,3 +160,20 @@ def test_junit_is_well_formed_whatever_the_text():
 def test_junit_names_each_case_once():
     suites = ElementTree.fromstring(shown(review([finding(1, stated="a.py:5"), finding(9, stated="a.py:5")]), "junit"))
     assert [case.get("name") for case in suites.iter("testcase")] == ["anchor: a.py:5", "anchor: a.py:5 (2)"]
+
+
+def test_only_the_first_line_has_a_byte_order_mark():
+    text = shown(review([finding(1), finding(2)], with_bom=frozenset({"doc.md"})), "rdjson")
+    assert [each["location"]["range"]["start"]["column"] for each in json.loads(text)["diagnostics"]] == [4, 1]
+
+
+def test_the_few_annotations_that_are_shown_are_new_and_differ():
+    findings = [finding(1, older=True), finding(2, cause="a"), finding(3, cause="a"), finding(4, cause="b")]
+    assert re.findall(r",line=(\d)", shown(review(findings), "github")) == ["2", "4", "3", "1"]
+
+
+def test_junit_has_one_case_a_file_for_a_rule_that_confirms_thousands():
+    brief, whole = (ElementTree.fromstring(shown(raced(2), "junit", verbose=verbose)) for verbose in (False, True))
+    passed = [case.get("name") for case in brief.iter("testcase") if not len(case)]
+    assert passed == ["path: the statements that hold", "arithmetic: a.py:1"]
+    assert (brief.get("failures"), whole.get("tests")) == ("2", "2003")

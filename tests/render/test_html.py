@@ -5,10 +5,11 @@ from dataclasses import replace
 import pytest
 
 from forensics.changes.model import Change
+from forensics.findings import Verdict
 from forensics.render.pages import html
 from forensics.render.pages.html_source import excerpt_html, hunk_html
 from tests.render.pages import Page
-from tests.render.reviews import MARKUP, added_file, large, made_of, shown
+from tests.render.reviews import EXAMPLE, MARKUP, added_file, finding, large, made_of, raced, review, shown
 
 
 def test_no_field_of_a_report_becomes_markup():
@@ -58,3 +59,41 @@ def test_discrepancies_keep_their_source_when_others_lose_it(monkeypatch):
     rows = shown(large(50), "html").split('<details class="row"')[1:]
     assert ["<pre>" in row for row in rows] == [True] * 10 + [False] * 40
     assert all("The source is left out" in row for row in rows[10:])
+
+
+def test_refuted_rows_come_before_moved_ones_and_new_before_older():
+    findings = [
+        finding(1, Verdict.REFUTED, older=True),
+        finding(2),
+        finding(3, Verdict.REFUTED),
+        finding(4, Verdict.DEPENDS),
+    ]
+    assert re.findall(r"doc\.md:(\d)", shown(review(findings), "html")) == ["3", "2", "4", "1"]
+
+
+def test_a_rule_that_confirms_thousands_is_only_counted():
+    brief, whole = (shown(raced(2), "html", verbose=verbose) for verbose in (False, True))
+    assert [text.count('<details class="row"') for text in (brief, whole)] == [3, 2003]
+    assert "only --verbose lists them: path 2,000." in brief and "only --verbose" not in whole
+
+
+def test_a_long_citation_is_shown_to_its_end(repo):
+    code = "".join(f"step_{number} = {number}\n" for number in range(1, 601))
+    repo.commit({"a.py": code, "doc.md": "`step_80` is set in a.py:1-90.\n\n`step_7` is set in a.py:1-600.\n"})
+    short, long = Page(repo.run("check", "--format", "html").out).texts("pre")
+    assert "step_90 = 90" in short and "more lines" not in short
+    assert long.endswith("step_400 = 400… and 200 more lines")
+
+
+def test_the_chinese_page_names_its_evidence_in_chinese(checkout):
+    page = Page(checkout.run(*EXAMPLE, "--format", "html", "--lang", "zh").out)
+    bases = [text for label, text in zip(page.texts("dt"), page.texts("dd"), strict=True) if label == "依据"]
+    assert len(set(bases)) > 4 and not re.search("[a-z]", "".join(bases))
+
+
+def test_the_page_shows_the_outline_and_what_was_left_behind(half_fixed):
+    page = Page(half_fixed.run("report", "HEAD", "--format", "html").out)
+    assert page.texts("h2") == ["Discrepancy table", "Left behind", "Outline", "The change", "Provenance"]
+    assert page.texts("a")[:5] == page.texts("h2")
+    assert {"app/cache.py:3", "profile.yaml:2"} <= set(page.texts("span"))
+    assert [text.strip() for text in page.texts("dd")].count("warm_sockets") == 1

@@ -13,7 +13,7 @@ from forensics.render.pages.links import span_url
 from forensics.render.pages.markdown import step_summary
 from forensics.results import Forge, Provenance
 from tests.render.pages import Page
-from tests.render.reviews import EXAMPLE, MARKUP, added_file, finding, large, made_of, review, shown
+from tests.render.reviews import EXAMPLE, LANES, MARKUP, added_file, finding, large, made_of, raced, review, shown
 
 EXTENSIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH | pyromark.Options.ENABLE_MATH
 # What a forge links in text that is not code.
@@ -41,37 +41,67 @@ def test_the_table_puts_discrepancies_first_and_folds_the_rest(stale):
     assert page.texts("th")[:4] == ["#", "What was stated, and where", "What was found", "Verdict"]
     cells = page.texts("td")
     assert cells[0::4] == ["1", "2", "3", "4", "5"]
-    assert cells[3::4] == ["moved", "refuted", "moved", "unverified", "holds"]
-    assert cells[1] == "src/pool.py:5 → 9docs/guide.md:5"
-    assert page.texts("summary") == ["Left unverified (1)", "Confirmed (1)"]
+    assert cells[3::4] == ["refuted", "moved", "moved", "unverified", "holds"]
+    assert cells[5] == "src/pool.py:5 → 9docs/guide.md:5"
+    assert page.texts("summary") == ["Left unverified (1)", "Confirmed (1)", "Provenance"]
 
 
 def test_the_chinese_report_has_chinese_punctuation(checkout):
-    text = checkout.run(*EXAMPLE, "--format", "markdown", "--lang", "zh").out
+    text = checkout.run(*EXAMPLE, "--format", "markdown", "--lang", "zh", "-v").out
     assert "行号映射：1–151 不变，152 替换为 152–153，" in text
     assert "- 版本：forensics" in text
     assert "<summary>未能证实（1）</summary>" in text
 
 
+def opening(markdown):
+    """The lines that a reader sees before opening any fold."""
+    return [line for line in re.sub("(?s)<details>.*?</details>", "", markdown).splitlines() if line]
+
+
+def test_a_comment_opens_with_what_the_forge_does_not_show(half_fixed):
+    text = half_fixed.run("report", "HEAD", "--format", "markdown").out
+    seen = parsed("\n\n".join(opening(text)))
+    assert seen.texts("h3") == ["Discrepancy table", "Left behind", "Outline"]
+    assert len(opening(text)) <= 16
+    assert {"2 × 3 = 7", "for s in stale[1:]:", "- app.pool:warm_sockets", "drain_idle"} <= set(seen.texts("code"))
+    assert "4 × 8 = 36" not in seen.texts("code") and "4 × 8 = 36" in text
+    assert parsed(text).texts("summary") == ["Older than this change (1)", "Provenance"]
+    assert "stale[0:]" not in text
+    assert "+    for s in stale[0:]:" in half_fixed.run("report", "HEAD", "--format", "markdown", "-v").out
+
+
+def test_a_comment_folds_all_but_the_first_rows():
+    text = shown(replace(large(2000), kind="report", change=Change("a", "b", ())), "markdown")
+    assert "\n".join(opening(text)).count("**moved**") == 5
+    assert (text.count("**moved**"), parsed(text).texts("summary")[0]) == (400, "Show more (395)")
+
+
+def test_one_cause_has_one_row_and_its_picture_stays_whole():
+    page = parsed(shown(raced(30), "markdown").replace("<br>", "<br>&#10;"))
+    assert page.texts("td")[3::4] == ["refuted"]
+    assert page.texts("pre")[0] == "\n".join(LANES)
+    assert page.texts("td")[2].endswith("k0.h:10, k1.h:11 and 19 more")
+
+
 def test_the_example_has_every_section_in_both_languages(checkout):
     english, chinese = (
-        parsed(checkout.run(*EXAMPLE, "--format", "markdown", "--lang", lang).out) for lang in ("en", "zh")
+        parsed(checkout.run(*EXAMPLE, "--format", "markdown", "-v", "--lang", lang).out) for lang in ("en", "zh")
     )
     assert english.texts("h3") == [
         "Discrepancy table",
-        "The change",
-        "Kernel hazards",
-        "Model evidence",
+        "Kernel hazards fixed",
+        "Outline",
         "Paragraphs whose code changed",
-        "Provenance",
     ]
-    assert chinese.texts("h3") == [
-        "差异表",
-        "改动内容",
-        "Kernel 隐患",
-        "模型证据",
-        "所引代码有改动的段落",
-        "来源与复现",
+    assert chinese.texts("h3") == ["差异表", "已修复的 Kernel 隐患", "改动概要", "所引代码有改动的段落"]
+    assert [summary.partition(" (")[0] for summary in english.texts("summary")] == [
+        "Kernel checks undecided",
+        "Model evidence",
+        "Left unverified",
+        "Confirmed",
+        "The change",
+        "Changed lines",
+        "Provenance",
     ]
     assert "Line map: 1–151 unchanged, 152 replaced by 152–153, 153–262 shifted +1" in english.texts("p")
     assert not re.search(r"\b(refuted|holds|which|assumptions?)\b", chinese.outside("code"))
@@ -100,17 +130,17 @@ def test_no_field_of_a_report_becomes_markup():
 def test_a_comment_drops_the_least_important_first():
     files = tuple(added_file(f"file{index}.py", ["x = 1"] * 150) for index in range(30))
     report = replace(large(2000), kind="report", change=Change("a", "b", files))
-    text = shown(report, "markdown")
+    text = shown(report, "markdown", verbose=True)
     assert 60_000 < len(text) <= 65_536
     assert text.count("**moved**") == 400
     assert "file29.py | added" in text and "| holds |" not in text
-    assert "left out to fit 65,536 characters" in text and "### Provenance" in text
+    assert "left out to fit 65,536 characters" in text and "<summary>Provenance" in text
 
 
 def test_what_holds_does_not_fill_a_comment():
     brief = shown(large(200), "markdown")
-    assert (brief.count("**moved**"), brief.count("| holds |")) == (40, 30)
-    assert "_130 more left out for size._" in brief and "left out to fit" not in brief
+    assert (brief.count("**moved**"), brief.count("| holds |")) == (40, 0)
+    assert "(160 hold, 40 moved)" in brief and "left out to fit" not in brief
     assert shown(large(200), "markdown", verbose=True).count("| holds |") == 160
 
 
@@ -130,7 +160,7 @@ def test_a_step_summary_is_measured_in_bytes():
 def test_a_line_of_a_megabyte_is_clipped(letters):
     text = shown(made_of((letters * 1_000_000)[:1_000_000]), "markdown")
     assert len(text) <= 65_536
-    assert "### Provenance" in text
+    assert "<summary>Provenance" in text
 
 
 @pytest.mark.parametrize(
@@ -158,7 +188,9 @@ def test_locations_link_to_the_remote(stale):
 def test_a_fixed_hazard_is_not_linked_to_the_lines_that_replaced_it():
     hazards = Hazards((), fixed=(finding(3, path="k.h"),), left=(finding(8, path="k.h"),), undecided=())
     provenance = Provenance("1.0", "", (), Forge("github", "https://example.com/o/r", "new"))
-    text = shown(review(change=Change("old", "new", ()), hazards=hazards, provenance=provenance), "markdown")
+    text = shown(
+        review(change=Change("old", "new", ()), old_pin="old", hazards=hazards, provenance=provenance), "markdown"
+    )
     assert "- old/k.h:3: " in text
     assert "- [k.h:8](https://example.com/o/r/blob/new/k.h#L8): " in text
 

@@ -15,7 +15,7 @@ from tests.render.reviews import EXAMPLE, finding, review, shown
 TEMPLATE = (
     "{{ headline }}\n{% for row in findings if row.attention %}\n{{ row.at.text }} {{ row.verdict }}\n{% endfor %}\n"
 )
-EXPECTED = "3 discrepancies\ndocs/guide.md:5 moved\ndocs/guide.md:7 refuted\ndocs/说明 1.md:1 moved\n"
+EXPECTED = "3 discrepancies\ndocs/guide.md:7 refuted\ndocs/guide.md:5 moved\ndocs/说明 1.md:1 moved\n"
 
 
 @pytest.fixture
@@ -86,7 +86,8 @@ def test_a_failed_template_leaves_the_output_file_alone(stale):
 
 def test_the_manual_names_every_field(checkout, tmp_path):
     fields = "[findings[0], findings[0].at, (findings|selectattr('excerpts')|first).excerpts[0], models[0], touched[0]]"
-    source = f"{{% for each in {fields} + [provenance, change.files[0], change.files[0].hunks[0]] %}}"
+    of_change = "[outline, outline.brief[0], outline.definitions[0], change.files[0], change.files[0].hunks[0]]"
+    source = f"{{% for each in {fields} + {of_change} + [provenance] %}}"
     (tmp_path / "own.j2").write_text(source + "{{ each.keys()|join(' ')|safe }} {% endfor %}")
     names = set(checkout.run(*EXAMPLE, "--template", tmp_path / "own.j2").out.split())
     names |= markdown.context(review(), RenderOptions()).keys()

@@ -5,10 +5,10 @@ import pytest
 from rich.cells import cell_len
 
 from forensics.changes.model import Change
-from forensics.findings import Edit, Fix, Location, Remark, Span, Verdict
+from forensics.findings import Edit, Excerpt, Fix, Location, Remark, Span, Verdict
 from forensics.render.terminal import Terminal
-from forensics.render.wording import sentence
-from tests.render.reviews import EXAMPLE, MARKUP, added_file, finding, large, made_of, review, shown
+from forensics.render.text.explain import explain
+from tests.render.reviews import EXAMPLE, LANES, MARKUP, added_file, finding, large, made_of, raced, review, shown
 
 
 def headings(text):
@@ -123,11 +123,6 @@ def test_a_correction_names_the_file_only_if_it_is_another(cited, actual, writte
     assert heading.endswith(f" -> {shown_as}")
 
 
-def test_a_long_sentence_is_cut_around_its_statement():
-    text = sentence(finding(context="before " * 500 + "a.py:1" + " after" * 500), 100)
-    assert re.fullmatch("….* a.py:1 .*…", text) and len(text) == 100
-
-
 def test_explain_shows_the_evidence(stale):
     text = stale.run("check", "--explain", "docs/guide.md:5").out
     assert re.findall(r"^  (\w+)  ", text, re.MULTILINE) == ["sentence", "found", "path", "basis", "reasoning", "fix"]
@@ -135,18 +130,61 @@ def test_explain_shows_the_evidence(stale):
     assert "--fix replaces 5 with 9." in text
 
 
+def test_explain_marks_an_excerpt_that_was_cut():
+    excerpt = Excerpt("As it is", Span("a.py", 2, 10), 1, ("a", "b", "c"))
+    assert explain([finding(excerpts=(excerpt,))], Terminal()).endswith("> 3 | c\n  … and 7 more lines\n")
+
+
+def sections(text):
+    return dict(re.findall("^(.*)\n═+\n((?:.+\n)+)", text, re.MULTILINE))
+
+
 def test_the_report_has_its_sections_in_order(checkout):
     text = checkout.run(*EXAMPLE).out
-    assert re.findall("^(.*)\n═+$", text, re.MULTILINE) == [
+    assert list(sections(text)) == [
         "Discrepancy table",
-        "The change",
         "Kernel hazards",
-        "Model evidence",
+        "Outline",
         "Paragraphs whose code changed",
+        "Model evidence",
+        "Kernel checks undecided",
         "Provenance",
     ]
     assert text.endswith("\n") and text.index("discrepancies") < text.index("═")
-    assert all(f" {verdict}\n" in text for verdict in Verdict)
+    assert all(f" {verdict}\n" in text for verdict in ("refuted", "moved", "depends", "second-hand"))
+
+
+def test_the_report_opens_with_what_the_diff_does_not_show(half_fixed):
+    text = half_fixed.run("report", "HEAD").out
+    assert text.splitlines()[2] == "1 new discrepancy; 1 older one fails the run; 3 places left behind"
+    found = sections(text)
+    assert list(found) == ["Discrepancy table", "Left behind", "Outline", "Older than this change", "Provenance"]
+    assert "pr.md:1" in found["Discrepancy table"] and "old.md" not in found["Discrepancy table"]
+    assert found["Older than this change"].startswith("old.md:1:10  refuted (older)  4 × 8 = 36")
+    assert "  app/cache.py:3  drain_cache\n    for s in stale[1:]:\n" in found["Left behind"]
+    assert "  profile.yaml:2\n    - app.pool:warm_sockets\n    also at 4\n" in found["Left behind"]
+    assert found["Outline"].splitlines()[1:] == ["removed: warm_sockets", "changed: drain_idle"]
+    assert "stale[0:]" not in text and "stale[0:]" in half_fixed.run("report", "HEAD", "-v").out
+
+
+@pytest.mark.parametrize(
+    ("findings", "headline"),
+    [
+        ([], "No statements to check"),
+        ([finding(1, Verdict.UNVERIFIED)], "No statement could be decided"),
+        ([finding(1, Verdict.HOLDS)], "No discrepancies"),
+        ([finding(older=True)], "No new discrepancies; 1 older one fails the run"),
+        ([finding(older=True, failing=False)], "No new discrepancies"),
+    ],
+)
+def test_a_report_claims_no_more_than_it_checked(findings, headline):
+    assert shown(review(findings, kind="report", change=Change("a", "b", ())), "text").splitlines()[2] == headline
+
+
+def test_a_picture_keeps_its_lines_in_a_narrow_table():
+    text = shown(replace(raced(8), kind="report", change=Change("a", "b", ())), "text", terminal=Terminal(width=60))
+    assert "".join(f"   {lane}\n" for lane in LANES) + "   the same cause in 7 more places:\n" in text
+    assert text.count("Add(z, x)") == 1
 
 
 @pytest.mark.parametrize("width", [60, 80, 120])
@@ -175,7 +213,7 @@ def test_the_table_wraps_neither_a_place_nor_an_assumption(width):
 def test_the_report_of_the_example_keeps_its_evidence_for_verbose(checkout):
     brief, whole = (checkout.run(*EXAMPLE, "--fail-on", "never", *flags).out for flags in ([], ["-v"]))
     assert "discrepancies, set not to fail the run\n" in brief and "warning" not in brief
-    assert brief.count(" holds\n") == 3 < whole.count(" holds\n")
+    assert brief.count(" holds\n") == 0 < whole.count(" holds\n")
     assert "step 1 reads" in brief and "at the end" not in brief and "at the end" in whole
     assert "InitBuffer" not in brief and "  d0906c3e/op_kernel/gated_scan.h:77  pipe_->InitBuffer" in whole
 
@@ -200,9 +238,8 @@ def test_a_long_report_keeps_to_what_needs_attention():
     report = review(large(100).findings, kind="report", change=Change("a", "b", files))
     text = shown(report, "text")
     assert (text.count(" moved\n"), text.count(" holds\n")) == (20, 0)
-    assert "… and 80 more" in text
-    assert "file50.py" in text and "file30.py" not in text and "… and 30 more" in text
-    assert text.splitlines()[-2] == "20 discrepancies"
+    assert "file50.py" not in text
+    assert text.splitlines()[-1] == "20 discrepancies"
     assert shown(report, "text", verbose=True).count(" holds\n") == 80
 
 

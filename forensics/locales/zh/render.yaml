@@ -30,6 +30,9 @@ No new discrepancies: 未发现新的差异
 "{found}, but {n:file|files} could not be checked": "{found}，但有 {n:,} 个文件未能核查"
 "{n:statement|statements} in {files:document|documents}": "{files:,} 篇文档，共 {n:,} 条说法"
 "{n:check|checks} in {files:file|files}": "{files:,} 个文件，共 {n:,} 项检查"
+No statements to check: 没有可核查的说法
+No statement could be decided: 没有一条说法能够判定
+"Nothing in {n:document|documents} could be checked against the code.": "{n:,} 篇文档中没有可对照代码核查的内容。"
 No documents were checked.: 未核查任何文档。
 "{n:,} decided{breakdown}": "已判定 {n:,} 条{breakdown}"
 "{n:,} left open{breakdown}": "未决 {n:,} 条{breakdown}"
@@ -57,6 +60,13 @@ none introduced: 没有新引入
 
 # Limits
 "… and {n:,} more, which --verbose lists": "另有 {n:,} 项，可用 --verbose 列出"
+"… and {n} more, which --verbose lists": "另有 {n} 项，可用 --verbose 列出"
+"and {n:,} more": "及另外 {n:,} 项"
+"and {n} more": "及另外 {n} 项"
+"… and {n:more line|more lines}": "……另有 {n:,} 行"
+"These hold, and only --verbose lists them: {counts}.": "以下说法均成立，可用 --verbose 列出：{counts}。"
+"{rule} {n:,}": "{rule} {n:,} 条"
+the statements that hold: 成立的说法
 "GitHub shows {shown} annotations of each level. The log and the job summary have {unseen:,} more.": "GitHub 每个级别只显示 {shown} 条注解，其余 {unseen:,} 条见日志和作业摘要。"
 "GitHub accepts {limit:,} results in a run. Results left out: {cut:,}.": "GitHub 每次运行最多接受 {limit:,} 条结果，另有 {cut:,} 条未列出。"
 "{n} more left out for size.": "限于篇幅，另有 {n} 项未列出。"
@@ -98,6 +108,9 @@ All: 全部
 All documents: 全部文档
 Document: 文档
 Search the rows: 搜索条目
+"{n} more with this cause": "同一原因另有 {n} 条"
+Also at: 另见
+Link to this row: 本条的链接
 Open all: 全部展开
 Close all: 全部收起
 Show more: 显示更多
@@ -107,9 +120,13 @@ Show more: 显示更多
 the history of the lines: 这些行的修改历史
 the name beside the citation: 引用旁的符号名
 the quoted code: 摘录的代码
+the words of the sentence: 句中的用词
+the citations around it: 前后的引用
 the length of the file: 文件的行数
 a cited record: 所引记录
 a calculation: 计算
+the output, worked out again: 重新算出的输出
+the measured change: 实测的改动
 the byte model: 字节模型
 
 # The later sections
@@ -128,3 +145,23 @@ The code that these cite was edited, so see that their words still fit it.: 这�
 Version: 版本
 Model assumptions: 模型假设
 To reproduce: 复现命令
+Kernel hazards fixed: 已修复的 Kernel 隐患
+Kernel hazards left as before: 改动前已存在的 Kernel 隐患
+Kernel checks undecided: 未能判定的 Kernel 检查
+Undecided: 未能判定
+
+# Old debt
+older: 原有
+Older than this change: 改动前已有
+These were already wrong before the change. --since keeps them from failing the run.: 这些差异在改动前就已存在。加上 --since 后，它们不再导致检查不通过。
+"{found}; {n:older one fails|older ones fail} the run": "{found}；{n:,} 处原有差异导致检查不通过"
+
+# The outline, and what was left behind
+Outline: 改动概要
+All definitions: 全部定义
+new signature: 签名有变
+added to the tests: 测试中新增
+tests changed in: 改动的测试文件
+Left behind: 遗漏之处
+"{found}; {n:place|places} left behind": "{found}；有 {n:,} 处可能遗漏"
+"the code that was changed at {fixed} has {n:copy|copies}": "{fixed} 处的代码已修改，但还有 {n:,} 处相同的代码未改"

@@ -7,7 +7,7 @@ from forensics.fingerprints import fingerprints
 from forensics.messages import translate
 from forensics.render.options import RenderOptions
 from forensics.render.phrases import labelled
-from forensics.render.standing import FLAGGED, standing
+from forensics.render.standing import FLAGGED, by_cause, standing
 from forensics.render.terminal import printable
 from forensics.render.wording import clip, correction, verdict_label
 from forensics.results import Review
@@ -35,9 +35,13 @@ class Diagnostic:
 
 
 def diagnostics(review: Review, options: RenderOptions) -> list[Diagnostic]:
-    """Problems, errors, warnings and remarks, in that order. What is known or in order is left out."""
+    """Problems, errors, warnings and remarks, in that order. What is known or in order is left out.
+
+    A platform shows only the first few. So what is new comes before what is older, and each cause before any repeats.
+    """
     flagged = [finding for finding in review.findings if standing(finding) in FLAGGED]
-    flagged.sort(key=lambda finding: not finding.failing)
+    repeats = {id(finding) for group in by_cause(flagged) for finding in group[1:]}
+    flagged.sort(key=lambda finding: (not finding.failing, finding.older, id(finding) in repeats))
     return [
         *(of_problem(problem) for problem in review.problems),
         *(of_finding(finding, options.language) for finding in flagged),

@@ -1,4 +1,4 @@
-"""JUnit XML: a suite for each file, and a case for each statement."""
+"""JUnit XML: a suite for each file, and a case for each statement, or for all that hold of a rule that has many."""
 
 from collections import Counter
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
@@ -7,6 +7,7 @@ from forensics.findings import Finding
 from forensics.messages import say, translate
 from forensics.render.ci.diagnostics import PROBLEM_RULE, of_finding, of_problem
 from forensics.render.options import RenderOptions
+from forensics.render.rows import counted_rules
 from forensics.render.standing import Standing, standing
 from forensics.render.terminal import printable
 from forensics.render.wording import clip
@@ -26,7 +27,14 @@ def render(review: Review, options: RenderOptions) -> str:
         case = _case(suites[problem.path], PROBLEM_RULE, problem.line)
         SubElement(case, "error", message=entry.title).text = entry.message
     seen: Counter[tuple[str, str]] = Counter()
+    counted = {} if options.verbose else counted_rules(review)
     for finding in sorted(review.findings, key=lambda finding: finding.at):
+        if finding.rule in counted and standing(finding) is Standing.HOLDS:
+            name = f"{finding.rule}: {translate(say('the statements that hold'), options.language)}"
+            if not seen[finding.at.path, name]:
+                _case(suites[finding.at.path], name, finding.at.line)
+            seen[finding.at.path, name] += 1
+            continue
         # Platforms follow a case from run to run by its name, so the name holds no line number and is unique.
         name = f"{finding.rule}: {printable(clip(finding.id or translate(finding.stated, options.language), 200))}"
         seen[finding.at.path, name] += 1

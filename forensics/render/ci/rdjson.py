@@ -1,5 +1,7 @@
 """Diagnostics for reviewdog, with each fix as a suggestion."""
 
+from codecs import BOM_UTF8
+
 from forensics.findings import Edit, Finding, Location
 from forensics.render.ci.diagnostics import Diagnostic, diagnostics
 from forensics.render.json_text import dump
@@ -43,10 +45,11 @@ def _suggestions(finding: Finding, review: Review) -> list[dict[str, object]]:
 
 
 def _range(review: Review, start: Location, end: Location | None) -> dict[str, object]:
-    """reviewdog counts columns in bytes of UTF-8."""
+    """reviewdog counts columns in bytes of UTF-8, those of a byte order mark included."""
 
     def position(at: Location) -> dict[str, int]:
         before = review.line_text(at.path, at.line)[: at.column - 1] if at.column > 1 else ""
-        return {"line": at.line, "column": at.column + len(before.encode(errors="replace")) - len(before)}
+        mark = len(BOM_UTF8) if at.line == 1 and at.path in review.with_bom else 0
+        return {"line": at.line, "column": mark + at.column + len(before.encode(errors="replace")) - len(before)}
 
     return {"start": position(start), "end": position(end)} if end else {"start": position(start)}

@@ -61,24 +61,24 @@ _FONT = "system-ui, -apple-system, 'Segoe UI', 'Noto Sans', 'PingFang SC', 'Noto
 _PIECES = re.compile(r"\[\d{1,12}, \d{1,12}\) ?|[ -~]{1,60}?(?: |$|(?=[^ -~]))|.", re.DOTALL)
 
 
-def model_svg(evidence: ModelEvidence, language: str = "en") -> str:
-    return models_svg([evidence], language)
+def model_svg(evidence: ModelEvidence, language: str = "en", width: int = WIDTH) -> str:
+    return models_svg([evidence], language, width)
 
 
-def models_svg(models: Sequence[ModelEvidence], language: str = "en") -> str:
+def models_svg(models: Sequence[ModelEvidence], language: str = "en", width: int = WIDTH) -> str:
     """Several runs in one picture, one above another."""
-    canvas = _Canvas(language)
+    canvas = _Canvas(language, width)
     for place, evidence in enumerate(models):
         if place:
-            canvas.box(_MARGIN, canvas.advance(36) - 14, WIDTH - 2 * _MARGIN, 1, "rule")
+            canvas.box(_MARGIN, canvas.advance(36) - 14, width - 2 * _MARGIN, 1, "rule")
         canvas.model(evidence)
     height = canvas.y + _MARGIN
     summary = canvas.words(joined([words.assumptions(evidence) for evidence in models[:1]]))
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height}" width="{WIDTH}" height="{height}" '
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" height="{height}" '
         f'role="group" aria-label="{escape(summary)}" font-family="{_FONT}" font-size="13">\n'
         f"<style>@media screen and (prefers-color-scheme:dark){{{_DARK}}}</style>\n"
-        f'<rect width="{WIDTH}" height="{height}" rx="6" class="fm-paper" fill="{_INKS["paper"][0]}"/>\n'
+        f'<rect width="{width}" height="{height}" rx="6" class="fm-paper" fill="{_INKS["paper"][0]}"/>\n'
         + "".join(f"{shape}\n" for shape in canvas.shapes)
         + "</svg>\n"
     )
@@ -87,8 +87,8 @@ def models_svg(models: Sequence[ModelEvidence], language: str = "en") -> str:
 class _Canvas:
     """Draws from the top down."""
 
-    def __init__(self, language: str) -> None:
-        self.language = language
+    def __init__(self, language: str, width: int) -> None:
+        self.language, self.width = language, width
         self.shapes: list[str] = []
         self.y = _MARGIN - 8
 
@@ -127,7 +127,7 @@ class _Canvas:
         self.shapes.append(f"<text {place}{more}>{escape(text, quote=False)}</text>")
 
     def _paragraph(self, text: str, ink: str = "ink", bold: bool = False, x: float = _MARGIN) -> None:
-        for line in _wrapped(self.words(text), (WIDTH - _MARGIN - x) / (1.08 if bold else 1)):
+        for line in _wrapped(self.words(text), (self.width - _MARGIN - x) / (1.08 if bold else 1)):
             self._text(x, self.advance(_LINE), line, ink, ' font-weight="600"' if bold else "")
 
     def _rows(self, rows: Sequence[Sequence[str]]) -> None:
@@ -150,7 +150,7 @@ class _Canvas:
 
     def _picture(self, picture: Picture, left: float) -> None:
         def x(address: int) -> float:
-            return left + (WIDTH - _MARGIN - 12 - left) * (address - picture.start) / (picture.end - picture.start)
+            return left + (self.width - _MARGIN - 12 - left) * (address - picture.start) / (picture.end - picture.start)
 
         self.advance(16)
         self._paragraph(picture.title, bold=True)
@@ -169,7 +169,7 @@ class _Canvas:
         if picture.end > picture.size:
             edge = x(max(picture.size, picture.start))
             self.box(edge - 1, top - 4, 2, height + 18, "bad")
-            side = ' text-anchor="end"' if edge > WIDTH / 2 else ""
+            side = ' text-anchor="end"' if edge > self.width / 2 else ""
             caption = self.words(say("end of the buffer"))
             self._text(edge + (-6 if side else 6), self.advance(14), caption, "bad", f' font-size="11"{side}')
 
@@ -185,11 +185,11 @@ class _Canvas:
         )
 
     def _legend(self, marks: Sequence[Mark]) -> None:
-        x: float = WIDTH
+        x: float = self.width
         self.advance(12 if marks else 0)
         for mark in marks:
             name = self.words(words.MARK_NAMES[mark])
-            if x + 30 + _width(name) > WIDTH - _MARGIN:
+            if x + 30 + _width(name) > self.width - _MARGIN:
                 x = _MARGIN
                 self.advance(_ROW)
             self._bar(x, self.y - _BAR, 24, mark)

@@ -12,7 +12,7 @@ from forensics.render.options import RenderOptions
 from forensics.render.pages.context import Data, build_context
 from forensics.render.pages.html_source import excerpt_html, hunk_html
 from forensics.render.pages.templating import environment
-from forensics.render.sections import SHORT_TABLE
+from forensics.render.rows import SHORT_TABLE
 from forensics.results import Review
 
 DETAILED = True
@@ -38,14 +38,14 @@ class _Allowance:
 
 
 def render(review: Review, options: RenderOptions) -> str:
-    return environment("html").get_template("report.html.j2").render(context(review, options))
+    return environment("html").get_template("report.html.j2").render(context(review, options, whole=options.verbose))
 
 
-def context(review: Review, options: RenderOptions) -> Data:
+def context(review: Review, options: RenderOptions, whole: bool = True) -> Data:
     """The shared context, with `html` on each excerpt and file, and the page's style and script."""
-    data = build_context(review, options.language, "html")
-    hazards = [finding for group in data["hazards"].values() for finding in group]
-    _add_excerpts([*hazards, *data["findings"]])
+    data = build_context(review, options.language, "html", whole)
+    hazards = [finding for name in ("fixed", "left") for finding in data["hazards"].get(name, ())]
+    _add_excerpts([*hazards, *data["findings"], *data["undecided"]])
     if data["change"]:
         allowance = _Allowance(PATCH_LINES)
         for file in data["change"]["files"]:

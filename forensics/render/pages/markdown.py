@@ -3,10 +3,12 @@
 from bisect import bisect_left
 from collections.abc import Callable
 
+from forensics.investigate.left_behind import RULE as LEFT_BEHIND
 from forensics.render.options import RenderOptions
 from forensics.render.pages.context import Data, build_context
 from forensics.render.pages.templating import environment
-from forensics.render.sections import SHORT_TABLE
+from forensics.render.rows import SHORT_TABLE
+from forensics.render.standing import grouped
 from forensics.render.wording import clip
 from forensics.results import Review
 
@@ -14,13 +16,17 @@ DETAILED = True
 COMMENT_CHARACTERS = 65_536
 SUMMARY_BYTES = 1 << 20
 
-# The lists that may be shortened, the most important first. The conclusions and the provenance always stay.
+# The lists that may be shortened, the most important first. The conclusions, outline and provenance always stay.
 _PARTS = (
     "problems",
     "attention",
-    "hazards",
+    "left_behind",
+    "fixed",
     "remarks",
     "touched",
+    "older",
+    "left",
+    "undecided",
     "files",
     "models",
     "patches",
@@ -28,8 +34,8 @@ _PARTS = (
     "unverified",
     "holds",
 )
-# Old debt and what holds would fill every comment to its limit, so without --verbose these lists are cut short.
-_QUIET = ("known", "unverified", "holds")
+# Without --verbose, how many entries a list has at most. The forge shows the diff, and old debt would fill any comment.
+_BRIEF = {"files": 0, "patches": 0, "models": 3} | dict.fromkeys(("older", "known", "left", "undecided"), 10)
 # Each list gets this many entries before any gets more, so that one long list does not push out all the others.
 _FIRST_FEW = 10
 _PATCH_LINES_OF_A_FILE = 200
@@ -37,11 +43,11 @@ _LONGEST_PATCH_LINE = 300
 
 
 def render(review: Review, options: RenderOptions) -> str:
-    return _fitted(context(review, options), COMMENT_CHARACTERS, len, options.verbose)
+    return _fitted(review, options, COMMENT_CHARACTERS, len)
 
 
 def step_summary(review: Review, options: RenderOptions) -> str:
-    return _fitted(context(review, options), SUMMARY_BYTES, _bytes, options.verbose)
+    return _fitted(review, options, SUMMARY_BYTES, _bytes)
 
 
 def context(review: Review, options: RenderOptions) -> Data:
@@ -52,16 +58,23 @@ def _bytes(text: str) -> int:
     return len(text.encode(errors="backslashreplace"))
 
 
-def _lists(data: Data) -> dict[str, list[Data]]:
+def _lists(data: Data, verbose: bool) -> dict[str, list[Data]]:
     findings, files = data["findings"], data["change"]["files"] if data["change"] else []
     return {
-        **{name: data[name] for name in ("problems", "remarks", "touched", "models")},
-        **{name: [row for row in findings if row["standing"] == name] for name in _QUIET},
-        "attention": [row for row in findings if row["attention"]],
-        "hazards": [row | {"group": name} for name, rows in data["hazards"].items() for row in rows],
+        **{name: data[name] for name in ("problems", "left_behind", "touched", "models")},
+        **{name: [row for row in findings if row["standing"] == name] for name in ("known", "unverified", "holds")},
+        **{name: _by_cause(data["hazards"].get(name, [])) for name in ("fixed", "left")},
+        "attention": _by_cause([row for row in findings if row["attention"] and not row["older"]]),
+        "older": [row for row in findings if row["attention"] and row["older"]],
+        "undecided": _by_cause(data["undecided"]),
+        "remarks": [remark for remark in data["remarks"] if remark["rule"] != LEFT_BEHIND],
         "files": files,
-        "patches": [file | _patch(file["hunks"]) for file in files if file["hunks"]],
+        "patches": [file | _patch(file["hunks"]) for file in files if verbose and file["hunks"]],
     }
+
+
+def _by_cause(rows: list[Data]) -> list[Data]:
+    return [first | {"others": others} for first, *others in grouped(rows, lambda row: (row["rule"], row["cause"]))]
 
 
 def _patch(hunks: list[Data]) -> Data:
@@ -75,11 +88,15 @@ def _patch(hunks: list[Data]) -> Data:
     return {"patch": "\n".join(clip(line, _LONGEST_PATCH_LINE) for line in lines), "lines_left_out": max(-room, 0)}
 
 
-def _fitted(data: Data, limit: int, size: Callable[[str], int], verbose: bool) -> str:
+def _fitted(review: Review, options: RenderOptions, limit: int, size: Callable[[str], int]) -> str:
     template = environment("markdown").get_template("report.md.j2")
-    lists = _lists(data)
+    data = build_context(review, options.language, "markdown", whole=options.verbose)
+    lists = _lists(data, options.verbose)
     totals = {name: len(lists[name]) for name in _PARTS}
-    wanted = totals if verbose else totals | {name: min(totals[name], SHORT_TABLE) for name in _QUIET}
+    # A report checks every document, and most of what it confirms has nothing to do with the change.
+    quiet = SHORT_TABLE if len(review.findings) <= SHORT_TABLE and review.kind != "report" else 0
+    ceilings = {} if options.verbose else _BRIEF | {"unverified": quiet, "holds": quiet}
+    wanted = {name: min(total, ceilings.get(name, total)) for name, total in totals.items()}
 
     rows: dict[int, str] = {}
 
@@ -90,7 +107,10 @@ def _fitted(data: Data, limit: int, size: Callable[[str], int], verbose: bool) -
 
     def attempt(counts: dict[str, int]) -> str | None:
         """The report with this many entries of each list, or None as soon as it proves too long."""
-        parts = {name: {"shown": lists[name][: counts[name]], "total": totals[name]} for name in _PARTS}
+        parts = {
+            name: {"shown": lists[name][: counts[name]], "total": totals[name], "cut": counts[name] < wanted[name]}
+            for name in _PARTS
+        }
         pieces, used = [], 0
         for piece in template.generate(data, parts=parts, once=once, limit=None if counts == wanted else limit):
             pieces.append(piece)
@@ -109,7 +129,7 @@ def _fitted(data: Data, limit: int, size: Callable[[str], int], verbose: bool) -
         return whole
     counts = dict.fromkeys(_PARTS, 0)
     for name in _PARTS[: _PARTS.index("models")]:
-        counts[name] = most_that_fit(name, counts, min(totals[name], _FIRST_FEW))
+        counts[name] = most_that_fit(name, counts, min(wanted[name], _FIRST_FEW))
     for name in _PARTS:
         counts[name] = most_that_fit(name, counts, wanted[name])
         if counts[name] < wanted[name]:

@@ -4,7 +4,10 @@ from jinja2 import PackageLoader, StrictUndefined
 from jinja2.environment import Environment
 from markupsafe import Markup
 
+from forensics.investigate.left_behind import RULE as LEFT_BEHIND
 from forensics.render import markdown_text
+from forensics.render.notes import is_preformatted, note_blocks
+from forensics.render.sentences import without_markup
 from forensics.render.terminal import printable
 
 
@@ -19,13 +22,16 @@ def environment(format_name: str, kind: type[Environment] = Environment) -> Envi
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    # A note that begins like a line of a patch quotes source, and reads best in a fixed-width font.
-    jinja.tests["quoted"] = lambda note: note.startswith(("-", "+", " "))
+    jinja.tests["quoted"] = is_preformatted
+    jinja.tests["left_behind"] = lambda remark: remark["rule"] == LEFT_BEHIND
+    jinja.filters["note_blocks"] = note_blocks
+    jinja.filters["without_markup"] = without_markup
     jinja.filters["split_at_code"] = markdown_text.split_at_code
     if format_name == "markdown":
         jinja.filters["prose"] = lambda text: Markup(markdown_text.prose(str(text)))
         jinja.filters["code"] = lambda text: Markup(markdown_text.code(str(text)))
         jinja.filters["fenced"] = lambda text, language="": Markup(markdown_text.fenced(str(text), language))
+        jinja.filters["preformatted"] = lambda lines: Markup(markdown_text.preformatted(lines))
     return jinja
 
 

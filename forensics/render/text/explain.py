@@ -6,7 +6,7 @@ from forensics.findings import Excerpt, Finding
 from forensics.render.options import RenderOptions
 from forensics.render.terminal import Terminal
 from forensics.render.text.findings import heading_line, show
-from forensics.render.wording import clip, describe_fix, place
+from forensics.render.wording import clip, describe_fix, lines_left_out, place
 
 _LONGEST_SOURCE_LINE = 240
 
@@ -43,4 +43,6 @@ def _excerpt_lines(excerpt: Excerpt, options: RenderOptions) -> list[str]:
         cited = excerpt.span.start <= number <= excerpt.span.end
         line = f"{'>' if cited else ' '} {number:>{width}} | {clip(text, _LONGEST_SOURCE_LINE).expandtabs(4)}".rstrip()
         lines.append("  " + (show(line, options) if cited else show(line, options, "dim")))
+    if excerpt.left_out:
+        lines.append("  " + show(lines_left_out(excerpt.left_out), options, "dim"))
     return lines

@@ -1,39 +1,35 @@
-"""The review of a change for the terminal, in the sections of the other reports."""
+"""The review of a change for the terminal. It opens with what the diff does not show."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from forensics.changes.model import Change
 from forensics.findings import Finding, Span
-from forensics.messages import say
-from forensics.render.change.text import change_patch, change_summary
-from forensics.render.change.wording import size_phrase, totals_phrase
+from forensics.messages import joined, say
+from forensics.render.change.outline_text import outline_lines
+from forensics.render.change.outline_wording import shares_phrase
+from forensics.render.change.text import change_patch
 from forensics.render.labels import LABELS, TITLES
+from forensics.render.leftovers import leftovers, other_remarks
+from forensics.render.notes import is_preformatted
 from forensics.render.options import RenderOptions
-from forensics.render.phrases import labelled
-from forensics.render.sections import (
-    SHORT_TABLE,
-    assumptions,
-    exhibits,
-    hazard_groups,
-    paragraphs_to_reread,
-    snapshot_of,
-)
-from forensics.render.standing import ATTENTION, Standing, having, numbered, standing
+from forensics.render.outline import brief_outline
+from forensics.render.phrases import labelled, listed
+from forensics.render.rows import numbered, older, pressing
+from forensics.render.sections import assumptions, exhibits, hazard_groups, paragraphs_to_reread, snapshot_of
+from forensics.render.sentences import sentence
+from forensics.render.standing import by_cause
 from forensics.render.terminal import columns_of, padded
-from forensics.render.text.findings import more, remark_lines, show, wrapped
+from forensics.render.text.findings import heading_line, more, other_places, remark_lines, show, wrapped
 from forensics.render.text.table import NARROWEST, table
-from forensics.render.wording import conclusions, coverage, headline, place, sentence
+from forensics.render.wording import clip, conclusions, headline, place
 from forensics.results import Review
 
 # Past these, the rest is counted, and listed only by --verbose.
-_HOLDS = 3
-_PATCH_LINES = 30
-_FILES = 20
-_HUNKS = 40
-_HAZARDS = 5
-_PARAGRAPHS = 20
+_FEW = 3
+_ENTRIES = 5
 _SENTENCE = 240
+_CODE = 120
 _SCREENFUL = 50
 
 
@@ -45,69 +41,101 @@ def report_blocks(review: Review, change: Change, options: RenderOptions) -> Ite
     yield [outcome, *(line for each in conclusions(review) for line in _indented(each, 2, options))]
     sections = {
         "table": _table(review, options),
-        "remarks": [line for remark in review.remarks for line in remark_lines(remark, options)],
-        "change": _change(change, options),
         "hazards": _hazards(review, options),
-        "models": _models(review, options),
+        "left_behind": _left_behind(review, options),
+        "outline": _outline(review, options),
+        "remarks": [line for remark in other_remarks(review) for line in remark_lines(remark, options)],
         "touched": _touched(review, options),
+        "models": _models(review, options),
+        "hazards_undecided": _hazard_list(review.hazards.undecided if review.hazards else (), review, options),
+        "older": _older(review, options),
+        "change": _change(change, options),
         "provenance": _provenance(review, options),
     }
     for name, lines in sections.items():
         if lines:
             title = show(LABELS[name], options, "bold")
             yield [title, show("═" * columns_of(title), options, "dim"), *lines]
-    # The conclusions have scrolled away by now.
+    # The headline has scrolled away by now.
     if sum(map(len, sections.values())) > _SCREENFUL:
-        yield [outcome, *_indented(coverage(review), 2, options)]
+        yield [outcome]
 
 
 def _table(review: Review, options: RenderOptions) -> list[str]:
     rows = numbered(review)
-    if not options.verbose and len(rows) > SHORT_TABLE:
-        rows = [(number, finding) for number, finding in rows if standing(finding) in ATTENTION]
-    elif not options.verbose and having(review, *ATTENTION):
-        rows = rows[: len(rows) - len(having(review, Standing.HOLDS)) + _HOLDS]
-    if not rows:
-        return []
-    return [*table(rows, options), *_more(len(review.findings) - len(rows), options)]
+    if options.verbose:
+        return table([(number, [finding]) for number, finding in rows], options) if rows else []
+    numbers = {id(finding): number for number, finding in rows}
+    entries = [(numbers[id(group[0])], group) for group in by_cause(pressing(review))]
+    return table(entries, options) if entries else []
+
+
+def _older(review: Review, options: RenderOptions) -> list[str]:
+    """With --verbose the table has them."""
+    every = [] if options.verbose else older(review)
+    return [*(heading_line(finding, options) for finding in every[:_FEW]), *_more(len(every[_FEW:]), options)]
 
 
 def _change(change: Change, options: RenderOptions) -> list[str]:
-    terminal, language, totals = options.terminal, options.language, change.totals
-    if not totals.files:
-        return []
-    if totals.added + totals.removed <= _PATCH_LINES:
-        return _split(change_patch(change, terminal, language))
-    if options.verbose or totals.hunks <= _HUNKS:
-        return _split(change_summary(change, terminal, language))
-    largest = sorted(change.files, key=lambda file: -file.added - file.removed)[:_FILES]
-    sizes = [size_phrase(file.removed, file.added) for file in largest]
-    width = max(map(len, sizes))
-    return [
-        show(totals_phrase(change), options),
-        *(f"  {size:>{width}}  {show(file.path, options)}" for size, file in zip(sizes, largest, strict=True)),
-        *_more(totals.files - len(largest), options),
-    ]
+    return _split(change_patch(change, options.terminal, options.language)) if options.verbose and change.files else []
 
 
 def _hazards(review: Review, options: RenderOptions) -> list[str]:
+    """Those that the change introduced are in the table."""
     lines = []
     for name, findings in hazard_groups(review).items():
-        lines.append(show(LABELS[name], options, "bold"))
-        shown = findings if options.verbose or name == "introduced" else findings[:_HAZARDS]
-        for finding in shown:
-            lines += _hazard(finding, review, options, with_trail=options.verbose or name == "introduced")
-        lines += [f"  {line}" for line in _more(len(findings) - len(shown), options)]
+        if name != "introduced":
+            lines.append(show(LABELS[name], options, "bold"))
+            lines += _hazard_list(findings, review, options, in_full=name == "fixed")
     return lines
 
 
-def _hazard(finding: Finding, review: Review, options: RenderOptions, with_trail: bool) -> list[str]:
+def _hazard_list(
+    findings: Sequence[Finding], review: Review, options: RenderOptions, in_full: bool = False
+) -> list[str]:
+    every = by_cause(findings)
+    shown = every if options.verbose else every[:_FEW]
+    lines = [line for group in shown for line in _hazard(group, review, options, in_full or options.verbose)]
+    return lines + [f"  {line}" for line in _more(sum(map(len, every[len(shown) :])), options)]
+
+
+def _hazard(group: list[Finding], review: Review, options: RenderOptions, in_full: bool) -> list[str]:
+    finding = group[0]
     lines = [f"  {show(_where(finding, review), options)}  {show(f'[{finding.rule}]', options, 'dim')}"]
-    for text in (finding.stated, finding.observed, *finding.notes):
-        lines += _indented(text, 4, options)
-    for each in finding.related if with_trail else ():
+    for text in (finding.stated, finding.observed, *finding.notes) if in_full else (finding.observed,):
+        lines += [f"    {show(text, options)}"] if is_preformatted(text) else _indented(text, 4, options)
+    for each in finding.related if options.verbose else ():
         span = replace(each.span, snapshot=each.span.snapshot or snapshot_of(finding, review))
         lines.append(f"    {show(place(span), options, 'dim')}  {show(each.note, options)}")
+    return lines + [f"    {line}" for line in other_places(group, options)]
+
+
+def _left_behind(review: Review, options: RenderOptions) -> list[str]:
+    every = leftovers(review)
+    shown = every if options.verbose else every[:_ENTRIES]
+    lines = []
+    for message, sites in shown:
+        lines.append(show(message, options))
+        listed_sites = sites if options.verbose else sites[:_FEW]
+        for site in listed_sites:
+            symbol = f"  {show(site.symbol, options, 'dim')}" if site.symbol else ""
+            lines.append(f"  {show(place(site.span), options, 'bold')}{symbol}")
+            lines.append(f"    {show(clip(site.code, _CODE), options, 'dim')}")
+            lines += [line for note in site.notes for line in _indented(note, 4, options)]
+        lines += [f"  {line}" for line in _more(len(sites) - len(listed_sites), options)]
+    return lines + _more(len(every) - len(shown), options)
+
+
+def _outline(review: Review, options: RenderOptions) -> list[str]:
+    if not ((outline := review.outline) and outline.shares):
+        return []
+    if options.verbose:
+        return outline_lines(outline, options.terminal, options.language)
+    lines = _indented(shares_phrase(outline), 0, options)
+    for label, names, rest in brief_outline(outline):
+        text = labelled(label, joined(filter(None, (listed(name.text for name in names), rest)), " "))
+        first, *others = _indented(text, 2, options)
+        lines += [first.lstrip(), *others]
     return lines
 
 
@@ -138,7 +166,7 @@ def _models(review: Review, options: RenderOptions) -> list[str]:
 
 def _touched(review: Review, options: RenderOptions) -> list[str]:
     every = paragraphs_to_reread(review)
-    shown = every if options.verbose else every[:_PARAGRAPHS]
+    shown = every if options.verbose else every[:_ENTRIES]
     lines = []
     for first, *_ in shown:
         lines.append(show(f"{first.at.path}:{first.at.line}", options, "bold"))

@@ -7,26 +7,33 @@ from itertools import zip_longest
 from forensics.findings import Finding, Verdict
 from forensics.messages import translate
 from forensics.render.labels import LABELS
+from forensics.render.notes import note_blocks
 from forensics.render.options import RenderOptions
 from forensics.render.terminal import columns_of, padded
-from forensics.render.text.findings import COLORS, show, wrapped
+from forensics.render.text.findings import COLORS, other_places, show, wrapped
 from forensics.render.wording import correction, place, qualifier, verdict_label
 
 NARROWEST, _WIDEST = 60, 160
 _GAP = "  "
+# Each row's number, and its findings, which have one cause.
+Rows = Sequence[tuple[int, Sequence[Finding]]]
 
 
-def table(rows: Sequence[tuple[int, Finding]], options: RenderOptions) -> list[str]:
+def table(rows: Rows, options: RenderOptions) -> list[str]:
     grid = _fit(rows, options)
     rule = show("─" * grid.width, options, "dim")
     lines = grid.heading()
     # The headline says so when every discrepancy is a warning.
-    any_fails = any(finding.failing for _, finding in rows)
+    any_fails = any(finding.failing for _, findings in rows for finding in findings)
     confirming = False
-    for number, finding in rows:
+    for number, findings in rows:
+        finding = findings[0]
         # What holds comes last, and is set close.
         lines += [] if confirming else [rule]
-        lines += grid.row(number, finding, qualifier(finding) if any_fails or finding.known else "")
+        lines += grid.row(number, finding, qualifier(finding) if any_fails or finding.known or finding.older else "")
+        pictures = [line for block in note_blocks(finding.notes) if block.kind == "picture" for line in block.lines]
+        below = [*(show(line, options) for line in pictures), *other_places(findings, options)]
+        lines += [" " * grid.number + _GAP + line for line in below]
         confirming = finding.verdict is Verdict.HOLDS
     return [*lines, rule]
 
@@ -75,8 +82,8 @@ class _Grid:
         return lines
 
     def _found(self, finding: Finding) -> list[str]:
-        notes = list(finding.notes)
-        if self.options.verbose:
+        notes = [line for block in note_blocks(finding.notes) if block.kind != "picture" for line in block.lines]
+        if self.options.verbose or (finding.is_discrepancy and finding.rule != "claim"):
             notes += [f"{place(each.span)}  {translate(each.note, self.options.language)}" for each in finding.related]
         lines = wrapped(finding.observed, self.found, self.options)
         return lines + [line for note in notes for line in wrapped(note, self.found, self.options, "dim")]
@@ -92,8 +99,9 @@ class _Grid:
         ]
 
 
-def _fit(rows: Sequence[tuple[int, Finding]], options: RenderOptions) -> _Grid:
-    words = {LABELS["verdict"], *(word for _, each in rows for word in (verdict_label(each.verdict), qualifier(each)))}
+def _fit(rows: Rows, options: RenderOptions) -> _Grid:
+    firsts = [findings[0] for _, findings in rows]
+    words = {LABELS["verdict"], *(verdict_label(each.verdict) for each in firsts), *map(qualifier, firsts)}
     number, verdict = len(str(rows[-1][0])), max(columns_of(show(word, options)) for word in words)
     room = min(max(options.terminal.width, NARROWEST), _WIDEST) - number - verdict - 3 * len(_GAP)
     stated = room * 6 // 13
