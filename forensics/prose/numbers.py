@@ -37,6 +37,11 @@ FIGURE = (
     r"(?P<digits>(?:[1-9]\d{0,2}(?:,\d{3}){1,6}|[1-9]\d{0,23}|0)(?:\.\d{1,12})?)(?![.,:]?\d)"
     rf"(?P<suffix> ?(?:{_UNITS})(?![A-Za-z_]))?"
 )
+_ENGLISH = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+_WORDS = {word: value for words in (_ENGLISH, "一二三四五六七八九十") for value, word in enumerate(words, 1)}
+_WORDS |= {"single": 1, "两": 2}
+# A whole number, in digits or as a word.
+COUNT = rf"(?:(?:\d{{1,3}}(?:,\d{{3}}){{1,2}}|\d{{1,9}})(?![.,]?\d)|{'|'.join(_WORDS)})"
 
 
 class Reading(NamedTuple):
@@ -103,6 +108,10 @@ def figure_from(match: re.Match[str], negative: bool = False) -> Figure:
     value = Fraction(digits)
     decimals = len(digits.partition(".")[2])
     return Figure(-value if negative else value, decimals, suffix.strip(), bool(match["about"]), suffix)
+
+
+def count_from(written: str) -> int:
+    return _WORDS.get(written.lower()) or int(written.replace(",", "").replace("−", "-"))
 
 
 def readings(figures: Iterable[Figure]) -> list[Reading]:

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from forensics.documents.document import Document
 from forensics.errors import Gap
-from forensics.findings import Finding, Verdict
+from forensics.findings import Finding, Span, Verdict
 from forensics.messages import say
+from forensics.source.words import first_line_with
 
 _LONGEST_QUOTE = 200
 
@@ -17,6 +18,8 @@ class Ruling(NamedTuple):
     basis: str = ""
     notes: tuple[str, ...] = ()
     gap: Gap | None = None
+    # Where the thing that was named stands.
+    actual: Span | None = None
 
 
 def holds_if(agrees: bool) -> Verdict:
@@ -26,6 +29,15 @@ def holds_if(agrees: bool) -> Verdict:
 def plain(source: str) -> str:
     """Without the marks of code and of bold type. `2**10` keeps its operator."""
     return re.sub(r"`|(?<![\d/])\*\*|\*\*(?![\d/])", "", source)
+
+
+def has_word(text: str, word: str) -> bool:
+    return word in text and first_line_with(word, text) is not None
+
+
+def parts_of(name: str) -> list[str]:
+    """`Pool::drain` and `Pool.drain` are the same name."""
+    return name.replace("::", ".").split(".")
 
 
 def listed(rows: list[str], most: int = 8) -> tuple[str, ...]:
@@ -48,4 +60,6 @@ def finding(rule: str, document: Document, start: int, end: int, ruling: Ruling,
         context=document.sentence(start),
         notes=ruling.notes,
         gap=ruling.gap,
+        actual=ruling.actual,
+        about=(ruling.actual.path,) if ruling.actual else (),
     )

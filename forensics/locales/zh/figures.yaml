@@ -55,3 +55,7 @@
 "the figure is that of {path} alone": "所写数字只是 {path} 一个文件的"
 "the figure leaves out comments and blank lines": "所写数字未计入注释和空行"
 "the figure is the lines added and removed together": "所写数字是新增与删除的行数之和"
+"{size} rounded up to a multiple of {block} is {result}": "{size} 向上取整到 {block} 的倍数是 {result}"
+"{size} rounded down to a multiple of {block} is {result}": "{size} 向下取整到 {block} 的倍数是 {result}"
+"the list has {n:item|items}": "该列表有 {n} 项"
+"the table has {n:row|rows}": "该表有 {n} 行"

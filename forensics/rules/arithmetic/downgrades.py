@@ -6,12 +6,13 @@ from itertools import pairwise
 from math import prod
 
 from forensics.documents.document import Document
+from forensics.prose.numbers import FIGURE, figure_from
 from forensics.rules.arithmetic.equations import Equation, Role, Token, units
 
 _CALLED_WRONG = re.compile(
     r"\b(?:wrong(?:ly)?|incorrect(?:ly)?|false(?:ly)?|mistake\w*|typo|erroneous\w*|bogus|miscount\w*|claim(?:s|ed)|"
     r"sa(?:id|ys)|wrote|should (?:be|read|have)|instead of|rather than|refuted|wrap\w*|overflow\w*|underflow\w*|"
-    r"modulo|saturat\w*|binary|octal|hex|GF\(\d+\))(?!\w)|错|误|不对|不成立|应为|应该是|声称|原文|写成|溢出|回绕|进制|对齐到|取整",
+    r"modulo|saturat\w*|binary|octal|hex|GF\(\d+\))(?!\w)|错|误|不对|不成立|应为|应该是|声称|原文|写成|溢出|回绕|进制",
     re.IGNORECASE,
 )
 # A number after such a word is a name, and `phase 1 + 2` is two phases.
@@ -27,15 +28,25 @@ _CARRIES_ON = r"(?:and|or|but|so|in|at|on|of|for|to|as|is|was|if|when|which|that
 _COUNTS = re.compile(rf"\** ?(?!{_CARRIES_ON})[^\W\d]")
 # No slip is this large: `7B × 2 = 14 GB` counts billions.
 _VAST = 10**7
+_ALIGNS = re.compile(r"\b(?:aligned|padded|rounded) (?:up|down|to)\b|对齐[到至后]|补齐|取整", re.IGNORECASE)
+_BLOCK = re.compile(rf"(?:(?:{_ALIGNS.pattern})[ a-z到至*`]{{0,22}}|按 ?(?=.{{1,12}}对齐)){FIGURE}")
 _QUOTED = re.compile(r"[\"“「『'‘][`*]*\Z")
 
 
-def is_disowned(document: Document, equation: Equation) -> bool:
+def is_disowned(document: Document, start: int) -> bool:
     """The author quotes the equation, calls it wrong, or says that other rules than the usual ones apply."""
     return bool(
-        _QUOTED.search(document.text, max(0, equation.start - 4), equation.start)
-        or _CALLED_WRONG.search(document.sentence(equation.start))
+        _QUOTED.search(document.text, max(0, start - 4), start) or _CALLED_WRONG.search(document.sentence(start))
     )
+
+
+def may_be_aligned(document: Document, equation: Equation) -> bool:
+    """In `50 × 4B = 224B, aligned to 32B`, the result is already rounded. One that is no multiple of 32 is not."""
+    sentence, result = document.sentence(equation.start), equation.right[-1].figure
+    blocks = [figure_from(each) for each in _BLOCK.finditer(sentence)]
+    if result and result.unit and blocks and all(block.value and block.unit == result.unit for block in blocks):
+        return any(not result.value % block.value for block in blocks)
+    return bool(_ALIGNS.search(sentence))
 
 
 def is_other_notation(text: str, equation: Equation) -> bool:

@@ -1,12 +1,10 @@
 """Holds one side of an equation to the other."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from fractions import Fraction
 
 from forensics.documents.document import Document
-from forensics.documents.structure import ElementKind
-from forensics.findings import Finding, Verdict
+from forensics.findings import Verdict
 from forensics.messages import say
 from forensics.prose.numbers import Figure, Reading, is_close, readings, show
 from forensics.rules.arithmetic.calculation import calculate, converts_units
@@ -14,31 +12,15 @@ from forensics.rules.arithmetic.downgrades import (
     compounds,
     is_disowned,
     is_other_notation,
+    may_be_aligned,
     may_hide_a_factor,
     mixes_measures,
 )
-from forensics.rules.arithmetic.equations import Equation, Token, equations
-from forensics.rules.statements import Ruling, finding, plain
-
-_PLAIN_BLOCKS = ("", "text", "txt", "plain", "plaintext", "math")
-_NOT_ASSERTED = (ElementKind.STRUCK, ElementKind.HTML, ElementKind.FRONT_MATTER, ElementKind.IMAGE)
+from forensics.rules.arithmetic.equations import Equation, Token
+from forensics.rules.statements import Ruling, plain
 
 
-def equation_findings(document: Document, signs: Sequence[int]) -> Iterator[Finding]:
-    for equation in equations(document.text, signs):
-        with suppress(ArithmeticError):
-            if _is_asserted(document, equation) and (ruling := _judge(document, equation)):
-                yield finding("arithmetic", document, equation.start, equation.end, ruling)
-
-
-def _is_asserted(document: Document, equation: Equation) -> bool:
-    return not any(
-        element.kind in _NOT_ASSERTED or (element.kind is ElementKind.CODE_BLOCK and element.info not in _PLAIN_BLOCKS)
-        for element in document.enclosing(equation.start)
-    )
-
-
-def _judge(document: Document, equation: Equation) -> Ruling | None:
+def judge_equation(document: Document, equation: Equation, is_rounded_later: bool) -> Ruling | None:
     worked, answer = equation.left, equation.right
     if len(worked) == 1:
         worked, answer = answer, worked
@@ -58,7 +40,8 @@ def _judge(document: Document, equation: Equation) -> Ruling | None:
         or may_hide_a_factor(document.text, equation, ratios[reading])
         or mixes_measures(document.text, equation)
         or compounds(equation)
-        or is_disowned(document, equation)
+        or is_disowned(document, equation.start)
+        or (not is_rounded_later and may_be_aligned(document, equation))
     ):
         return None
     working = _working(document, worked, answer, reading)

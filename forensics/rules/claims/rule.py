@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Iterator
 
 from forensics.documents.document import Document
+from forensics.documents.markups import Markup
 from forensics.findings import Outcome, Remark
 from forensics.messages import say
 from forensics.rules.claims.declarations import Declaration, declarations, orphans, stem_of
@@ -14,6 +15,9 @@ ADVICE = "Correct the sentence and its claim. The finding shows the operands or 
 
 
 def check(document: Document, session: Session) -> Iterator[Outcome]:
+    # A claims file of the same stem belongs to a document, and not to the source beside it.
+    if document.markup is Markup.COMMENTS:
+        return
     found = list(declarations(document, session))
     yield from (each for each in found if not isinstance(each, Declaration))
     if declared := [each for each in found if isinstance(each, Declaration)]:

@@ -37,7 +37,9 @@ class Prose:
 
 def _without_unsaid(document: Document) -> str:
     comments = (
-        html for html in document.elements(ElementKind.HTML) if document.source(html).lstrip().startswith("<!--")
+        html
+        for html in document.elements(ElementKind.HTML)
+        if document.source(html).lstrip().startswith(("<!--", ".."))
     )
     gaps = [
         (element.start, element.end, _GAP)

@@ -15,6 +15,10 @@ class Verb(Enum):
     RENAME = auto()
     CHANGE = auto()
     CHANGE_ONLY = auto()
+    # As in `the fix is in f`, and `the fix is only in f`.
+    LIE_IN = auto()
+    LIE_ONLY_IN = auto()
+    LEAVE = auto()
 
 
 @dataclass(frozen=True)
@@ -34,7 +38,7 @@ class Action:
     # Short of certain: whatever was added, this name should occur somewhere in the changed files.
     announced: bool = False
     new_name: str = ""
-    # The files that are named with it.
+    # The files and symbols that are named with it.
     companions: tuple[str, ...] = ()
 
 
@@ -42,7 +46,8 @@ _IDENTIFIER = r"[A-Za-z_]\w{2,80}(?:(?:::|\.)[A-Za-z_]\w{0,80}){0,3}"
 # Outside backticks, only its spelling tells a name from a word.
 _SPELT_AS_CODE = r"(?<![\w`./-])(?=\w{0,80}(?:[a-z\d]_\w|[A-Z]_[A-Z]|[a-z][A-Z]|\w\(\)|::))"
 _SYMBOL = rf"(?:`{_IDENTIFIER}(?:\(\))?`|{_SPELT_AS_CODE}{_IDENTIFIER}(?:\(\))?(?![\w/`(*-]))"
-_NAME = rf"(?:{PATH}|{_SYMBOL})"
+_FOLDER = r"`[\w./-]{1,200}/`"
+_NAME = rf"(?:{PATH}|{_FOLDER}|{_SYMBOL})"
 _NAMES = rf"(?P<names>{_NAME}(?: *(?:[、,/]|,? and|和|与|及|以及) *{_NAME}){{0,12}})"
 _NOUN = (
     r"(?:(?:function|method|class|struct|enum|macro|constant|field|variant|helper|file|header|script)(?:e?s)?\b"
@@ -70,9 +75,24 @@ _AFTER = {
     Verb.CHANGE: ("changed|modified|updated", "修改|更新"),
 }
 _RENAMES = "(?:重命名|改名|更名)"
+_LIES = rf"{THIS_CHANGE} (?:is|lies|sits)"
+_LIES_IN_CHINESE = rf"(?:{THIS_CHANGE}|全部|所有)?的?(?:改动|修改|变更|修复)?(?:(?<=改动|修改|变更|修复)|(?<=PR ))"
+_INSIDE = r"(?: ?(?:内部|[中内里]))?"
+_LEFT = r"(?:left )?(?:untouched|unchanged|unmodified|not (?:touched|modified|changed))"
+_LEFT_IN_CHINESE = (
+    r"(?:均|都|完全|保持|一字|逐字节)*"
+    r"(?:(?:未|没有?|无|零)被?(?:[做作]任何|[做作])?(?:改动|修改|变更|变化|改|变|动)|不变)"
+)
 _FORMS = [
     (verb, re.compile(pattern, re.ASCII))
     for verb, pattern in (
+        (Verb.LEAVE, rf"(?i:the )?{_OBJECT}(?: (?:is|are|was|were|remains?|stays?) {_LEFT}| *{_LEFT_IN_CHINESE})"),
+        (Verb.LEAVE, rf"(?:\b(?i:does(?: not|n't) (?:touch|modify|change))\b|(?:未|没有|不)(?:改动|修改)){_OBJECT}"),
+        (Verb.LEAVE, rf"\b[Ll]eaves{_OBJECT} (?:untouched|unchanged|alone)"),
+        (Verb.LIE_ONLY_IN, rf"{_LIES} (?:(?:only|entirely) in|confined to|limited to){_OBJECT}"),
+        (Verb.LIE_ONLY_IN, rf"{_LIES_IN_CHINESE}(?:[只仅都]|全部)(?:位于|落在|在|限于){_OBJECT}{_INSIDE}"),
+        (Verb.LIE_IN, rf"{_LIES} in(?:side)?{_OBJECT}"),
+        (Verb.LIE_IN, rf"{_LIES_IN_CHINESE}(?:位于|落在|集中在|发生在|在){_OBJECT}{_INSIDE}"),
         (Verb.RENAME, rf"(?:\b[Rr]enam(?:e[sd]?|ing)|{_RENAMES}){_OBJECT}{_NEW_NAME}"),
         (Verb.RENAME, rf"[将把]?{_OBJECT}(?:{_PASSIVE}renamed| renamed| *已?{_RENAMES}){_NEW_NAME}"),
         *((verb, rf"(?:\b(?i:{en})\b|(?:{zh})了?){_OBJECT}") for verb, (en, zh) in _BEFORE.items()),
@@ -82,6 +102,8 @@ _FORMS = [
         ),
     )
 ]
+_LISTED_FILE = re.compile(rf"(?P<names>{PATH}(?: *(?:[、,]|and|和) *{PATH}){{0,12}}) *(?:[:：|]|[-–—] )", re.ASCII)
+_NO_CHANGE = re.compile(r"(?i:\bun(?:changed|touched|modified)|\bno(?:t|ne)?\b|already)|[未不无]")
 _NAME_PATTERN = re.compile(_NAME, re.ASCII)
 # What may come before the verb if the change is what acts. In `the tool deletes a.tmp`, the program does.
 _CLAUSE_START = rf"(?:^|[:：—|] *)(?:(?:{THIS_CHANGE}|We|I|It|[Aa]lso|同时|同步|另外|此外|主要|已|仅)[ ,，]*){{0,4}}"
@@ -95,6 +117,9 @@ _STANDS_ALONE = re.compile(
     r" *(?:$|[,，、:：.(（)）—|]|(?:which|that|with|for|as|because|since|entirely)\b|并|用于|及其"
     r"|and (?:its|their|add|remove|delete|rename|update))"
 )
+# `f is unchanged, except for its lock` and `f is unchanged: it still returns None` allow for an edit.
+_ENDS_FLATLY = re.compile(r" *$| (?:by|in) (?i:this) \w+$")
+_WITHOUT_ONLY = {Verb.CHANGE_ONLY: Verb.CHANGE, Verb.LIE_ONLY_IN: Verb.LIE_IN}
 # `Update a.md when you add a backend` is advice.
 _CONDITION = re.compile(r" (?:when(?:ever)?|if|unless) ")
 # `The Release file` is neither a path nor a symbol.
@@ -117,6 +142,12 @@ def actions(sentence: Sentence) -> Iterator[Action]:
             if match.start("names") not in taken:
                 taken.add(match.start("names"))
                 yield from _actions_of(verb, match, sentence)
+    if sentence.lists_a_change and (item := _LISTED_FILE.match(text)) and 0 not in taken:
+        certain = not (sentence.is_about_elsewhere(len(text)) or _NO_CHANGE.search(text, item.end()))
+        for name in _NAME_PATTERN.finditer(text, 0, item.end("names")):
+            if _is_file(name[0]):
+                start, is_code = sentence.start + name.start(), name[0].startswith("`")
+                yield Action(Verb.CHANGE, bare(name[0]), True, start, name[0], certain, is_code=is_code)
 
 
 def _actions_of(verb: Verb, match: re.Match[str], sentence: Sentence) -> Iterator[Action]:
@@ -137,12 +168,13 @@ def _actions_of(verb: Verb, match: re.Match[str], sentence: Sentence) -> Iterato
         closed = match["noun_after"] and match["noun_after"].isascii() and text.startswith(" ", match.end())
         placed = not is_file and bool(closed or _IN_A_PLACE.match(text, match.end()))
         whole = alone or placed or verb in (Verb.RENAME, Verb.CHANGE_ONLY) or (verb is Verb.CHANGE and is_file)
+        whole = whole if verb is not Verb.LEAVE else bool(_ENDS_FLATLY.match(text, match.end()))
         # A comma may end the list and begin another clause.
         listed = name is names[0] or "," not in match["names"] or " and " in match["names"]
         has_noun = bool(noun or name[0].rstrip("`").endswith("()"))
         is_code = name[0].startswith("`")
         yield Action(
-            Verb.CHANGE if verb is Verb.CHANGE_ONLY and name is not names[0] else verb,
+            verb if name is names[0] else _WITHOUT_ONLY.get(verb, verb),
             bare(name[0]),
             is_file,
             sentence.start + name.start(),
@@ -152,7 +184,7 @@ def _actions_of(verb: Verb, match: re.Match[str], sentence: Sentence) -> Iterato
             is_code=is_code,
             announced=listed and _is_announced(match, sentence, has_noun, is_code),
             new_name=bare(match["new"]) if verb is Verb.RENAME else "",
-            companions=tuple(bare(path) for path in re.findall(PATH, text)),
+            companions=tuple(map(bare, _NAME_PATTERN.findall(text))),
         )
 
 

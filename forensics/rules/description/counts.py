@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from forensics.prose.numbers import COUNT, count_from
 from forensics.rules.description.prose import PATH, THIS_CHANGE, Sentence, bare
 
 
@@ -34,11 +35,8 @@ class Count:
     approximate: bool
 
 
-_ENGLISH = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_WORDS = {word: value for words in (_ENGLISH, "一二三四五六七八九十") for value, word in enumerate(words, 1)}
-_WORDS |= {"single": 1, "两": 2}
 _DIGITS = r"(?:\d{1,3}(?:,\d{3}){1,2}|\d{1,9})(?![.,]?\d)"
-_N = rf"(?:[~≈约] ?|about |roughly )?(?<![a-z\d_.,/#第每同另这那某十百–-])({_DIGITS}|{'|'.join(_WORDS)})"
+_N = rf"(?:[~≈约] ?|about |roughly )?(?<![a-z\d_.,/#第每同另这那某十百–-])({COUNT})"
 _ONLY = r"(?:(?:only|just|exactly|a total of|a) )*"
 _ZH = r"了? *(?:仅|共|以下|如下)? *"
 _LINES = r"(?: lines?\b| ?行)"
@@ -166,7 +164,7 @@ def _matches(text: str) -> _Found:
 
 
 def _values(match: re.Match[str]) -> tuple[int, ...]:
-    values = tuple(_WORDS.get(word.lower()) or int(word.replace(",", "").replace("−", "-")) for word in match.groups())
+    values = tuple(map(count_from, match.groups()))
     return values[::-1] if "removed" in match.re.groupindex else values
 
 

@@ -16,8 +16,11 @@ _TWO_FILES = re.compile(r"\w\.[a-z]{1,4}/[^/]*$")
 
 
 def judge_file(action: Action, touched: Touched) -> Ruling | None:
-    if _TWO_FILES.search(action.name):
+    # A folder is added and removed by what happens to all of its files, which are not weighed here.
+    if _TWO_FILES.search(action.name) or (action.name.endswith("/") and action.verb is not Verb.LEAVE):
         return None
+    if action.verb is Verb.LEAVE:
+        return _left(action, touched)
     files = touched.named(action.name)
     if done := [file for file in files if _is_done(action, file)]:
         return _only(action, touched) or Ruling(Verdict.HOLDS, _fate(done[0]), "diff")
@@ -33,6 +36,20 @@ def judge_file(action: Action, touched: Touched) -> Ruling | None:
     if not existing and not _is_surely_ours(action, touched):
         return Ruling(Verdict.UNVERIFIED, say("neither side has a file {path}", path=action.name), notes=hints)
     return Ruling(Verdict.REFUTED, say("the change touches no file named {path}", path=action.name), "diff", hints)
+
+
+def _left(action: Action, touched: Touched) -> Ruling | None:
+    files, existing = touched.named(action.name), touched.existing(action.name)
+    if not files:
+        return (
+            Ruling(Verdict.HOLDS, say("the change does not touch {path}", path=action.name), "diff")
+            if existing
+            else None
+        )
+    # Of several files with that name, the one that is meant may be untouched. A file may also be moved as it is.
+    edited = [file for file in files if file.hunks or file.status is not Status.RENAMED]
+    is_one = action.name.endswith("/") or "*" in action.name or set(existing) <= {file.path for file in edited}
+    return Ruling(Verdict.REFUTED, _fate(edited[0]), "diff") if action.certain and edited and is_one else None
 
 
 def _look_alikes(name: str, touched: Touched) -> tuple[str, ...]:
@@ -81,7 +98,7 @@ def _is_surely_ours(action: Action, touched: Touched) -> bool:
 
 
 def _only(action: Action, touched: Touched) -> Ruling | None:
-    if action.verb is not Verb.CHANGE_ONLY or not action.certain:
+    if action.verb not in (Verb.CHANGE_ONLY, Verb.LIE_ONLY_IN) or not action.certain:
         return None
     named = {file.path for name in action.companions for file in touched.named(name)}
     others = [file.path for file in touched.files if file.path not in named]

@@ -34,6 +34,12 @@ _OTHER_SECTION = re.compile(
     r"(?i:follow-?ups?|future|next steps|out of scope|not (?:in|done|included)|todo|alternatives?|deferred|non-goals?|"
     r"background|history|how to|steps to|usage|repro)|后续|待办|计划|背景|复现|使用方法|不在"
 )
+_CHANGES = re.compile(
+    r"[\d.、一二三四五六 ]*"
+    r"(?:(?i:(?:(?:summary|list) of |key |main |code |file )?changes(?: made)?|what(?:'s| has)? changed"
+    r"|files(?: (?:changed|modified|touched))?|(?:changed|modified) files)"
+    r"|(?:主要|具体|本次)?(?:改动|变更|修改|涉及)的?(?:内容|文件|点|说明)?(?:清单|列表|如下)?) *[:：]?"
+)
 # A forge squashes commits by listing their messages, and each of those was true of its own commit only.
 _SQUASHED = re.compile(r"\n\n\* .*(?=\n\n)")
 _LONGEST = 1500
@@ -47,6 +53,8 @@ class Sentence:
     # An item of a list, a row or a heading speaks of one part, unless it says otherwise.
     is_item: bool
     in_other_section: bool
+    # Whether it begins an item or a row under a heading such as "Changes".
+    lists_a_change: bool
 
     def is_about_elsewhere(self, offset: int) -> bool:
         """Whether what comes before an offset turns to another change, or to what might be done."""
@@ -57,7 +65,7 @@ def sentences(document: Document) -> Iterator[Sentence]:
     text = _own_words(document)
     is_squashed = not document.is_file and len(_SQUASHED.findall(text)) > 1
     start = 0
-    is_item = in_other_section = False
+    is_item = in_other_section = in_changes = False
     for end in (*(match.start() for match in _END.finditer(text)), len(text)):
         marker = _MARKER.match(text, start, end)
         body = text[marker.end() : end].replace("\n", " ").rstrip() if marker else ""
@@ -67,7 +75,9 @@ def sentences(document: Document) -> Iterator[Sentence]:
             is_label = starts_line and not marker["item"] and len(body) < _LONGEST_LABEL and body.endswith((":", "："))
             if is_label or (marker["item"] or "").startswith("#"):
                 in_other_section = bool(_OTHER_SECTION.search(body))
-            yield Sentence(body[:_LONGEST], marker.end(), is_item, in_other_section or is_squashed)
+                in_changes = bool(_CHANGES.fullmatch(body))
+            lists_a_change = in_changes and bool(marker["item"]) and text[max(0, marker.start("item") - 1)] != " "
+            yield Sentence(body[:_LONGEST], marker.end(), is_item, in_other_section or is_squashed, lists_a_change)
         start = end + 1
 
 

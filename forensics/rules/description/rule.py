@@ -1,26 +1,39 @@
-"""Stated counts of files, hunks and lines, and files or symbols said to have changed, are held to the diff."""
+"""What is said of commits is held to the history, and what a description says of its change to the diff."""
 
+import re
 from collections.abc import Iterator
 
 from forensics.documents.document import Document
-from forensics.findings import Outcome, Remark
-from forensics.messages import say
+from forensics.errors import UnreadableError
+from forensics.findings import Outcome, Verdict
+from forensics.rules.description.commit_rulings import commit_findings
+from forensics.rules.description.commit_statements import commit_statements
+from forensics.rules.description.prose import sentences
+from forensics.rules.description.stated_change import change_line, stated_change
+from forensics.rules.statements import Ruling, finding
 from forensics.session import Session
 
-TITLE = "A description agrees with the change that it describes"
-ADVICE = "Correct the description. `forensics diff A B` prints the figures."
+TITLE = "What is said of a change or a commit is true"
+ADVICE = "Correct the statement. `forensics diff A B` prints a change's figures and outline."
+
+_LIKELY_ID = re.compile(r"[0-9a-f]{7}(?<![\w/.-].{7})", re.ASCII)
 
 
 def check(document: Document, session: Session) -> Iterator[Outcome]:
-    if not (document.is_description and session.comparison):
+    comparison = session.comparison if document.is_description else None
+    if line := change_line(document, session):
+        try:
+            comparison = stated_change(line, session)
+        except UnreadableError as error:
+            comparison = None
+            yield finding("change", document, *line.span(), Ruling(Verdict.UNVERIFIED, error.message, gap=error.gap))
+    if not (comparison or _LIKELY_ID.search(document.text)):
         return
-    # Its patterns take a moment to compile, and most runs describe no change.
-    from forensics.rules.description.describing import described
-    from forensics.rules.description.touched import Touched
-    from forensics.rules.description.unmentioned import unmentioned
+    said = list(sentences(document))
+    statements = [each for sentence in said for each in commit_statements(sentence)]
+    yield from commit_findings(document, statements, session, comparison)
+    if comparison:
+        # Its patterns and the outline take a moment to load, and most runs describe no change.
+        from forensics.rules.description.describing import described
 
-    touched = Touched(session.comparison)
-    yield from described(document, touched)
-    if paths := unmentioned(document.text, (file for file in touched.files if file.path != document.path)):
-        message = say("the description never mentions {n:changed file|changed files}", n=len(paths))
-        yield Remark("change", message, document.location(0), tuple(paths))
+        yield from described(document, said, session.reviewing(comparison.new, comparison))

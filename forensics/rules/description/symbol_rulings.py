@@ -1,16 +1,23 @@
 """Holds what is said of a function, a type or a constant to the change."""
 
+import re
+
 from forensics.changes.model import FileChange
-from forensics.findings import Verdict
+from forensics.findings import Span, Verdict
+from forensics.investigate.roles import Role
 from forensics.messages import say
 from forensics.rules.description.actions import Action, Verb
-from forensics.rules.description.touched import Touched, has_word, parts_of
-from forensics.rules.statements import Ruling
+from forensics.rules.description.touched import Touched
+from forensics.rules.statements import Ruling, has_word, listed, parts_of
 from forensics.source.symbols.definitions import Definition, DefinitionKind
+
+_FUNCTION = DefinitionKind.FUNCTION
+_OF_BEHAVIOUR = re.compile(r"unchanged|not change|n't change|不变|变化")
 
 
 def judge_symbol(action: Action, touched: Touched) -> Ruling | None:
-    judge = {Verb.ADD: _added, Verb.REMOVE: _removed, Verb.RENAME: _renamed}.get(action.verb, _changed)
+    judges = {Verb.ADD: _added, Verb.REMOVE: _removed, Verb.RENAME: _renamed, Verb.LEAVE: _left}
+    judge = _lies_in if action.verb in (Verb.LIE_IN, Verb.LIE_ONLY_IN) else judges.get(action.verb, _changed)
     # The rest goes by a name's last part, which proves nothing if its owner is not there.
     owners = parts_of(action.name)[-2:-1]
     if not all(map(touched.resembles, owners)):
@@ -75,9 +82,48 @@ def _changed(action: Action, touched: Touched) -> Ruling | None:
         return None
     # A type's behaviour lies in methods outside its span, so only a function can be said to be untouched.
     for file, found in touched.defined(name, touched.new):
-        if found.kind is DefinitionKind.FUNCTION and (action.has_noun or action.is_code):
-            return _refuted(say("no hunk touches {name}, at {path}:{line}", name=name, path=file.path, line=found.line))
+        if found.kind is _FUNCTION and (action.has_noun or action.is_code):
+            return _untouched(Verdict.REFUTED, name, file, found)
     return _nowhere(name, touched) if action.has_noun else None
+
+
+def _lies_in(action: Action, touched: Touched) -> Ruling | None:
+    name, sources = action.name, [each for each in touched.outline.definitions if each.role is Role.SOURCE]
+    if changes := touched.outlined(name):
+        named = {each for companion in action.companions for each in touched.outlined(companion)}
+        others = [f"{each.name} ({each.place})" for each in sources if each not in named and each.kind is _FUNCTION]
+        if action.verb is Verb.LIE_ONLY_IN and others:
+            observed = say("the change also touches {n:other function|other functions}", n=len(others))
+            return Ruling(Verdict.REFUTED, observed, "diff", listed(others))
+        observed = say("{name} is edited in {path}", name=name, path=changes[0].place.path)
+        return Ruling(Verdict.HOLDS, observed, "diff", actual=changes[0].span)
+    if file := _edited(name, touched):
+        return _holds(say("{name} is edited in {path}", name=name, path=file.path))
+    functions = [each for each in touched.defined(name, touched.new) if each[1].kind is _FUNCTION]
+    ruling = _untouched(Verdict.REFUTED, name, *functions[0]) if functions else _nowhere(name, touched)
+    places = [say("it is in {name}, at {place}", name=each.name, place=str(each.place)) for each in sources]
+    return ruling and ruling._replace(notes=listed(places, most=3))
+
+
+def _left(action: Action, touched: Touched) -> Ruling | None:
+    """Only a function is refuted: a type that is called unchanged may have new methods."""
+    name, defined = action.name, touched.defined(action.name, touched.new)
+    if not (changes := touched.outlined(name)):
+        if defined and not _edited(name, touched):
+            return _untouched(Verdict.HOLDS, name, *defined[0])
+        return None
+    changed = [each for each in changes if each.kind is _FUNCTION and parts_of(each.name)[-1] == _word(name)]
+    # An overload or a namesake may be the one that is meant, and `unchanged` is also said of behaviour.
+    if not changed or len(changed) < sum(each.kind is _FUNCTION for _, each in defined):
+        return None
+    verdict = Verdict.UNVERIFIED if _OF_BEHAVIOUR.search(action.stated) else Verdict.REFUTED
+    observed = say("{name} is edited in {path}", name=name, path=changed[0].place.path)
+    return Ruling(verdict, observed, "diff", actual=changed[0].span)
+
+
+def _untouched(verdict: Verdict, name: str, file: FileChange, found: Definition) -> Ruling:
+    observed = say("no hunk touches {name}, at {path}:{line}", name=name, path=file.path, line=found.line)
+    return Ruling(verdict, observed, "diff", actual=Span(file.path, found.line, found.end))
 
 
 def _edited(name: str, touched: Touched) -> FileChange | None:

@@ -1,7 +1,6 @@
 """A change, looked up by the names that a description uses."""
 
-import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from functools import cached_property
@@ -9,59 +8,79 @@ from functools import cached_property
 from forensics.changes.meaning import with_meaning
 from forensics.changes.model import FileChange, Status
 from forensics.errors import ForensicsError
-from forensics.session import Comparison
+from forensics.investigate.model import DefinitionChange, Outline
+from forensics.investigate.outline import outline
+from forensics.investigate.roles import Role, role_of
+from forensics.rules.statements import has_word, parts_of
+from forensics.session import Session
 from forensics.snapshots.base import Snapshot
+from forensics.source.paths import PathIndex
 from forensics.source.symbols.definitions import Definition, DefinitionKind, definitions
-from forensics.source.words import first_line_with
-
-_TEST = re.compile(r"(?:^|[/_.-])(?:tests?|ut|st|specs?|e2e|examples?|fixtures?)[/_.-]", re.IGNORECASE)
-_DOCUMENT = re.compile(r"\.(?:md|rst|adoc)$|(?:^|/)docs?/|\.lock$|-lock\.\w+$", re.IGNORECASE)
 
 
 def is_test(path: str) -> bool:
-    return bool(_TEST.search(path))
+    return role_of(path) is Role.TEST
 
 
 def is_document(path: str) -> bool:
-    return bool(_DOCUMENT.search(path))
+    return role_of(path) in (Role.DOCUMENT, Role.GENERATED)
 
 
 def is_supporting(path: str) -> bool:
-    """Tests and documents go without saying."""
-    return is_test(path) or is_document(path)
+    """Tests, documents and generated files go without saying."""
+    return role_of(path) is not Role.SOURCE
+
+
+def matching(index: PathIndex, name: str) -> Sequence[str]:
+    """The paths that a name may mean: a file, those that a wildcard stands for, or those in a folder."""
+    if "*" in name or "..." in name or name.endswith("/"):
+        pattern = name.lstrip("/").replace("...", "*").replace("[", "[[]") + "*" * name.endswith("/")
+        return [path for path in index.paths if fnmatchcase(f"/{path}", f"*/{pattern}")]
+    # A path may begin with the repository's or a snapshot's own folder, as an absolute one does.
+    rooted = [path for path in index.match(f"/{name}", "").paths if "/" in path]
+    return index.match(name, "").paths or rooted
 
 
 def is_named(path: str, name: str) -> bool:
-    """Authors give the end of a path, or skip its middle with `...` or `*`."""
-    if "*" in name or "..." in name:
-        return fnmatchcase(f"/{path}", "*" + name.replace("...", "*").replace("[", "[[]"))
-    return f"/{path}".lower().endswith(f"/{name.lstrip('/')}".lower())
-
-
-def has_word(text: str, word: str) -> bool:
-    return word in text and first_line_with(word, text) is not None
-
-
-def parts_of(name: str) -> list[str]:
-    return name.replace("::", ".").split(".")
+    return bool(matching(PathIndex([path.lower()]), name.lower()))
 
 
 class Touched:
-    def __init__(self, comparison: Comparison) -> None:
-        self.old, self.new, self.files = comparison.old, comparison.new, comparison.change.files
+    def __init__(self, session: Session) -> None:
+        assert session.comparison
+        self.old, self.new, self._change = session.comparison.old, session.comparison.new, session.comparison.change
+        self.files, self._session = self._change.files, session
         self._texts: dict[tuple[Snapshot, str], str] = {}
         self._definitions: dict[tuple[Snapshot, str], tuple[Definition, ...]] = {}
 
     def named(self, name: str) -> list[FileChange]:
-        """The changed files that a name may mean. It may begin with the repository's or a snapshot's own folder."""
-        exact = [file for file in self.files if name in (file.path, file.old_path)]
-        if exact and "/" in name:
-            return exact
-        found = [file for file in self.files if is_named(file.path, name) or is_named(file.old_path or "", name)]
-        return found or [file for file in self.files if "/" in file.path and name.endswith(f"/{file.path}")]
+        """The changed files that a name may mean, by their old or new paths and in any case."""
+        paths = set(matching(self._index, name.lower()))
+        return [file for file in self.files if paths & {file.path.lower(), (file.old_path or "").lower()}]
 
-    def existing(self, name: str) -> list[str]:
-        return [path for path in self.new.files if is_named(path, name)]
+    @cached_property
+    def _index(self) -> PathIndex:
+        return PathIndex(path.lower() for file in self.files for path in (file.path, file.old_path) if path)
+
+    def existing(self, name: str) -> Sequence[str]:
+        return matching(self._session.source.index, name)
+
+    def about(self, name: str) -> tuple[str, ...]:
+        changed = (path for file in self.named(name) for path in (file.path, file.old_path) if path)
+        return tuple(dict.fromkeys(changed)) or tuple(self.existing(name))
+
+    @cached_property
+    def outline(self) -> Outline:
+        return outline(self.old, self.new, self._change)
+
+    def outlined(self, name: str) -> list[DefinitionChange]:
+        """What the change does to a definition, or to those inside it."""
+        wanted = ".".join(["", *parts_of(name), ""])
+        return [
+            each
+            for each in self.outline.definitions
+            if any(wanted in ".".join(["", *parts_of(known), ""]) for known in (each.name, each.old_name or ""))
+        ]
 
     @cached_property
     def added_text(self) -> str:

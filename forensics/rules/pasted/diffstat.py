@@ -1,21 +1,19 @@
 """`git diff --stat`, recomputed."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
+from forensics.changes.compare import compare
+from forensics.changes.model import FileChange
 from forensics.changes.patch_names import unquote
+from forensics.changes.sides import open_sides
 from forensics.errors import ForensicsError
 from forensics.messages import say
 from forensics.rules.pasted.operands import AbsentError, NotOursError, is_lasting, snapshot_named
 from forensics.rules.pasted.recomputed import Invocation, Result
 from forensics.rules.pasted.transcripts import Line
-
-if TYPE_CHECKING:
-    from forensics.changes.model import FileChange
+from forensics.snapshots.selection import select
 
 _ROW = re.compile(r"(\S[^|]*)\| +(\d{1,9})(?: [+-]*)?")
 _SUMMARY = re.compile(r"(\d{1,9}) files? changed(?:, (\d{1,9}) insertions?\(\+\))?(?:, (\d{1,9}) deletions?\(-\))?")
@@ -43,10 +41,6 @@ def recompute_stat(run: Invocation) -> Iterator[Result]:
 
 def _files(run: Invocation) -> Sequence[FileChange]:
     """The change between the revisions named or, where those are moving names, the one being described."""
-    from forensics.changes.compare import compare
-    from forensics.changes.sides import open_sides
-    from forensics.snapshots.selection import select
-
     session, words = run.session, run.transcript.words
     paths = words[words.index("--") + 1 :] if "--" in words else ()
     # As in `:!tests`.

@@ -16,7 +16,7 @@ def check(document: Document, session: Session) -> Iterator[Finding]:
     if document.is_description:
         found += list(bare_stats(document, found))
     for transcript in found:
-        # Most runs meet no pasted output, and need none of the commands.
+        # Most runs meet no pasted output, and need neither the commands nor the code that compares trees.
         from forensics.rules.pasted.replaying import replayed
 
         yield from replayed(document, transcript, session)

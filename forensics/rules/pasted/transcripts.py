@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from forensics.documents.document import Document
 from forensics.documents.structure import Element, ElementKind
-from forensics.prose.hints import command_offsets
 
 
 class Line(NamedTuple):
@@ -48,6 +47,11 @@ class Transcript:
         return [word for word in self.words[1:split] if not word.startswith("-")] + list(self.words[split + 1 :])
 
 
+# A pattern that begins with one literal is sought many times as fast as one that begins with a choice.
+_HINTS = [
+    re.compile(hint)
+    for hint in ("wc -l ", "grep -", r"diff (?=[-\w./])(?:(?<=git diff )|-|\S*/)", "git show ", r"Files \S+ and ")
+]
 _COMMAND = re.compile(r"(?:wc -l|[ef]?grep -\S+|diff(?= -| \S*/)|git (?:diff|show)) ")
 _PROMPT = re.compile(r"[ \t]*(?:[\w@.~/:()\[\]-]{0,80} ?[$❯%]|[>#]) ")
 # A line that diff shows as removed, or that grep numbers, may hold a prompt too.
@@ -65,7 +69,7 @@ _INTRODUCTION = 80
 
 def transcripts(document: Document) -> Iterator[Transcript]:
     claimed = -1
-    for place in command_offsets(document.text):
+    for place in sorted({found.start() for hint in _HINTS for found in hint.finditer(document.text)}):
         if place >= claimed and (found := _transcript_at(document, place)):
             claimed = found.output[-1].end if found.output else place
             yield found

@@ -5,9 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from forensics.documents.document import Document
+from forensics.documents.markups import Markup
 from forensics.documents.tables import Cell, Table, tables
 from forensics.prose.numbers import FIGURE, Figure, figure_from
 
+_TOTAL_ROW = re.compile(
+    r"\n[|>\t *_`]*+(?:(?i:(?:grand |sub-? ?)?total|sum)s?|[合总共小累汇][计和数共总])[*_`:： ]*+[|\t(（]"
+)
 _NOTE = r"[:：]? ?(?:[(（][^()（）]*[)）])?"
 _BARE_TOTAL = re.compile(r"(?i:(?:grand |sub-? ?)?totals?|sum|[合总共累小]计|总[和数共]|汇总)[:：]?")
 _TOTAL = re.compile(_BARE_TOTAL.pattern + _NOTE)
@@ -36,13 +40,19 @@ class Total:
 
 
 def totals(document: Document) -> Iterator[Total]:
-    for table in tables(document):
-        yield from _totals_of(table)
+    # Most documents have no such row, and need not be parsed. A table of reST may have no bars.
+    if (_BARE_TOTAL if document.markup is Markup.RST else _TOTAL_ROW).search(document.text):
+        for table in tables(document):
+            yield from _totals_of(table)
+
+
+def is_total(label: str) -> bool:
+    return bool(_TOTAL.fullmatch(label) or _SUBTOTAL.search(label))
 
 
 def _totals_of(table: Table) -> Iterator[Total]:
     labels = [next((cell.text for cell in row if cell.text), "")[:200] for row in table.rows]
-    closing = [index for index, label in enumerate(labels) if _TOTAL.fullmatch(label) or _SUBTOTAL.search(label)]
+    closing = [index for index, label in enumerate(labels) if is_total(label)]
     for previous, index in zip([-1, *closing], closing, strict=False):
         is_last = index == closing[-1]
         groups = [list(range(previous + 1, index))]

@@ -1,0 +1,103 @@
+"""What a description says of its tests: that it adds some, adds none, or touches none."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from forensics.findings import Verdict
+from forensics.investigate.model import Action, DefinitionChange
+from forensics.investigate.roles import Role
+from forensics.messages import say
+from forensics.rules.description.prose import THIS_CHANGE, Sentence
+from forensics.rules.description.touched import Touched
+from forensics.rules.statements import Ruling, listed
+from forensics.source.symbols.definitions import DefinitionKind
+
+
+class Says(Enum):
+    ADDS = auto()
+    ADDS_NONE = auto()
+    TOUCHES_NONE = auto()
+
+
+@dataclass(frozen=True)
+class Testing:
+    says: Says
+    start: int
+    end: int
+    certain: bool
+
+
+# A narrower kind, as in `no e2e tests`, may be absent where other tests are not.
+_TESTS = r"(?:new )?(?:tests|test cases)"
+_SOME_TESTS = r"(?:(?:an?|new|the|unit|regression|e2e|integration) ){0,3}(?:tests?|UTs?)(?: cases?)?"
+_CASES = r"(?:任何|新的?)?(?:测试用例|测试)"
+_SOME_CASES = r" ?(?:相应的?|对应的?)?(?:(?:单元|回归)?测试(?:用例)?|(?:UT|ut|ST) ?(?:测试)?(?:用例)?)"
+_LEAD = rf"^(?:{THIS_CHANGE} ?|We |It )?(?:also |同时|还|也)?"
+_ENDS = r"(?=$|[,，:：(（]| \(| (?:because|since|as)\b)"
+_FORMS = [
+    (says, re.compile(form, re.IGNORECASE))
+    for says, form in (
+        (Says.ADDS_NONE, rf"{_LEAD}(?:add(?:s|ed) no|(?:does|did)(?: not|n't) add(?: any)?) {_TESTS}{_ENDS}"),
+        (Says.ADDS_NONE, rf"^No (?:{_TESTS} (?:(?:are|were|have been) )?added|new tests){_ENDS}"),
+        (Says.ADDS_NONE, rf"{_LEAD}(?:没有|未|不|无)(?:新增|添加|增加){_CASES}{_ENDS}"),
+        (
+            Says.TOUCHES_NONE,
+            rf"{_LEAD}(?:(?:touches|changes) no|does(?: not|n't) (?:touch|change)(?: any)?) tests{_ENDS}",
+        ),
+        (Says.TOUCHES_NONE, rf"^(?:No tests (?:are |were )?(?:changed|touched)|(?:The )?tests are untouched){_ENDS}"),
+        (Says.TOUCHES_NONE, rf"(?:^{THIS_CHANGE} ?[未不]涉及|{_LEAD}(?:没有|未)(?:修改|改动)){_CASES}{_ENDS}"),
+        (Says.ADDS, rf"{_LEAD}add(?:s|ed)? {_SOME_TESTS}(?:{_ENDS}|(?= (?:for|that|which|covering|to cover)\b))"),
+        (Says.ADDS, rf"^{_SOME_TESTS} (?:is|are|was|were|has been|have been) added{_ENDS}"),
+        (Says.ADDS, rf"{_LEAD}(?:新增|添加|增加|补充)了?{_SOME_CASES}(?:{_ENDS}|(?=覆盖))"),
+    )
+]
+# Tests are also run by workflows, and stand in scripts and documentation.
+_TRACE_OF_A_TEST = re.compile(r"test|assert|expect|check|example|bench|>>>|测试|用例", re.IGNORECASE)
+_TEST_NAME = re.compile(r"(?:^|[.:])test", re.IGNORECASE)
+
+
+def testing_statements(sentence: Sentence) -> Iterator[Testing]:
+    for says, form in _FORMS:
+        if found := form.match(sentence.text):
+            # An item that denies tests speaks of its own part of the change, unless it says otherwise.
+            is_whole = says is Says.ADDS or not sentence.is_item or bool(re.match(THIS_CHANGE, found[0]))
+            certain = is_whole and not sentence.is_about_elsewhere(len(sentence.text))
+            yield Testing(says, sentence.start, sentence.start + found.end(), certain)
+
+
+def judge_testing(said: Testing, touched: Touched) -> Ruling | None:
+    ruling = _ruling(said.says, touched)
+    return ruling if said.certain or ruling.verdict is Verdict.HOLDS else None
+
+
+def _is_test(definition: DefinitionChange) -> bool:
+    """Most languages tell a test from its helpers by name. Rust has an attribute for it, so any function may be one."""
+    is_rust = definition.place.path.endswith(".rs") and definition.kind is DefinitionKind.FUNCTION
+    return is_rust or bool(_TEST_NAME.search(definition.name))
+
+
+def _ruling(says: Says, touched: Touched) -> Ruling:
+    outline = touched.outline
+    share = next((each for each in outline.shares if each.role is Role.TEST), None)
+    if share is None:
+        is_possible = any(map(_TRACE_OF_A_TEST.search, (touched.added_text, *(file.path for file in touched.files))))
+        denied = Verdict.UNVERIFIED if is_possible else Verdict.REFUTED
+        return Ruling(denied if says is Says.ADDS else Verdict.HOLDS, say("the change touches no tests"), "diff")
+    observed = say("the tests change by +{added} −{removed}", added=share.added, removed=share.removed)
+    new = [
+        f"{each.name} ({each.place})"
+        for each in outline.definitions
+        if each.role is Role.TEST and each.action is Action.ADDED and _is_test(each)
+    ]
+    if says is Says.TOUCHES_NONE:
+        return Ruling(Verdict.REFUTED, observed, "diff", listed(list(share.paths)))
+    if not share.added:
+        return Ruling(Verdict.REFUTED if says is Says.ADDS else Verdict.HOLDS, observed, "diff")
+    # A new case may be a line in a table or an assertion, which only a reader can tell from an edit.
+    if says is Says.ADDS:
+        return Ruling(Verdict.HOLDS if new or share.added > share.removed else Verdict.UNVERIFIED, observed, "diff")
+    if new and share.added > share.removed:
+        return Ruling(Verdict.REFUTED, observed, "diff", listed(new))
+    return Ruling(Verdict.UNVERIFIED if new or share.added > share.removed else Verdict.HOLDS, observed, "diff")
