@@ -161,3 +161,30 @@ def test_random_sums_and_products_are_judged_as_python_judges_them(folder):
             expected.append("holds" if stated == value else "refuted")
     folder.write({"a.md": "\n\n".join(lines)})
     assert [finding["verdict"] for finding in folder.findings()] == expected
+
+
+def test_rounding_to_a_block(folder):
+    expected = {
+        "200 B aligned up to 32 B is 224 B.": ["holds"],
+        "`200` rounded down to a multiple of 32 is **192**.": ["holds"],
+        "200 B aligned to 32 B is 192 B.": ["holds"],
+        "1000 B rounded up to 1 KB gives 1024 B.": ["holds"],
+        "200 rounded up to the next multiple of 32 is 192.": ["refuted"],
+        "Rounding 200 bytes up to 32 bytes gives\n256 bytes.": ["refuted"],
+        "200B 向上对齐到 32B 后是 216B。": ["refuted"],
+        "200 字节按 32 字节对齐后为 208 字节。": ["refuted"],
+        "So AlignUp(200, 32) = 232.": ["refuted"],
+        "一行是 50 × 4B = 210B，向上对齐到 32B 后是 224B。": ["refuted", "holds"],
+        "一行是 50 × 4B = 210B，需要对齐到 32B。": ["refuted"],
+        "一行是 50 × 4B = 224B（对齐到 32B）。": [],
+        "A row is 50 × 4B = 224B, aligned to 32B.": [],
+        "共 3 行，每行 200B，对齐到 32B 后是 672B。": [],
+        "3 × 200B 对齐到 32B 后是 608B。": [],
+        "200B 对齐到 32B 后是 7 × 32B。": [],
+        "20 elements aligned to 32 B is 24.": [],
+        "2.4567 rounded to 2 is 2.46.": [],
+        "It wrongly says that 200 aligned up to 32 is 216.": [],
+    }
+    found = verdicts(folder, list(expected))
+    assert {sample: [verdict for verdict, _ in each] for sample, each in found.items()} == expected
+    assert found["200B 向上对齐到 32B 后是 216B。"][0][1] == "200B rounded up to a multiple of 32B is 224B"

@@ -49,6 +49,15 @@ HOLDS = [
     "- 删除 `fill_up` 函数",
     "Rename `old_size` to `new_size`.",
     "修改 `drain` 函数。",
+    "This PR adds tests.",
+    "本次改动新增了单元测试。",
+    "The change is in `drain`.",
+    "改动位于 `drain` 和 `top_up`。",
+    "The fix is in `lib/pool.py`.",
+    "`lib/stable.py` is untouched.",
+    "`keep_alive` 一字未改。",
+    "This PR does not touch `keep_alive`.",
+    "## Changes\n\n- `lib/pool.py`: close the pool",
 ]
 REFUTED = {
     "This change touches 7 files.": "the change touches 4 files",
@@ -78,8 +87,30 @@ REFUTED = {
     "在连接池中新增WarmUp函数用来预热": "WarmUp occurs in none of the changed files",
     "新增PoolWarmer算子适配新平台": "PoolWarmer occurs in none of the changed files",
     "Modifies `keep_alive()`.": "no hunk touches keep_alive, at lib/pool.py:9",
+    "This PR adds no tests.": "the tests change by +2 −0",
+    "本次改动未涉及测试。": "the tests change by +2 −0",
+    "The change is in `keep_alive`.": "no hunk touches keep_alive, at lib/pool.py:9",
+    "修复落在 `keep_alive` 内部。": "no hunk touches keep_alive, at lib/pool.py:9",
+    "The fix is in `warm_up`.": "warm_up occurs in none of the changed files",
+    "The fix is confined to `drain`.": "the change also touches 2 other functions",
+    "`lib/pool.py` is untouched.": "lib/pool.py is modified: +3 −3",
+    "`tests/` 未改动。": "tests/test_pool.py is added",
+    "`drain` is not modified.": "drain is edited in lib/pool.py",
+    "## Changes\n\n- `lib/stable.py`: retry": "the change does not touch lib/stable.py",
+    "改动文件：\n\n| 文件 | 说明 |\n|---|---|\n| lib/stable.py | 重试 |": "the change does not touch lib/stable.py",
+    "Add the `warm_up` option to the pool.": "warm_up occurs in none of the changed files",
 }
 NO_ALARM = [
+    "This PR adds no e2e tests.",
+    "- No new tests",
+    "`drain` is unchanged.",
+    "`lib/pool.py` is untouched, except for `drain`.",
+    "The rest of `lib/pool.py` is untouched.",
+    "未修改 `lib/pool.py` 的接口。",
+    "The next fix is in `keep_alive`.",
+    "Update the `stable.py` example in the guide.",
+    "## See also\n\n- `lib/stable.py`: the constants",
+    "## Changes\n\n- `lib/stable.py`: no change needed",
     "This change touches 3 files.",
     "This change adds ~50 lines.",
     "This PR adds 87 lines of tests.",
@@ -169,11 +200,23 @@ def test_a_wrapped_sentence_carries_on_into_the_next(judge):
     assert [verdict for verdict, _ in judge([text])[text]] == ["holds", "refuted", "holds"]
 
 
-def test_files_never_mentioned_are_one_remark(repo):
+@pytest.mark.parametrize(
+    ("text", "left_out"),
+    [("See pool.py and net.py.", [["lib/legacy.py"]]), ("See pool.py.", []), ("See pool.py and net.py in `lib`.", [])],
+)
+def test_a_file_that_is_missing_from_a_list_of_files_gets_a_remark(repo, text, left_out):
     old, new = repo.commit(BEFORE), repo.commit(AFTER)
-    run = repo.run("check", "--base", old, "--head", new, "--format", "json", "-", stdin="See pool.py and tests/.")
-    assert [remark["items"] for remark in run.json["remarks"]] == [["lib/legacy.py", "lib/network.py"]]
-    assert run.code == 0
+    run = repo.run("check", "--base", old, "--head", new, "--format", "json", "-", stdin=text)
+    assert ([remark["items"] for remark in run.json["remarks"]], run.code) == (left_out, 0)
+
+
+def test_tests_inside_a_source_file_are_tests(repo):
+    code = "fn size() -> u8 {{\n    {}\n}}\n"
+    test = "#[cfg(test)]\nmod tests {\n    #[test]\n    fn is_two() {\n        super::size();\n    }\n}\n"
+    commits = [repo.commit({"a.rs": text}) for text in (code.format(1), code.format(2), code.format(2) + test)]
+    repo.write({"pr.md": "This PR adds tests.\n\nThis PR adds no tests.\n"})
+    found = [repo.findings("--base", f"{each}^", "--head", each, "pr.md") for each in commits[1:]]
+    assert [[each["verdict"] for each in both] for both in found] == [["refuted", "holds"], ["holds", "refuted"]]
 
 
 def test_each_commit_message_is_held_to_its_own_commit(repo):

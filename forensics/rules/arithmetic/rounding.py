@@ -68,7 +68,8 @@ def _around(text: str, verb: int) -> Iterator[Rounding]:
             first = words.count("#", 0, match.start())
             size, block, result = figures[first : first + 3]
             is_carried = bool(match.groupdict().get("comma"))
-            yield Rounding(*map(figure_from, (size, block, result)), size.start(), result.end(), match[0], is_carried)
+            span = size.start(), result.end()
+            yield Rounding(figure_from(size), figure_from(block), figure_from(result), *span, match[0], is_carried)
 
 
 def judge_rounding(rounding: Rounding) -> Ruling | None:

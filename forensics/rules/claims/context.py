@@ -30,6 +30,8 @@ class Context:
     runs: Runs = field(default_factory=Runs)
     # Whether the checks of the claim at hand are written in ASCII alone.
     is_ascii: bool = True
+    # The files that the claim at hand has read.
+    read: set[str] = field(default_factory=set)
     _remembered: dict[Hashable, Any] = field(default_factory=dict)
     _remembered_steps: int = 0
 
@@ -65,6 +67,7 @@ class Context:
         """The files that `at` names, and this one's path among them."""
         tree, candidates = self.session.source_of(self.snapshot(at)), self.candidates(path)
         if found := next(filter(tree.index.paths.__contains__, map(tree.index.real, candidates)), None):
+            self.read.add(found)
             return tree, found
         for candidate in candidates:
             tree.require_checked_out(candidate)

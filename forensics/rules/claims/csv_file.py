@@ -18,6 +18,7 @@ DELIMITERS = ("\t", ";", "|", ",")
 _SAMPLE_ROWS = 200
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
 _TOTAL = re.compile(r"(?:(?:grand )?totals?|sum|合计|总计)[:：]?", re.IGNORECASE)
+_NO_VALUE = re.compile(r"[-–—?]+|n/?a|nan|none|null|无", re.IGNORECASE)
 _SETTLE_IT = 'correct the file, or tell csv() its layout, as in header=3 (a line), footer=1 (rows) or delimiter=";"'
 
 
@@ -27,8 +28,6 @@ class Line:
     # Without the empty cells at the end.
     cells: tuple[str, ...]
     width: int
-    # A space follows a delimiter, as it does in a sentence.
-    is_spaced: bool
 
 
 @dataclass(frozen=True)
@@ -78,14 +77,13 @@ def _regularity(text: str, delimiter: str) -> tuple[int, bool]:
 
 def _lines(text: str, path: str, delimiter: str) -> list[Line]:
     reader, lines, number = _reader(text, delimiter, True), [], 1
-    typed = io.StringIO(text, newline="").readlines()
     try:
         for row in reader:
             cells = [cell.strip() for cell in row]
             while cells and not cells[-1]:
                 cells.pop()
             if cells:
-                lines.append(Line(number, tuple(cells), len(row), f"{delimiter} " in typed[number - 1]))
+                lines.append(Line(number, tuple(cells), len(row)))
             number = reader.line_num + 1
     except csv.Error as error:
         raise ForensicsError(
@@ -105,7 +103,7 @@ def _without_title(lines: list[Line], path: str) -> list[Line]:
     header = lines[skipped]
     is_data = _has_number(header) if skipped else all(map(_is_number, header.cells))
     may_be_title = usual == 1 and len(lines) > 2 and lines[1].number > header.number + 1
-    if is_data or may_be_title or _is_wide_title(header, lines[skipped + 1 :]):
+    if is_data or may_be_title or _is_second_header(lines[skipped + 1 :]):
         raise ForensicsError(f"{path}:{header.number}: cannot tell which line is the header", _SETTLE_IT)
     return lines[skipped:]
 
@@ -120,13 +118,12 @@ def _is_title(line: Line, following: Sequence[Line], usual: int) -> bool:
     return len(line.cells) * 2 <= usual or (len(line.cells) < usual and set_apart)
 
 
-def _is_wide_title(line: Line, below: Sequence[Line]) -> bool:
-    """It is spelt or placed like a title, and the next line has only words, even above a column of numbers."""
+def _is_second_header(below: Sequence[Line]) -> bool:
+    """The next line has only words too, even above a column of numbers."""
     if len(below) < 3 or not all(below[0].cells) or _has_number(below[0]):
         return False
-    is_prose = (line.is_spaced and not below[0].is_spaced) or any(cell[:1].isdigit() for cell in line.cells)
-    columns = zip(*(row.cells for row in below[1:_SAMPLE_ROWS]), strict=False)
-    return (is_prose or below[0].number > line.number + 1) and any(all(map(_is_number, each)) for each in columns)
+    columns = zip(*(row.cells for row in below[:_SAMPLE_ROWS]), strict=False)
+    return any(not _NO_VALUE.fullmatch(first) and all(map(_is_number, rest)) for first, *rest in columns)
 
 
 def _begins_with_units(lines: Sequence[Line]) -> bool:

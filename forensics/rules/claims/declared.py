@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from forensics.documents.document import Document
 from forensics.errors import ForensicsError
-from forensics.findings import Finding, Location, Outcome, Problem, Related, Span, Verdict
+from forensics.findings import Finding, Location, Outcome, Problem, Related, Remark, Span, Verdict
 from forensics.messages import say
+from forensics.rules.anchors.rule import check_source
 from forensics.rules.claims.context import Context
 from forensics.rules.claims.declarations import Declaration
 from forensics.rules.claims.loading import Claim, load
@@ -13,13 +14,12 @@ from forensics.rules.claims.models import model_evidence
 from forensics.rules.claims.says import Prose
 from forensics.rules.claims.verdicts import judge
 from forensics.session import Session
-from forensics.yamlfile import Node
 
 
 def check_declared(document: Document, declared: Sequence[Declaration], session: Session) -> list[Outcome]:
     """A mistake spoils only its own claim, and is reported once however many claims share it."""
     context, prose = Context(document, session), Prose(document)
-    findings: list[Finding] = []
+    findings: list[Finding | Remark] = []
     problems: list[Problem] = []
     for claim in load(declared):
         if context.budget.out_of_time:
@@ -35,11 +35,12 @@ def check_declared(document: Document, declared: Sequence[Declaration], session:
     return [*findings, *dict.fromkeys(problems)]
 
 
-def _findings(claim: Claim, prose: Prose, context: Context) -> Iterator[Finding]:
+def _findings(claim: Claim, prose: Prose, context: Context) -> Iterator[Finding | Remark]:
     document, node = context.document, claim.node
     if (found := prose.find(claim.says.text())) is None:
         yield _no_longer_said(claim, document)
         return
+    context.read.clear()
     (offset, end), result = found, judge(claim, context)
     yield Finding(
         rule="claim",
@@ -50,6 +51,7 @@ def _findings(claim: Claim, prose: Prose, context: Context) -> Iterator[Finding]
         end=document.location(end),
         basis=result.basis,
         gap=result.gap,
+        about=tuple(sorted(context.read)),
         id=claim.id,
         context=document.sentence(offset),
         notes=result.notes,
@@ -57,17 +59,14 @@ def _findings(claim: Claim, prose: Prose, context: Context) -> Iterator[Finding]
         related=(Related(Span(node.path, node.line, node.line), say("the claim is declared here")),),
         models=model_evidence(result) if context.session.detailed else (),
     )
+    if result.unused:
+        message = say("the claim says {numbers}, which its check never uses", numbers=", ".join(result.unused))
+        yield Remark("claim", message, document.location(offset), (claim.stated,))
     for source in (*claim.sources, *(rival.source for rival in claim.rivals)):
-        yield from _as_anchor(source, document, context.session)
+        yield from check_source(source.text(), Location(source.path, source.line), document, context.session)
 
 
 def _no_longer_said(claim: Claim, document: Document) -> Finding:
     observed = say("{path} does not say this: bring the claim up to date, or remove it", path=document.path)
     at = Location(claim.says.path, claim.says.line)
     return Finding("claim", Verdict.UNVERIFIED, at, claim.stated, observed, id=claim.id)
-
-
-def _as_anchor(source: Node, document: Document, session: Session) -> list[Finding]:
-    from forensics.rules.anchors.rule import check_source
-
-    return check_source(source.text(), Location(source.path, source.line), document, session)

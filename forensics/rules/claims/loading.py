@@ -5,6 +5,7 @@ import unicodedata
 from collections import ChainMap
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 
 from forensics import limits, yamlfile
 from forensics.errors import ForensicsError
@@ -13,12 +14,14 @@ from forensics.rules.claims.compiler import CONSTANTS
 from forensics.rules.claims.declarations import Declaration
 from forensics.rules.claims.expressions import Expression, compile_value
 from forensics.rules.claims.scope import Let, Names, Variable
+from forensics.rules.claims.unused_numbers import written_numbers
 from forensics.yamlfile import Node
 
 FILE_KEYS = ("let", "claims")
 CLAIM_KEYS = ("id", "says", "check", "let", "for", "assume", "where", "source", "rivals")
 RIVAL_KEYS = ("explanation", "source")
 _KEYS_OF_A_CHECK = ("let", "for", "assume", "where")
+_DECIDING = ("check", "for", "assume", "where")
 
 Fields = Mapping[str, Node]
 
@@ -49,6 +52,8 @@ class Claim:
     filters: tuple[Expression, ...]
     sources: tuple[Node, ...]
     rivals: tuple[Rival, ...]
+    # Those that are written in all that decides it.
+    numbers: frozenset[Fraction]
 
     @property
     def stated(self) -> str:
@@ -118,6 +123,7 @@ def _claim(node: Node, shared: Names, ids: dict[str, Node]) -> Claim:
         filters=_conditions(fields, "where", names),
         sources=tuple(_filled(source, "source") for source in _items(fields, "source")),
         rivals=tuple(_rival(rival) for rival in _items(fields, "rivals")),
+        numbers=frozenset().union(*(written_numbers(fields[key], names) for key in _DECIDING if key in fields)),
     )
 
 
@@ -173,7 +179,7 @@ def _filled(node: Node, key: str) -> Node:
 
 def _define(entries: Fields, names: dict[str, Variable | Let] | ChainMap[str, Variable | Let]) -> None:
     for name, node in entries.items():
-        names[name] = Let(name, *compile_value(node, names))
+        names[name] = Let(name, *compile_value(node, names), written_numbers(node, names))
 
 
 def _axes(entries: Fields, variables: Mapping[str, Variable], names: Names) -> tuple[Axis, ...]:

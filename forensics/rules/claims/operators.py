@@ -15,6 +15,7 @@ from forensics.rules.claims.failures import UndecidedError
 from forensics.rules.claims.showing import show
 from forensics.rules.claims.values import (
     DATA,
+    Lines,
     Number,
     Record,
     Row,
@@ -195,6 +196,8 @@ def _contains(budget: Budget, item: Any, collection: Any) -> bool:
             return True
     except TypeError:
         raise _mismatch("in", item, collection) from None
+    if isinstance(collection, Lines) and isinstance(item, str) and item and any(item in line for line in collection):
+        raise ForensicsError(f"{show(item)} is only a part of a line", "`in` seeks a whole line, and matches() a part")
     if isinstance(collection, _COLLECTIONS) and (hint := _in_every((item, member) for member in collection)):
         raise _mismatch("in", item, collection, hint)
     return False

@@ -24,7 +24,7 @@ from forensics.rules.claims.showing import show
 from forensics.rules.claims.values import Number, Record, kind_of, members
 
 # Imported in this order, and only until a name is found.
-_FAMILIES = ("general", "memory", "table", "byte", "source", "kernel")
+_FAMILIES = ("general", "memory", "table", "byte", "source", "kernel", "change")
 
 Accept = Callable[[Any], Any]
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any
 
 from forensics.rules.claims.context import Context
@@ -25,6 +26,8 @@ class Let:
     evaluate: Evaluate
     # The variables of the sweep on which it depends, directly or through other names.
     variables: frozenset[Variable]
+    # Those that are written in it, or in the names that it uses.
+    numbers: frozenset[Fraction] = frozenset()
 
 
 Names = Mapping[str, Variable | Let]

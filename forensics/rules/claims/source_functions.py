@@ -5,19 +5,20 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from forensics.changes.compare import compare
+from forensics.changes.trace import trace as follow
 from forensics.errors import ForensicsError
 from forensics.messages import say
 from forensics.patterns import Pattern
 from forensics.rules.claims.context import Context
 from forensics.rules.claims.failures import UndecidedError
+from forensics.rules.claims.reach import callees, is_reached
+from forensics.rules.claims.values import Lines
 from forensics.snapshots.selection import select
-from forensics.source.symbols.calls import calls as calls_in
 from forensics.source.symbols.definitions import Definition, DefinitionKind, enclosing
 from forensics.source.tree import SourceTree
 from forensics.text import is_garbled, source_lines
 
-# A value that is called holds a function, as in `var check = func() {...}`.
-_CALLABLE = (DefinitionKind.FUNCTION, DefinitionKind.MACRO, DefinitionKind.VALUE)
 # These bear a definition's name without being it.
 _MENTIONS = (DefinitionKind.PROTOTYPE, DefinitionKind.IMPL)
 _SHOWN_CANDIDATES = 5
@@ -43,6 +44,15 @@ class Span:
 
 
 @dataclass(frozen=True)
+class Place:
+    path: str
+    line: int
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}"
+
+
+@dataclass(frozen=True)
 class Trace:
     """`path` and `line` are None for a line that is gone."""
 
@@ -52,8 +62,6 @@ class Trace:
 
 
 def diff(context: Context, a: str, b: str, under: str | None = None) -> Diff:
-    from forensics.changes.compare import compare
-
     def measure() -> Diff:
         paths = [posixpath.normpath("/" + under.replace("\\", "/")).strip("/")] if under else []
         change = compare(context.snapshot(a), context.snapshot(b), paths, parse=False)
@@ -76,7 +84,7 @@ def exists(context: Context, path: str, *, at: str | None = None) -> bool:
 def lines(context: Context, path: str, *, at: str | None = None) -> Sequence[str]:
     text = _lines(context, path, at)
     _require_legible(context, path, at, text, context.is_ascii)
-    return text
+    return Lines(text)
 
 
 def _lines(context: Context, path: str, at: str | None) -> Sequence[str]:
@@ -96,7 +104,11 @@ def _require_legible(context: Context, path: str, at: str | None, text: Sequence
     if not is_ascii:
         tree, found = context.file(path, at)
         if is_garbled(text, tree.open(found).content):
-            raise UndecidedError(say("{path} is not UTF-8, so only its ASCII text can be compared", path=found))
+            raise _illegible(found)
+
+
+def _illegible(path: str) -> UndecidedError:
+    return UndecidedError(say("{path} is not UTF-8, so only its ASCII text can be compared", path=path))
 
 
 def line_count(context: Context, path: str, *, at: str | None = None) -> int:
@@ -115,7 +127,34 @@ def line(context: Context, path: str, number: int, *, at: str | None = None) -> 
 
 def matches(
     context: Context, path: str, pattern: str, *, within: str | int | None = None, at: str | None = None
-) -> list[int]:
+) -> list[int] | list[Place]:
+    """Of one file the numbers of the lines, and of a wildcard their places."""
+    if "*" not in path:
+        return _matching_lines(context, path, pattern, within, at)
+    if within is not None:
+        raise ForensicsError("`within` names a definition in one file, so it does not go with a wildcard")
+    tree, places = context.session.source_of(context.snapshot(at)), []
+    for file in _files_matching(context, tree, path):
+        context.budget.spend(1)
+        context.read.add(file)
+        if b"\0" not in (content := tree.read(file)):
+            text = source_lines(content)
+            if not pattern.isascii() and is_garbled(text, content):
+                raise _illegible(file)
+            places += [Place(file, number) for number in _pattern(context, pattern).matching_lines(text)]
+    return places
+
+
+def _files_matching(context: Context, tree: SourceTree, wildcard: str) -> list[str]:
+    """A wildcard that matches nothing must not pass for "no line matches"."""
+    for candidate in context.candidates(wildcard):
+        tree.require_checked_out(candidate)
+        if found := select(tree.index.paths, [candidate, candidate.replace("**/", "")]):
+            return sorted(found)
+    raise UndecidedError(say("no file matches {path}", path=wildcard))
+
+
+def _matching_lines(context: Context, path: str, pattern: str, within: str | int | None, at: str | None) -> list[int]:
     skipped, text = _searched(context, path, within, at)
     _require_legible(context, path, at, text, pattern.isascii())
     return [skipped + number for number in _pattern(context, pattern).matching_lines(text)]
@@ -155,7 +194,7 @@ def span(context: Context, path: str, name: str | int, *, at: str | None = None)
 
 def calls(context: Context, path: str, name: str | int, *, at: str | None = None) -> list[str]:
     tree, found = _source(context, path, at)
-    return _callees(context, tree, found, _definition(context, tree, found, name))
+    return callees(context, tree, found, _definition(context, tree, found, name))
 
 
 def reaches(
@@ -163,37 +202,22 @@ def reaches(
 ) -> bool:
     """Callees are followed by name, into every function of that name in `path` and the files `through`."""
     tree, found = _source(context, path, at)
-    bodies: dict[str, list[tuple[str, Definition]]] = {}
-    for file in dict.fromkeys([found, *(_source(context, other, at)[1] for other in through)]):
-        for definition in tree.open(file).definitions:
-            if definition.kind in _CALLABLE:
-                bodies.setdefault(definition.name, []).append((file, definition))
     if (bare := _parts(re.split(r"[(<]", target.replace("->", "."))[0])[-1].strip()) != target:
         raise ForensicsError(f"calls are followed by name alone: write {bare!r}, not {target!r}")
-    pending = [(found, _definition(context, tree, found, name))]
-    while pending:
-        callees = _callees(context, tree, *pending.pop())
-        if target in callees:
-            return True
-        pending += (body for callee in callees for body in bodies.pop(callee, ()))
-    return False
+    files = list(dict.fromkeys([found, *(_source(context, other, at)[1] for other in through)]))
+    called = callees(context, tree, found, _definition(context, tree, found, name))
+    return context.remember(
+        ("reaches", tree, name, target, *files), lambda: is_reached(context, tree, files, called, target)
+    )
 
 
 def trace(context: Context, path: str, number: int, since: str, *, at: str | None = None) -> Trace:
-    from forensics.changes.trace import trace as follow
-
     line(context, path, number, at=since)
     (old, found), new = context.file(path, since), context.snapshot(at)
     result = context.remember(
         ("trace", found, number, since, at), lambda: follow(old.snapshot, new, found, number, number)
     )
     return Trace(result.new.path, result.new.start, result.changed) if result.new else Trace(None, None, True)
-
-
-def _callees(context: Context, tree: SourceTree, path: str, definition: Definition) -> list[str]:
-    found = context.remember(("calls", tree, path), lambda: calls_in(path, source_lines(tree.read(path))))
-    context.budget.spend(1 + len(found) // 100)
-    return [call.name for call in found if definition.line <= call.line <= definition.end]
 
 
 def _definition(context: Context, tree: SourceTree, path: str, name: str | int) -> Definition:
@@ -232,5 +256,6 @@ FUNCTIONS = {
 FIELDS = {
     Diff: ("files", "unchanged", "hunks", "added", "removed", "paths"),
     Span: ("start", "end", "length"),
+    Place: ("path", "line"),
     Trace: ("path", "line", "changed"),
 }

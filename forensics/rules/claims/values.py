@@ -30,6 +30,10 @@ class Row(tuple[Any, ...]):
     columns: tuple[str, ...]
 
 
+class Lines(tuple[str, ...]):
+    """A file's lines, among which a part of a line is easily sought by mistake."""
+
+
 class Unclear:
     """A cell that can be read in two ways. Counting its row is harmless; using it is a mistake that names the cell."""
 
@@ -126,6 +130,7 @@ _KINDS: Mapping[type, str] = {
     tuple: "a list",
     frozenset: "a set",
     Record: "a mapping",
+    Lines: "a list",
     Row: "a row",
     type(None): "None",
 }

@@ -16,6 +16,7 @@ from forensics.rules.claims.runs import DecidingRun, Runs
 from forensics.rules.claims.scope import Let, Scope, Variable
 from forensics.rules.claims.showing import show
 from forensics.rules.claims.sweep import Point, Trial, describe, sweep
+from forensics.rules.claims.unused_numbers import equated_numbers, unused_numbers
 
 _MOST_TRIALS = 4
 _MOST_CONDITIONS = 4
@@ -30,6 +31,8 @@ class ClaimResult:
     basis: tuple[str, ...] = ()
     runs: tuple[DecidingRun, ...] = ()
     gap: Gap | None = None
+    # The numbers of its sentence that its check never uses.
+    unused: tuple[str, ...] = ()
 
 
 def judge(claim: Claim, context: Context) -> ClaimResult:
@@ -53,6 +56,9 @@ def _by_check(claim: Claim, context: Context) -> ClaimResult:
         result = _weigh(claim, trials, scope)
     except UndecidedError as error:
         return ClaimResult(Verdict.UNVERIFIED, error.reason, gap=error.gap)
+    if result.verdict is not Verdict.REFUTED:
+        used = claim.numbers.union(equated_numbers(scope.trace))
+        result = replace(result, unused=tuple(unused_numbers(claim.stated, used)))
     if not context.runs.schedules:
         return replace(result, basis=("calculation",))
     caveat = _caveat(context.runs, _spelt_out(result.verdict, trials))

@@ -35,7 +35,7 @@ class Action:
     has_noun: bool = False
     # Backticks say that the name is meant to the letter.
     is_code: bool = False
-    # Short of certain: whatever was added, this name should occur somewhere in the changed files.
+    # Short of certain: whatever was done, this name should occur somewhere in the changed files.
     announced: bool = False
     new_name: str = ""
     # The files and symbols that are named with it.
@@ -106,7 +106,10 @@ _LISTED_FILE = re.compile(rf"(?P<names>{PATH}(?: *(?:[、,]|and|和) *{PATH}){{0
 _NO_CHANGE = re.compile(r"(?i:\bun(?:changed|touched|modified)|\bno(?:t|ne)?\b|already)|[未不无]")
 _NAME_PATTERN = re.compile(_NAME, re.ASCII)
 # What may come before the verb if the change is what acts. In `the tool deletes a.tmp`, the program does.
-_CLAUSE_START = rf"(?:^|[:：—|] *)(?:(?:{THIS_CHANGE}|We|I|It|[Aa]lso|同时|同步|另外|此外|主要|已|仅)[ ,，]*){{0,4}}"
+_CLAUSE_START = (
+    r"(?:^(?:\(\w{1,2}\) |(?:\[[^\[\]]{1,20}\] ?){1,4})?|[:：—|] *)"
+    rf"(?:(?:{THIS_CHANGE}|We|I|It|[Aa]lso|同时|同步|另外|此外|主要|已|仅)[ ,，]*){{0,4}}"
+)
 _SECOND_VERB = (
     rf"^(?:{THIS_CHANGE}|新增|删除|移除|修改|将|Add|Remove|Rename|Update|Delete)[^:：]*"
     r"(?:[,，] *(?:并|同时|同步){1,2}| and) *"
@@ -167,22 +170,26 @@ def _actions_of(verb: Verb, match: re.Match[str], sentence: Sentence) -> Iterato
         # English puts the noun last, so whatever follows `the x field` is no longer its name.
         closed = match["noun_after"] and match["noun_after"].isascii() and text.startswith(" ", match.end())
         placed = not is_file and bool(closed or _IN_A_PLACE.match(text, match.end()))
-        whole = alone or placed or verb in (Verb.RENAME, Verb.CHANGE_ONLY) or (verb is Verb.CHANGE and is_file)
+        # In `update the run.py example`, the file only describes what is updated.
+        is_edited = verb is Verb.CHANGE and is_file and bool(noun or not text.endswith("the ", 0, match.start("names")))
+        whole = alone or placed or is_edited or verb in (Verb.RENAME, Verb.CHANGE_ONLY)
         whole = whole if verb is not Verb.LEAVE else bool(_ENDS_FLATLY.match(text, match.end()))
         # A comma may end the list and begin another clause.
         listed = name is names[0] or "," not in match["names"] or " and " in match["names"]
         has_noun = bool(noun or name[0].rstrip("`").endswith("()"))
         is_code = name[0].startswith("`")
+        is_plain = own and listed and not _is_loose(verb, name[0], text[start:], has_noun)
         yield Action(
             verb if name is names[0] else _WITHOUT_ONLY.get(verb, verb),
             bare(name[0]),
             is_file,
             sentence.start + name.start(),
             text[start : match.start("names")] + name[0] + text[match.end("names") : match.end()],
-            certain=own and whole and listed and not _is_loose(verb, name[0], text[start:], has_noun),
+            certain=is_plain and whole,
             has_noun=has_noun,
             is_code=is_code,
-            announced=listed and _is_announced(match, sentence, has_noun, is_code),
+            announced=(is_plain and verb is not Verb.LEAVE and (has_noun or is_code or "_" in name[0]))
+            or (listed and _is_announced(match, sentence, has_noun, is_code)),
             new_name=bare(match["new"]) if verb is Verb.RENAME else "",
             companions=tuple(map(bare, _NAME_PATTERN.findall(text))),
         )
@@ -206,9 +213,9 @@ def _is_loose(verb: Verb, name: str, words: str, has_noun: bool) -> bool:
     if _is_file(name):
         # To drop a file is also to put it in.
         return words.lower().startswith("drop")
-    # Some people join ordinary words with underscores, and an error is removed by fixing its cause.
+    # Some people join two or three ordinary words with underscores, and an error is removed by fixing its cause.
     is_symptom = verb is Verb.REMOVE and bare(name).endswith(("Warning", "Error", "Exception"))
-    return not has_noun and (is_symptom or (name[0] != "`" and name.islower()))
+    return not has_noun and (is_symptom or (name[0] != "`" and name.islower() and name.count("_") < 3))
 
 
 def _is_file(name: str) -> bool:

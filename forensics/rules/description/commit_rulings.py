@@ -160,6 +160,12 @@ def _brought_bug(commit: Record, fix: Comparison, log: CommitLog) -> Ruling:
         return _ruling(
             Verdict.HOLDS, say("{commit} precedes the change, and touched {path}", commit=commit.short, path=path)
         )
+    # The code may have moved since. Following it takes a while to load, and is seldom needed.
+    from forensics.investigate.origin.find import origin_of_change
+
+    if isinstance(fix.old, Commit) and any(each.commit == commit.id for each in origin_of_change(fix).candidates):
+        observed = say("{commit} precedes the change, and wrote code that it fixes", commit=commit.short)
+        return _ruling(Verdict.HOLDS, observed)
     observed = say("{commit} precedes the change, but touched none of its files", commit=commit.short)
     return _ruling(Verdict.UNVERIFIED, observed)
 

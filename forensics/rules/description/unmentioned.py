@@ -35,6 +35,6 @@ def unmentioned(text: str, files: Sequence[FileChange]) -> list[str]:
         return is_named(path) or file.stem in words or path in covered or not folders.isdisjoint(holders)
 
     sources = [file for file in files if not is_supporting(file.path)]
-    named = sum(is_named(file.path) for file in sources)
+    named = sum(is_named(file.path) or is_named(file.old_path or file.path) for file in sources)
     left = [file.path for file in sources if not any(map(is_mentioned, filter(None, (file.path, file.old_path))))]
     return left if named >= _NAMED_FOR_EACH * len(left) else []
