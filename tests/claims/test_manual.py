@@ -16,6 +16,8 @@ from tests.project import CHECKOUT
 
 MANUAL = Document("docs/claims.md", (CHECKOUT / "docs/claims.md").read_text(encoding="utf-8"))
 EXAMPLES = [row[-1].text for table in tables(MANUAL) if table.header[-1].text == "Example" for row in table.rows]
+EXAMPLES = list(filter(None, EXAMPLES))
+SAMPLES = re.findall(r"```yaml\n(.*?)```", MANUAL.text, re.DOTALL)
 NAMES = """\
 let:
   k: '"op_kernel/gated_scan.h"'
@@ -40,10 +42,10 @@ def test_every_example_is_true():
 
 
 def test_every_function_has_an_example():
-    assert set(function_names()) - set(re.findall(r"(\w+)\(", " ".join(EXAMPLES))) == set()
+    assert set(function_names()) - set(re.findall(r"(\w+)\(", " ".join([*EXAMPLES, *SAMPLES]))) == set()
 
 
-@pytest.mark.parametrize("sample", re.findall(r"```yaml\n(.*?)```", MANUAL.text, re.DOTALL), ids=len)
+@pytest.mark.parametrize("sample", SAMPLES, ids=len)
 def test_every_sample_loads(sample):
     assert {type(each) for each in load([Declaration("a.yaml", sample)])} == {Claim}
 

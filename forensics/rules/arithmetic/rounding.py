@@ -33,7 +33,7 @@ _FORMS = [
 _DOWN = re.compile("(?i:down)|向下")
 _UP = re.compile("(?i:up|next|ceil|padd)|向上|补齐")
 # The size is one term of an expression, or one end of a range.
-_TERM_BEFORE = re.compile(r"[\w)] ?[-+*/×÷·x~–] ?\Z")
+_TERM_BEFORE = re.compile(r"[\w)#] ?[-+*/×÷·x~–] ?\Z")
 _TERM_AFTER = re.compile(r" ?[-+*/×÷·x~–] ?[#(A-Za-z]| ?的|个")
 
 
@@ -75,7 +75,7 @@ def _around(text: str, verb: int) -> Iterator[Rounding]:
 def judge_rounding(rounding: Rounding) -> Ruling | None:
     size, block, result = figures = rounding.size, rounding.block, rounding.result
     # `2.46 rounded to 1 is 2.5` counts decimal places.
-    if block.value < 2 or block.decimals or (size.decimals and not size.unit):
+    if block.value < (1 if block.unit else 2) or block.decimals or (size.decimals and not size.unit):
         return None
     ways = [floor] if _DOWN.search(rounding.words) else [ceil] if _UP.search(rounding.words) else [ceil, floor]
     units = {figure.unit for figure in figures}

@@ -83,7 +83,7 @@ _ENDS = r"(?=,? on |,? in |,? and |[,;(（]| \(|$)"
 _DATES = [
     (Event.MADE, rf"{_ID}{_IS}(?:{_MADE} (?:by {_NAME} )?(?:on )?|(?:is|dates) from ){_DATE}"),
     (Event.MADE, rf"{_ID}{_ASIDE} ?是?(?:(?:提交|创建|写)于|的?(?:提交)?(?:日期|时间)[是为]) ?{_DATE}"),
-    (Event.MADE, rf"{_ID}{_ASIDE} ?是?(?:由{_NAME})?[于在] ?{_DATE} ?(?:提交|创建|编写)"),
+    (Event.MADE, rf"{_ID}{_ASIDE} ?是?(?:由 ?{_NAME} ?)?[于在] ?{_DATE} ?(?:提交|创建|编写)"),
     (Event.ARRIVED, rf"\b{_ARRIVED} (?:in|by|with) {_ID}(?:{_ASIDE}(?: by {_NAME})?,? on |, ){_DATE}"),
     (Event.ARRIVED, rf"\b{_ARRIVED} (?:in|by|with) {_ID} \((?:{_NAME}, )?{_DATE}"),
     (Event.ARRIVED, rf"\b{_ARRIVED} on {_DATE},? (?:in|by|with) {_ID}"),
@@ -133,13 +133,15 @@ _BUGS = [
 _NAMES_A_COMMIT = rf"{_INTRODUCED} {_ID}|{_ID} ?中?引入"
 
 
-def commit_statements(sentence: Sentence) -> list[Statement]:
+def commit_statements(sentence: Sentence, describes_a_fix: bool) -> list[Statement]:
     """Patterns are compiled when first used, since few documents name a commit."""
     written = list(_WRITTEN_ID.finditer(sentence.text))
     if not written:
         return []
     masked = _Masked(sentence, written)
-    found = [*_dates(masked), *_authors(masked), *_orders(masked), *_origins(masked)]
+    found = [*_dates(masked), *_authors(masked), *_orders(masked), *_names(masked)]
+    if describes_a_fix:
+        found += (BroughtBug(masked.ids(each)[0], *masked.place(each)) for form in _BUGS for each in masked.find(form))
     # A run of hex digits may be any kind of id, unless the words make it a commit's.
     named = {each for form in masked.find(_NAMES_A_COMMIT) for each in masked.ids(form)}
     said = {each.commit for each in found}
@@ -201,10 +203,7 @@ def _orders(masked: _Masked) -> Iterator[Ordered]:
             yield Ordered(first, *masked.place(found), last, is_subject)
 
 
-def _origins(masked: _Masked) -> Iterator[Statement]:
+def _names(masked: _Masked) -> Iterator[BroughtName]:
     for form in _NAMES:
         for found in masked.find(form):
             yield BroughtName(masked.ids(found)[0], *masked.place(found), found["name"])
-    for form in _BUGS:
-        for found in masked.find(form):
-            yield BroughtBug(masked.ids(found)[0], *masked.place(found))

@@ -30,7 +30,7 @@ def check(document: Document, session: Session) -> Iterator[Outcome]:
     if not (comparison or _LIKELY_ID.search(document.text)):
         return
     said = list(sentences(document))
-    statements = [each for sentence in said for each in commit_statements(sentence)]
+    statements = [each for sentence in said for each in commit_statements(sentence, comparison is not None)]
     yield from commit_findings(document, statements, session, comparison)
     if comparison:
         # Its patterns and the outline take a moment to load, and most runs describe no change.

@@ -19,7 +19,7 @@ _CLOSING = r"(?: (?:(?:are|were) )?(?:below|as follows|added|available|supported
 _ANNOUNCEMENTS = [
     re.compile(rf"(?<![\w.,/#$–-])(?P<count>{COUNT}) (?P<noun>{_NOUN}){_CLOSING}(?P<end>[:.])\Z", re.IGNORECASE),
     re.compile(
-        rf"(?<![A-Za-z\d.第每这那前后~～–十百-])(?P<count>{COUNT}) ?(?:[个项种条类点步处]|部分)"
+        rf"(?<![A-Za-z\d.第每这那前后~～–十百-])(?<![第每这那前后] )(?P<count>{COUNT}) ?(?:[个项种条类点步处]|部分)"
         r"(?P<noun>[^\d，,。；：:（）()、]{0,14}?)(?:[，,]?(?:分别[是为]|具体如下|如下(?:所示)?))?(?P<end>[:：。])\Z"
     ),
 ]
