@@ -15,6 +15,7 @@ CASES = {
     "There are 3 cases:" + TABLE + "| Total | 9 |\n": "holds holds",
     "The following 9 runs:" + TABLE: "",
     "The suite covers 4 shapes:" + TABLE: "",
+    "There are 4 methods:" + THREE + "\nSee also:" + items("a"): "refuted",
     "Of the 4 methods:" + THREE: "",
     "Results for 4 runs:" + THREE: "",
     "It takes 4 seconds:" + THREE: "",

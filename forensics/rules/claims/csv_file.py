@@ -18,7 +18,8 @@ DELIMITERS = ("\t", ";", "|", ",")
 _SAMPLE_ROWS = 200
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
 _TOTAL = re.compile(r"(?:(?:grand )?totals?|sum|合计|总计)[:：]?", re.IGNORECASE)
-_NO_VALUE = re.compile(r"[-–—?]+|n/?a|nan|none|null|无", re.IGNORECASE)
+# What stands in a column of numbers where there is none, and would head no column.
+_NO_VALUE = re.compile(r"[-–—?]+|n/?a|nan|inf|none|null|unknown|auto|oom|无|未知|自动", re.IGNORECASE)
 _SETTLE_IT = 'correct the file, or tell csv() its layout, as in header=3 (a line), footer=1 (rows) or delimiter=";"'
 
 

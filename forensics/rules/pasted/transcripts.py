@@ -64,7 +64,7 @@ _FILES_DIFFER = re.compile(r"Files (\S+) and (\S+) differ\b", re.ASCII)
 _LINE_FILTERS = ("head", "tail", "sort", "less", "cat")
 _LONGEST_COMMAND = 1000
 # How much prose may stand between a command and the block that holds its output.
-_INTRODUCTION = 80
+_INTRODUCTION = re.compile(r"[^`\n]{0,80}\s{0,120}")
 
 
 def transcripts(document: Document) -> Iterator[Transcript]:
@@ -81,7 +81,7 @@ def bare_stats(document: Document, found: list[Transcript]) -> Iterator[Transcri
         return
     taken = {line.start for transcript in found for line in transcript.output}
     for block in document.elements(ElementKind.CODE_BLOCK):
-        output = tuple(_lines(document.text, block.start, block.end))
+        output = tuple(_content(document.text, block))
         is_stat = output and " changed, " in output[-1].text and all(" | " in line.text for line in output[:-1])
         if is_stat and output[-1].start not in taken:
             yield Transcript(output[0], ("git", "diff", "--stat"), output, complete=True)
@@ -134,11 +134,10 @@ def _after_inline_code(document: Document, command: Line, code: Element) -> Tran
     text = document.text
     if answer := _INLINE_ANSWER.match(text, code.end):
         return _transcript(command, [Line(answer[1], answer.start(1))])
-    fence = re.compile(rf"[^`\n]{{0,{_INTRODUCTION}}}\s*(?=```|~~~)").match(text, code.end, code.end + 200)
-    block = document.enclosing(fence.end())[-1] if fence else None
-    if not block or block.kind is not ElementKind.CODE_BLOCK:
+    block = next((each for each in document.elements(ElementKind.CODE_BLOCK) if each.start >= code.end), None)
+    if not (block and _INTRODUCTION.fullmatch(text, code.end, block.start)):
         return None
-    output = list(_lines(text, block.start, block.end))
+    output = _content(text, block)
     return _transcript(command, output) if output and not _NEXT_PROMPT.match(output[0].text) else None
 
 
@@ -188,6 +187,12 @@ def _transcript(command: Line, output: list[Line], complete: bool = True) -> Tra
 
 def _line_at(text: str, start: int) -> Line:
     return Line(text[start : start + _LONGEST_COMMAND].partition("\n")[0], start)
+
+
+def _content(text: str, block: Element) -> list[Line]:
+    """In reST a block begins with its directive and options, which are no part of its code."""
+    lines, count = list(_lines(text, block.start, block.end)), len(list(_lines(block.code, 0, len(block.code))))
+    return lines[-count:] if count else []
 
 
 def _lines(text: str, start: int, end: int) -> Iterator[Line]:

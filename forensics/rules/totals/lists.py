@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice, pairwise, takewhile
+from itertools import chain, islice, pairwise, takewhile
 
 from forensics.documents.document import Document
 from forensics.documents.structure import Element, ElementKind
@@ -110,7 +110,7 @@ def _judge(document: Document, said: _Announcement, block: Element, later: Itera
     if not ((n and said.points_down) or (said.is_direct and is_listed and n / 2 < said.count < 2 * n)):
         return None
     heads = [_head(document, entry) for entry in entries]
-    if said.count > n and (any(map(_SEVERAL.search, heads)) or _goes_on(block, later)):
+    if said.count > n and (any(map(_SEVERAL.search, heads)) or _goes_on(document, block, later)):
         return None
     others = _ways_to_count_list(document, block) if is_list else _ways_to_count_table(document, block)
     return None if said.count in others else Ruling(Verdict.REFUTED, observed, "calculation")
@@ -137,11 +137,12 @@ def _cell(document: Document, cell: Element) -> str:
     return document.source(cell).replace("**", "").strip()
 
 
-def _goes_on(block: Element, later: Iterable[Element]) -> bool:
-    """Code or a paragraph that is not indented cuts a list in two."""
-    for each in later:
+def _goes_on(document: Document, block: Element, later: Iterable[Element]) -> bool:
+    """Code or a paragraph that is not indented cuts a list in two. One that is announced, or numbered anew, is another."""
+    for above, each in pairwise(chain([block], later)):
         if each.kind in (ElementKind.HEADING, block.kind):
-            return each.kind is block.kind
+            is_new = document.source(above).rstrip().endswith((":", "：")) or document.text.startswith("1.", each.start)
+            return each.kind is block.kind and not is_new
     return False
 
 
