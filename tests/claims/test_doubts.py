@@ -14,6 +14,7 @@ from tests.claims.claiming import assert_all_hold, checked, outcomes
         ("9 of 512 survive", "kept == 8 and 512 > 8", "9"),
         ("共有 504 个损坏", "kept > 0", "504"),
         ("8 survive", "len(range(3, 11)) == 32 / 4", ""),
+        ("it begins at 240B", "60 * 4 % 32 != 0", ""),
         ("64 are read", "kept > 0", ""),
         ("at most 4 heads", "all(n < 9 for n in range(1, 5))", ""),
         ("12.5% of 2 KB", "256 / 2048 == 0.125", ""),

@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Iterator, Mapping, Set
 from fractions import Fraction
+from math import prod
 from typing import Any
 
 from forensics.prose.numbers import FIGURE, Reading, figure_from
@@ -11,6 +12,8 @@ from forensics.rules.claims.scope import Let, Names
 from forensics.yamlfile import Node
 
 _LITERAL = re.compile(r"0[xX][\da-fA-F]{1,32}|\d[\d_]{0,31}(?:\.\d{1,32})?(?:e-?\d\d?\b)?")
+# A size is often written as one, as in 60 * 4.
+_PRODUCT = re.compile(r"(?<![\w.])\d{1,18}(?: ?\* ?\d{1,18}){1,8}")
 # Not a part of a name, a date, a version or a citation, nor the number of an issue or a section.
 _STATED = re.compile(rf"(?<![A-Za-z\d_.:#!§])(?<![A-Za-z\d]-)(?!\d{{4}}-\d){FIGURE}(?![A-Za-z_\d])")
 
@@ -22,6 +25,7 @@ def written_numbers(node: Node, names: Names) -> frozenset[Fraction]:
         return frozenset().union(*(written_numbers(each, names) for each in inner))
     literals = (each.replace("_", "") for each in _LITERAL.findall(node.value))
     numbers = {Fraction(int(each, 16) if each[1:2] in ("x", "X") else each) for each in literals}
+    numbers |= {Fraction(prod(map(int, each.split("*")))) for each in _PRODUCT.findall(node.value)}
     # range(1, 5) goes up to 4.
     ends = {number - 1 for number in numbers} if "range(" in node.value else set()
     lets = (let for word in set(re.findall(r"\w+", node.value)) if isinstance(let := names.get(word), Let))

@@ -138,7 +138,7 @@ def _cell(document: Document, cell: Element) -> str:
 
 
 def _goes_on(document: Document, block: Element, later: Iterable[Element]) -> bool:
-    """Code or a paragraph that is not indented cuts a list in two. One that is announced, or numbered anew, is another."""
+    """A block that is not indented cuts a list in two. One that is announced, or numbered anew, is another."""
     for above, each in pairwise(chain([block], later)):
         if each.kind in (ElementKind.HEADING, block.kind):
             is_new = document.source(above).rstrip().endswith((":", "：")) or document.text.startswith("1.", each.start)
