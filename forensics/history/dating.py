@@ -43,6 +43,7 @@ class _Spot(NamedTuple):
 
 class Dating:
     def __init__(self, commits: Commits, removals: Removals, document: Document) -> None:
+        document = document.as_saved
         self._commits, self._removals, self._document = commits, removals, document
         self._line = cache(document.line)
         self._versions = Versions(commits, document)

@@ -58,17 +58,17 @@ class PathIndex:
         """The paths whose beginning cannot be told from the text around them."""
         return [path for path in self.paths if " " in path or not path.isascii()]
 
-    def match(self, written: str, folder: str, is_link: bool = False) -> Match:
+    def match(self, written: str, folder: str, is_link: bool = False, shortened: bool = True) -> Match:
         """`folder` is the document's. A link is relative to it, whereas prose more often starts at the root."""
         path = normal(written)
-        found = self._match(path, folder, is_link)
+        found = self._match(path, folder, is_link, shortened)
         if found.paths or path.isascii():
             return found
         # An accent may be stored with its letter or apart from it, and the two look the same.
-        others = (self._match(each, folder, is_link) for each in (normalize("NFC", path), normalize("NFD", path)))
+        others = (self._match(normalize(form, path), folder, is_link, shortened) for form in ("NFC", "NFD"))
         return next((other for other in others if other.paths), found)
 
-    def _match(self, path: str, folder: str, is_link: bool) -> Match:
+    def _match(self, path: str, folder: str, is_link: bool, shortened: bool) -> Match:
         if _ABSOLUTE.match(path):
             return self._absolute(path)
         beside, rooted = self.real(posixpath.join(folder, path)), self.real(path)
@@ -85,7 +85,7 @@ class PathIndex:
         tail = _tail(path)
         if found := self.ending_in(tail):
             return Match(tuple(found), say("the only file whose path ends so"), exact="/" in tail)
-        return self._abbreviated(tail)
+        return self._abbreviated(tail) if shortened else Match()
 
     def ending_in(self, tail: str) -> list[str]:
         named = self._by_name.get(tail.rpartition("/")[2], ())
