@@ -11,7 +11,7 @@ from forensics.rules.pasted import rule as pasted
 from forensics.rules.totals import rule as totals
 from forensics.session import Comparison, Session
 from forensics.workspace import Workspace
-from tests.figures import test_arithmetic, test_description, test_pasted, test_totals
+from tests.figures import test_arithmetic, test_description, test_lists, test_pasted, test_totals
 
 A, B = test_pasted.A, test_pasted.B
 SEEDS = [
@@ -19,6 +19,9 @@ SEEDS = [
     *test_arithmetic.SILENT,
     *test_description.HOLDS,
     *test_description.REFUTED,
+    *test_lists.CASES,
+    "200B 向上对齐到 32B 后是 216B。",
+    "Commit `0123abc` was written by A B on 2024-01-02.",
     *(text for text, _ in test_totals.CASES.values()),
     *(
         test_pasted.console(command, output)
@@ -65,7 +68,21 @@ def test_damaged_statements_give_findings_that_point_into_the_text(examine):
 
 @pytest.mark.parametrize(
     "filler",
-    ["1 + ", "(", "9", " ", "a/", "a.", "wc -l some/long/path ", " and a", "Add a_b ", "a longer name = 1", "文件"],
+    [
+        "1 + ",
+        "(",
+        "9",
+        " ",
+        "a/",
+        "a.",
+        "wc -l some/long/path ",
+        " and a",
+        "Add a_b ",
+        "a longer name = 1",
+        "文件",
+        "1 aligned ",
+        "abc1234 ",
+    ],
 )
 def test_a_line_of_a_megabyte_hides_nothing_after_it(examine, filler):
     found = examine("x" + filler * (1_000_000 // len(filler)) + "\n\nSo 2 + 2 = 5. This change touches 7 files.")

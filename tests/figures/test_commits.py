@@ -58,6 +58,8 @@ def test_facts_that_need_no_comparison_are_checked_in_any_document(repo, ids):
         "`{bug}` 的作者是 First Author。": "refuted",
         "Commit `{bug}` was written by @two.": "holds",
         "Commit `{bug}` was written by hand.": "unverified",
+        "Commit `{bug}` by First Author broke it.": "refuted",
+        "On 2019-01-01, `{bug}` introduced it.": "refuted",
         "`{bug}` precedes `{fix}`.": "holds",
         "`{bug}` came after `{fix}`.": "refuted",
         "`{fix}` 早于 `{first}`。": "refuted",

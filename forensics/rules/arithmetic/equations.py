@@ -49,11 +49,6 @@ class Equation:
 # As in `= 3 + 4 new unit tests + 2`, where a label is longer than one word.
 _MORE_TERMS = re.compile(r"[^\n=,;，；。|]{1,40}?[+×÷＋] ?\**\d")
 _REACH = 160
-_SIGN = re.compile(r"=(?<![=!<>+*/:|&-].)(?=[\s*`(（~～约−-]{0,6}\d)")
-# A mark right after the sign is a minus or bold type.
-_OPERATION = re.compile(r"[-+*/×÷·−^x✕＋∗](?<!=.)(?<!= .)[\s*`(（~]{0,6}\d")
-# A number, and no more than a unit, a label and closing marks.
-_OPERAND_BEFORE = re.compile(r"\d(?<![A-Za-wyz_\d]\d)(?:[.,]?\d)*+(?:(?![\n\d])[\w\s%％*`)）-]){0,26}+\s*\Z")
 _TOKEN = re.compile(
     rf"(?P<figure>(?!0x|≈)(?:(?<=[=≈(] )[-−]|(?<=[=≈(])[-−])?{FIGURE})(?![A-Za-wyz_\d²³⁰-⁹!']|x[A-Za-z])"
     # A label is one word, and leads straight to the next operator.
@@ -66,8 +61,8 @@ _TOKEN = re.compile(
 )
 
 
-def equations(text: str) -> Iterator[Equation]:
-    for sign in _signs(text):
+def equations(text: str, signs: Iterable[int]) -> Iterator[Equation]:
+    for sign in signs:
         start, end = max(0, sign - _REACH), sign + 1 + _REACH
         tokens = [_token(match) for match in _TOKEN.finditer(text, start, end)]
         # An expression that reaches the edge of the window goes on beyond it.
@@ -86,14 +81,6 @@ def equations(text: str) -> Iterator[Equation]:
             and any(token.role is Role.OPERATOR for token in (*left, *right))
         ):
             yield Equation(left, tokens[at], right)
-
-
-def _signs(text: str) -> Iterator[int]:
-    """The offset of each sign that has a number on both sides and an operator near it."""
-    for sign in map(re.Match.start, _SIGN.finditer(text.replace("＝", "=").replace("≈", "="))):
-        near = max(0, sign - 60)
-        if _OPERAND_BEFORE.search(text, near, sign) and _OPERATION.search(text, near, sign + 41):
-            yield sign
 
 
 def units(tokens: Iterable[Token]) -> set[str]:

@@ -1,7 +1,7 @@
 """Sizes that are said to be rounded to a multiple of a block."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil, floor
@@ -11,8 +11,6 @@ from forensics.messages import say
 from forensics.prose.numbers import FIGURE, Figure, Reading, figure_from
 from forensics.rules.statements import Ruling
 
-# Each is a literal, which is sought many times as fast as a pattern.
-_VERBS = [re.compile(verb) for verb in ("lign", "LIGN", "ound", "padded", "对齐", "取整", "补齐")]
 _REACH = 80
 _FIGURE = re.compile(rf"(?<![A-Za-z\d_.#]){FIGURE}(?![A-Za-z_\d])")
 _MARKS = re.compile(r"`|\*\*|[^\0-\xff] | (?=[^\0-\xff])")
@@ -49,8 +47,7 @@ class Rounding:
     is_carried: bool
 
 
-def roundings(text: str) -> list[Rounding]:
-    verbs = sorted(found.start() for verb in _VERBS for found in verb.finditer(text))
+def roundings(text: str, verbs: Iterable[int]) -> list[Rounding]:
     return list({each.start: each for verb in verbs for each in _around(text, verb)}.values())
 
 

@@ -1,10 +1,12 @@
-"""Holds one side of an equation to the other."""
+"""Holds one side of an equation to the other, and a rounded size to its block."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 
 from forensics.documents.document import Document
-from forensics.findings import Verdict
+from forensics.documents.structure import ElementKind
+from forensics.findings import Finding, Verdict
 from forensics.messages import say
 from forensics.prose.numbers import Figure, Reading, is_close, readings, show
 from forensics.rules.arithmetic.calculation import calculate, converts_units
@@ -16,11 +18,36 @@ from forensics.rules.arithmetic.downgrades import (
     may_hide_a_factor,
     mixes_measures,
 )
-from forensics.rules.arithmetic.equations import Equation, Token
-from forensics.rules.statements import Ruling, plain
+from forensics.rules.arithmetic.equations import Equation, Token, equations
+from forensics.rules.arithmetic.rounding import judge_rounding, roundings
+from forensics.rules.statements import Ruling, finding, plain
+
+_PLAIN_BLOCKS = ("", "text", "txt", "plain", "plaintext", "math")
+_NOT_ASSERTED = (ElementKind.STRUCK, ElementKind.HTML, ElementKind.FRONT_MATTER, ElementKind.IMAGE)
 
 
-def judge_equation(document: Document, equation: Equation, is_rounded_later: bool) -> Ruling | None:
+def arithmetic_findings(document: Document, signs: Sequence[int], verbs: Sequence[int]) -> Iterator[Finding]:
+    rounded = roundings(document.text, verbs)
+    unrounded = {each.start for each in rounded}
+    for equation in equations(document.text, signs):
+        is_rounded_later = equation.right[-1].start in unrounded
+        with suppress(ArithmeticError):
+            if _is_asserted(document, equation.start) and (ruling := _judge(document, equation, is_rounded_later)):
+                yield finding("arithmetic", document, equation.start, equation.end, ruling)
+    for each in rounded:
+        ruling = judge_rounding(each) if _is_asserted(document, each.start) else None
+        if ruling and (ruling.verdict is Verdict.HOLDS or not is_disowned(document, each.start)):
+            yield finding("arithmetic", document, each.start, each.end, ruling)
+
+
+def _is_asserted(document: Document, offset: int) -> bool:
+    return not any(
+        element.kind in _NOT_ASSERTED or (element.kind is ElementKind.CODE_BLOCK and element.info not in _PLAIN_BLOCKS)
+        for element in document.enclosing(offset)
+    )
+
+
+def _judge(document: Document, equation: Equation, is_rounded_later: bool) -> Ruling | None:
     worked, answer = equation.left, equation.right
     if len(worked) == 1:
         worked, answer = answer, worked

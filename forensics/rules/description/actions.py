@@ -75,8 +75,10 @@ _AFTER = {
     Verb.CHANGE: ("changed|modified|updated", "修改|更新"),
 }
 _RENAMES = "(?:重命名|改名|更名)"
-_LIES = rf"{THIS_CHANGE} (?:is|lies|sits)"
-_LIES_IN_CHINESE = rf"(?:{THIS_CHANGE}|全部|所有)?的?(?:改动|修改|变更|修复)?(?:(?<=改动|修改|变更|修复)|(?<=PR ))"
+_LIES = rf"(?:{THIS_CHANGE}|The (?:only|actual|real) (?:change|fix)|(?:The|All|All the) changes) (?:is|are|lies?|sits)"
+_LIES_IN_CHINESE = (
+    rf"(?:{THIS_CHANGE}|全部|所有|这一?处)?的?(?:改动|修改|变更|修复)?(?:(?<=改动|修改|变更|修复)|(?<=PR ))"
+)
 _INSIDE = r"(?: ?(?:内部|[中内里]))?"
 _LEFT = r"(?:left )?(?:untouched|unchanged|unmodified|not (?:touched|modified|changed))"
 _LEFT_IN_CHINESE = (
@@ -88,6 +90,7 @@ _FORMS = [
     for verb, pattern in (
         (Verb.LEAVE, rf"(?i:the )?{_OBJECT}(?: (?:is|are|was|were|remains?|stays?) {_LEFT}| *{_LEFT_IN_CHINESE})"),
         (Verb.LEAVE, rf"(?:\b(?i:does(?: not|n't) (?:touch|modify|change))\b|(?:未|没有|不)(?:改动|修改)){_OBJECT}"),
+        (Verb.LEAVE, rf"(?:\bNo changes? (?:to|in)|[未不]涉及){_OBJECT}"),
         (Verb.LEAVE, rf"\b[Ll]eaves{_OBJECT} (?:untouched|unchanged|alone)"),
         (Verb.LIE_ONLY_IN, rf"{_LIES} (?:(?:only|entirely) in|confined to|limited to){_OBJECT}"),
         (Verb.LIE_ONLY_IN, rf"{_LIES_IN_CHINESE}(?:[只仅都]|全部)(?:位于|落在|在|限于){_OBJECT}{_INSIDE}"),
@@ -102,7 +105,7 @@ _FORMS = [
         ),
     )
 ]
-_LISTED_FILE = re.compile(rf"(?P<names>{PATH}(?: *(?:[、,]|and|和) *{PATH}){{0,12}}) *(?:[:：|]|[-–—] )", re.ASCII)
+_LISTED_FILE = re.compile(rf"(?P<names>{PATH}(?: *(?:[、,]|and|和) *{PATH}){{0,12}}) *(?:[:：|]|[-–—] |now )", re.ASCII)
 _NO_CHANGE = re.compile(r"(?i:\bun(?:changed|touched|modified)|\bno(?:t|ne)?\b|already)|[未不无]")
 _NAME_PATTERN = re.compile(_NAME, re.ASCII)
 # What may come before the verb if the change is what acts. In `the tool deletes a.tmp`, the program does.

@@ -74,6 +74,7 @@ _DATE = (
     rf"|{_MONTH} \d\d?(?:st|nd|rd|th)?, \d{{4}})`?(?!\d| ?(?:[-–~→]|to|至|到) ?\d)"
 )
 _NAME = r"(?P<name>[^\s\d,，()（）`□\ue000][^,，()（）`□\ue000]{0,40}?)"
+_PERSON = r"(?P<name>@[\w-]{1,40}|[A-Z][\w-]{0,40}(?: [A-Z][\w-]{0,40}){0,2})"
 _MADE = r"(?:authored|written|committed|made|created|dated)"
 _ARRIVED = r"(?i:introduced|added|fixed|removed|came(?: in)?|brought(?: in)?|caused)"
 _LANDED = r"(?i:landed|merged|shipped|pushed|released)"
@@ -89,6 +90,10 @@ _DATES = [
     (Event.ARRIVED, rf"\b{_ARRIVED} on {_DATE},? (?:in|by|with) {_ID}"),
     (Event.ARRIVED, rf"{_ID} ?(?:[于在] ?|[(（](?:{_NAME}[,，] ?)?){_DATE}[)）]? ?中?(?:引入|修复)"),
     (Event.ARRIVED, rf"{_DATE} ?(?:由|的|，由) ?{_ID} ?中?(?:引入|修复)"),
+    (Event.ARRIVED, rf"^On {_DATE},? {_ID} {_ARRIVED}\b"),
+    (Event.ARRIVED, rf"\bdates from {_ID}(?:, | \(| on | of ){_DATE}"),
+    (Event.MADE, rf"^{_ID} (?:of|from|on) {_DATE}"),
+    (Event.LATER, rf"{_ID} (?:of|from) {_DATE}"),
     (Event.MADE, rf"^{_ID} ?[(（](?:{_NAME}[,，] ?)?{_DATE}[)）]"),
     (Event.LATER, rf"{_ID} ?[(（](?:{_NAME}[,，] ?)?{_DATE}[)）]"),
     (Event.LATER, rf"(?:{_LANDED} (?:in|as|with) {_ID},? on |{_ID}{_IS}{_LANDED} (?:on )?){_DATE}"),
@@ -99,7 +104,8 @@ _AUTHORS = [
     (True, rf"author of {_ID} is {_NAME}{_ENDS}"),
     (True, rf"{_ID}{_ASIDE} ?是?由 ?{_NAME} ?(?:[于在] ?{_DATE} ?)?(?:提交|编写)"),
     (True, rf"{_ID} ?(?:的作者[是为]|[(（]作者[:：]?) ?{_NAME}(?=[,，)）]|$)"),
-    (False, rf"{_ID},? by {_NAME}{_ENDS}"),
+    (False, rf"{_ID},? by {_PERSON}"),
+    (False, rf"\b{_ARRIVED} by {_PERSON} in {_ID}"),
     (False, rf"{_ID} ?[(（]{_NAME}[,，] ?{_DATE}[)）]"),
 ]
 _CAME = r"(?:came|comes|landed|(?:was|is) (?:made|committed|merged)|is|was)"

@@ -37,9 +37,11 @@ _OTHER_SECTION = re.compile(
 _CHANGES = re.compile(
     r"[\d.、一二三四五六 ]*"
     r"(?:(?i:(?:(?:summary|list) of |key |main |code |file )?changes(?: made)?|what(?:'s| has)? changed"
+    r"|this (?:pr|commit|change) (?:changes|touches|modifies)"
     r"|files(?: (?:changed|modified|touched))?|(?:changed|modified) files)"
     r"|(?:主要|具体|本次)?(?:改动|变更|修改|涉及)的?(?:内容|文件|点|说明)?(?:清单|列表|如下)?) *[:：]?"
 )
+_OUTER_ITEM = re.compile(r"\n(?:[-+*|]|\d{1,3}[.)、]) *\Z")
 # A forge squashes commits by listing their messages, and each of those was true of its own commit only.
 _SQUASHED = re.compile(r"\n\n\* .*(?=\n\n)")
 _LONGEST = 1500
@@ -76,7 +78,7 @@ def sentences(document: Document) -> Iterator[Sentence]:
             if is_label or (marker["item"] or "").startswith("#"):
                 in_other_section = bool(_OTHER_SECTION.search(body))
                 in_changes = bool(_CHANGES.fullmatch(body))
-            lists_a_change = in_changes and bool(marker["item"]) and text[max(0, marker.start("item") - 1)] != " "
+            lists_a_change = in_changes and bool(_OUTER_ITEM.search(text, max(0, marker.end() - 12), marker.end()))
             yield Sentence(body[:_LONGEST], marker.end(), is_item, in_other_section or is_squashed, lists_a_change)
         start = end + 1
 
@@ -97,4 +99,5 @@ def _blanked(match: re.Match[str]) -> str:
 
 
 def bare(name: str) -> str:
-    return name.strip("`").replace("\\", "/").removeprefix("./").removesuffix("()")
+    """A name that was copied from a web page may carry an invisible mark."""
+    return "".join(filter(str.isprintable, name)).strip("`").replace("\\", "/").removeprefix("./").removesuffix("()")

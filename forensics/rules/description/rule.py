@@ -6,9 +6,6 @@ from collections.abc import Iterator
 from forensics.documents.document import Document
 from forensics.errors import UnreadableError
 from forensics.findings import Outcome, Verdict
-from forensics.rules.description.commit_rulings import commit_findings
-from forensics.rules.description.commit_statements import commit_statements
-from forensics.rules.description.prose import sentences
 from forensics.rules.description.stated_change import change_line, stated_change
 from forensics.rules.statements import Ruling, finding
 from forensics.session import Session
@@ -29,11 +26,15 @@ def check(document: Document, session: Session) -> Iterator[Outcome]:
             yield finding("change", document, *line.span(), Ruling(Verdict.UNVERIFIED, error.message, gap=error.gap))
     if not (comparison or _LIKELY_ID.search(document.text)):
         return
+    # Most documents name no commit, and fewer still describe a change. Both kinds of pattern are slow to compile.
+    from forensics.rules.description.commit_rulings import commit_findings
+    from forensics.rules.description.commit_statements import commit_statements
+    from forensics.rules.description.prose import sentences
+
     said = list(sentences(document))
     statements = [each for sentence in said for each in commit_statements(sentence, comparison is not None)]
     yield from commit_findings(document, statements, session, comparison)
     if comparison:
-        # Its patterns and the outline take a moment to load, and most runs describe no change.
         from forensics.rules.description.describing import described
 
         yield from described(document, said, session.reviewing(comparison.new, comparison))

@@ -25,7 +25,7 @@ def judge_symbol(action: Action, touched: Touched) -> Ruling | None:
     ruling = judge(action, touched)
     if ruling and (action.certain or ruling.verdict is Verdict.HOLDS):
         return ruling
-    return _nowhere(action.name, touched) if action.announced else None
+    return _nowhere(action.name, touched) if action.announced and judge is not _lies_in else None
 
 
 def _word(name: str) -> str:
@@ -100,6 +100,9 @@ def _lies_in(action: Action, touched: Touched) -> Ruling | None:
     if file := _edited(name, touched):
         return _holds(say("{name} is edited in {path}", name=name, path=file.path))
     functions = [each for each in touched.defined(name, touched.new) if each[1].kind is _FUNCTION]
+    # A plain word, as in `the fix is in main`, may be a branch, a commit or a package.
+    if not (functions or action.has_noun or "_" in name or not name.islower()):
+        return None
     ruling = _untouched(Verdict.REFUTED, name, *functions[0]) if functions else _nowhere(name, touched)
     places = [say("it is in {name}, at {place}", name=each.name, place=str(each.place)) for each in sources]
     return ruling and ruling._replace(notes=listed(places, most=3))

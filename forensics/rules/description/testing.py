@@ -11,8 +11,7 @@ from forensics.investigate.roles import Role
 from forensics.messages import say
 from forensics.rules.description.prose import THIS_CHANGE, Sentence
 from forensics.rules.description.touched import Touched
-from forensics.rules.statements import Ruling, listed
-from forensics.source.symbols.definitions import DefinitionKind
+from forensics.rules.statements import Ruling, listed, parts_of
 
 
 class Says(Enum):
@@ -34,8 +33,10 @@ _TESTS = r"(?:new )?(?:tests|test cases)"
 _SOME_TESTS = r"(?:(?:an?|new|the|unit|regression|e2e|integration) ){0,3}(?:tests?|UTs?)(?: cases?)?"
 _CASES = r"(?:任何|新的?)?(?:测试用例|测试)"
 _SOME_CASES = r" ?(?:相应的?|对应的?)?(?:(?:单元|回归)?测试(?:用例)?|(?:UT|ut|ST) ?(?:测试)?(?:用例)?)"
-_LEAD = rf"^(?:{THIS_CHANGE} ?|We |It )?(?:also |同时|还|也)?"
+_FIRST_VERB = r"(?:fixes|adds|removes|updates|changes) [^,;:]{1,80}?,? and "
+_LEAD = rf"^(?:(?:{THIS_CHANGE} ?|We |It )(?:{_FIRST_VERB})?)?(?:also |同时|还|也)?"
 _ENDS = r"(?=$|[,，:：(（]| \(| (?:because|since|as)\b)"
+_PURPOSE = r"(?= (?:for|that|which|covering|to cover)\b)"
 _FORMS = [
     (says, re.compile(form, re.IGNORECASE))
     for says, form in (
@@ -48,14 +49,16 @@ _FORMS = [
         ),
         (Says.TOUCHES_NONE, rf"^(?:No tests (?:are |were )?(?:changed|touched)|(?:The )?tests are untouched){_ENDS}"),
         (Says.TOUCHES_NONE, rf"(?:^{THIS_CHANGE} ?[未不]涉及|{_LEAD}(?:没有|未)(?:修改|改动)){_CASES}{_ENDS}"),
-        (Says.ADDS, rf"{_LEAD}add(?:s|ed)? {_SOME_TESTS}(?:{_ENDS}|(?= (?:for|that|which|covering|to cover)\b))"),
+        (
+            Says.ADDS,
+            rf"{_LEAD}(?:add(?:s|ed)?|includes|comes with) {_SOME_TESTS}(?:{_ENDS}|{_PURPOSE})",
+        ),
         (Says.ADDS, rf"^{_SOME_TESTS} (?:is|are|was|were|has been|have been) added{_ENDS}"),
-        (Says.ADDS, rf"{_LEAD}(?:新增|添加|增加|补充)了?{_SOME_CASES}(?:{_ENDS}|(?=覆盖))"),
+        (Says.ADDS, rf"{_LEAD}(?:新增|添加|增加|补充|附带)了?{_SOME_CASES}(?:{_ENDS}|(?=覆盖))"),
     )
 ]
 # Tests are also run by workflows, and stand in scripts and documentation.
 _TRACE_OF_A_TEST = re.compile(r"test|assert|expect|check|example|bench|>>>|测试|用例", re.IGNORECASE)
-_TEST_NAME = re.compile(r"(?:^|[.:])test", re.IGNORECASE)
 
 
 def testing_statements(sentence: Sentence) -> Iterator[Testing]:
@@ -72,29 +75,31 @@ def judge_testing(said: Testing, touched: Touched) -> Ruling | None:
     return ruling if said.certain or ruling.verdict is Verdict.HOLDS else None
 
 
-def _is_test(definition: DefinitionChange) -> bool:
-    """Most languages tell a test from its helpers by name. Rust has an attribute for it, so any function may be one."""
-    is_rust = definition.place.path.endswith(".rs") and definition.kind is DefinitionKind.FUNCTION
-    return is_rust or bool(_TEST_NAME.search(definition.name))
+def _is_test(definition: DefinitionChange, touched: Touched) -> bool:
+    """Most languages tell a test from its helpers by name. Rust has an attribute for it."""
+    name = parts_of(definition.name)[-1]
+    if not definition.place.path.endswith(".rs"):
+        return name.lower().startswith("test")
+    return "test]" in touched.added_text
 
 
 def _ruling(says: Says, touched: Touched) -> Ruling:
     outline = touched.outline
     share = next((each for each in outline.shares if each.role is Role.TEST), None)
+    grown = (file.path for file in touched.files if file.added or file.binary)
+    denied = Verdict.UNVERIFIED if any(map(_TRACE_OF_A_TEST.search, (touched.added_text, *grown))) else Verdict.REFUTED
     if share is None:
-        is_possible = any(map(_TRACE_OF_A_TEST.search, (touched.added_text, *(file.path for file in touched.files))))
-        denied = Verdict.UNVERIFIED if is_possible else Verdict.REFUTED
         return Ruling(denied if says is Says.ADDS else Verdict.HOLDS, say("the change touches no tests"), "diff")
     observed = say("the tests change by +{added} −{removed}", added=share.added, removed=share.removed)
     new = [
         f"{each.name} ({each.place})"
         for each in outline.definitions
-        if each.role is Role.TEST and each.action is Action.ADDED and _is_test(each)
+        if each.role is Role.TEST and each.action is Action.ADDED and _is_test(each, touched)
     ]
     if says is Says.TOUCHES_NONE:
         return Ruling(Verdict.REFUTED, observed, "diff", listed(list(share.paths)))
     if not share.added:
-        return Ruling(Verdict.REFUTED if says is Says.ADDS else Verdict.HOLDS, observed, "diff")
+        return Ruling(denied if says is Says.ADDS else Verdict.HOLDS, observed, "diff")
     # A new case may be a line in a table or an assertion, which only a reader can tell from an edit.
     if says is Says.ADDS:
         return Ruling(Verdict.HOLDS if new or share.added > share.removed else Verdict.UNVERIFIED, observed, "diff")

@@ -15,7 +15,9 @@ from forensics.rules.totals.sums import is_total
 
 _HINTS = [re.compile(hint) for hint in (r":[* ]*\n", r"：[* ]*\n", "following ", " below", "以下", "如下", "下列")]
 _NOUN = r"(?:[a-z][\w-]* ){0,2}(?:[a-z][\w-]*[a-rt-z]s|criteria|people)"
-_CLOSING = r"(?: (?:(?:are|were) )?(?:below|as follows|added|available|supported|removed|changed|in (?:all|total)))?"
+_CLOSING = (
+    r"(?:,? (?:(?:are|were|listed) )?(?:below|as follows|added|available|supported|removed|changed|in (?:all|total)))?"
+)
 _ANNOUNCEMENTS = [
     re.compile(rf"(?<![\w.,/#$–-])(?P<count>{COUNT}) (?P<noun>{_NOUN}){_CLOSING}(?P<end>[:.])\Z", re.IGNORECASE),
     re.compile(
