@@ -111,14 +111,13 @@ _TABLE = (
         FusedExpSub Sort32 Fmod Hypot SwiGLU GeGLU ReGlu""",
     ),
     (Instruction(_OTHER, "ddxx"), "Mull Interleave DeInterleave Extract"),
-    (Instruction(_OTHER, "dxxt"), "Sort"),
     (Instruction(_OTHER, "mxx"), "Scatter ProposalConcat"),
     (
         Instruction(_OTHER, "?"),
-        """MrgSort MrgSort4 Concat TransDataTo5HD TopK SoftMax SimpleSoftMax SoftmaxFlash SoftmaxFlashV2 SoftmaxGrad
+        """Sort MrgSort MrgSort4 Concat TransDataTo5HD TopK SoftMax SimpleSoftMax SoftmaxFlash SoftmaxFlashV2
         SoftmaxGradFront LogSoftMax LayerNorm LayerNormGrad RmsNorm BatchNorm GroupNorm DeepNorm Normalize CumSum
         AscendQuant AscendDequant AscendAntiQuant DropOut SelectWithBytesMask Pad UnPad PhiloxRandom
-        BilinearInterpolation""",
+        BilinearInterpolation SoftmaxGrad""",
     ),
     (Instruction(_OTHER, "dxx", None), "LoadData LoadDataWithTranspose LoadDataWithSparse"),
     (Instruction(_OTHER, "d", None), "InitConstValue Fill"),

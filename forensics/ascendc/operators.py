@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from forensics import limits
-from forensics.ascendc import vocabulary
+from forensics.ascendc import targets, vocabulary
 from forensics.errors import ForensicsError, Gap, UnreadableError
 from forensics.snapshots.base import SYMLINK
 from forensics.source.tree import SourceTree
@@ -30,6 +30,10 @@ class Operator:
     definitions: tuple[bytes, ...]
     # The host's headers, which may declare the tiling data.
     tiling_headers: tuple[bytes, ...] = ()
+
+    @cached_property
+    def definition(self) -> str:
+        return decode_loosely(b"\n".join(self.definitions))
 
     def reach(self, path: str) -> list[str]:
         """A file and all that it includes, nearest first."""
@@ -140,7 +144,7 @@ class Operators:
             return b""
 
     def affected_by(self, paths: Iterable[str]) -> list[str]:
-        """The kernel files whose hazards an edit of these paths may change. Only C++ files are looked at."""
+        """The files whose hazards an edit of these paths may change. Only C++ files are looked at."""
         found: dict[str, None] = {}
         for path in paths:
             if not path.lower().endswith(vocabulary.KERNEL_SUFFIXES):
@@ -150,13 +154,22 @@ class Operators:
                 found |= dict.fromkeys(self._by_folder.get(folder, ()))
             elif self.is_kernel(path):
                 found[path] = None
-        return [path for path in found if self.is_kernel(path)]
+        kernels = [path for path in found if self.is_kernel(path)]
+        folders = dict.fromkeys(map(operator_folder, kernels))
+        return kernels + [path for folder in folders for path in self._hosts.get(folder, ())]
 
     def load(self, folder: str) -> Operator:
-        contents = {path: self._read(path) for path in self._by_folder[folder]}
+        own = self._by_folder[folder]
         if posixpath.basename(folder) != vocabulary.KERNEL_FOLDER:
-            contents = {path: content for path, content in contents.items() if _has_kernel_words(content)}
-        own = tuple(contents)
+            own = [path for path in own if _has_kernel_words(self._read(path))]
+        return self._with_includes(folder, own)
+
+    def load_host(self, folder: str) -> Operator:
+        """The code that computes its tiling."""
+        return self._with_includes(folder, self._hosts.get(folder, []))
+
+    def _with_includes(self, folder: str, own: list[str]) -> Operator:
+        contents = {path: self._read(path) for path in own}
         paths = list(own)
         for path in paths:
             if len(contents[path]) > limits.PARSED_SOURCE_BYTES:
@@ -167,7 +180,20 @@ class Operators:
                     paths.append(included)
         definitions = tuple(map(self._read, self._definitions.get(folder, ())))
         headers = tuple(self._read(path) for path in self._hosts.get(folder, ()) if path.endswith(".h"))
-        return Operator(folder, own, contents, {path: self._includes[path] for path in paths}, definitions, headers)
+        includes = {path: self._includes[path] for path in paths}
+        return Operator(folder, tuple(own), contents, includes, definitions, headers)
+
+    def auto_sync(self, operator: Operator) -> dict[str, bool]:
+        above = posixpath.dirname(operator.folder)
+        folders = (operator.folder, above, posixpath.join(above, vocabulary.HOST_FOLDER))
+        paths = (posixpath.join(folder, "CMakeLists.txt") for folder in folders)
+        texts = [decode_loosely(self._read(path)) for path in paths if path in self.tree.index.paths]
+        return targets.auto_sync_settings(operator.definition, texts, self._build_list)
+
+    @cached_property
+    def _build_list(self) -> str:
+        found = self.tree.index.ending_in(targets.BUILD_LIST)
+        return decode_loosely(self._read(found[0])) if len(found) == 1 else ""
 
     def _included(self, path: str, content: bytes) -> tuple[str, ...]:
         if path not in self._includes:
@@ -184,9 +210,10 @@ class Operators:
         *folders, base = (part for part in name.split("/") if part not in (".", "..")) if name.strip("./") else ("",)
         here = including.split("/")
         ranked = []
+        unseen = _TEST_FOLDERS | {vocabulary.HOST_FOLDER}.difference(here)
         for path in self._by_name.get(base, ()):
             parts = path.split("/")
-            if set(folders) <= set(parts) and not (_TEST_FOLDERS | {vocabulary.HOST_FOLDER}) & set(parts):
+            if set(folders) <= set(parts) and unseen.isdisjoint(parts):
                 shared = len(posixpath.commonprefix([here, parts]))
                 ranked.append(((shared, path.endswith("/".join([*folders, base])), -len(parts)), path))
         ranked.sort(reverse=True)

@@ -2,13 +2,16 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Collection
+from collections.abc import Mapping, Set
 from enum import IntEnum
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import accumulate
 
+from forensics.ascendc import targets
+from forensics.ascendc.host import Host
 from forensics.ascendc.interpreter.runs import Interpreter, Run
-from forensics.ascendc.operators import Operator
+from forensics.ascendc.interpreter.trace import Activation, Step
+from forensics.ascendc.operators import Operators
 from forensics.ascendc.syntax.program import Program
 from forensics.findings import Edit, Location
 from forensics.text import source_lines
@@ -35,19 +38,44 @@ class Reach(IntEnum):
 
 
 class Trace:
-    def __init__(self, operator: Operator, wanted: Collection[str]) -> None:
-        """Findings are wanted in some of the files, which may be headers that the operator only includes."""
-        self.operator, self.wanted = operator, wanted
-        self.program = Program(operator)
-        self.own = [path for path in operator.own if path in wanted]
-        self.runs = list(Interpreter(self.program).runs(self.own))
-        self.lines = cache(lambda path: source_lines(operator.contents[path]))
+    def __init__(self, operators: Operators, folder: str, wanted: Set[str], assumed: Mapping[str, int]) -> None:
+        """Findings are wanted in some files, which may be the host's, or headers that the operator only includes."""
+        self.operators, self.operator = operators, operators.load(folder)
+        self.wanted, self.assumed = wanted, assumed
+        self.program = Program(self.operator)
+        self.own = [path for path in self.operator.own if path in wanted]
+        self.runs = list(Interpreter(self.program, assumed=assumed).runs(self.own))
+        self.lines = cache(lambda path: source_lines(operators.tree.read(path)))
         self._starts = cache(self._line_starts)
+        self._targets = cache(partial(targets.targets_of, self.operator.definition))
+        self._is_for_950 = cache(self._called_for_950)
+
+    @cached_property
+    def host(self) -> Host:
+        return Host(self.operators.load_host(self.operator.folder))
+
+    @property
+    def entered(self) -> list[Run]:
+        """The runs that show all of a kernel, from its entry point to its end."""
+        return [run for run in self.runs if not run.is_partial and not run.cut_short]
+
+    def targets(self, step: Step) -> list[targets.Target]:
+        return self._targets(self._is_for_950(step.place))
+
+    def _called_for_950(self, place: Activation) -> bool:
+        return targets.is_for_950(place.file.path) or bool(place.caller and self._is_for_950(place.caller))
+
+    def has_auto_sync(self, step: Step) -> bool:
+        return targets.has_auto_sync(self._auto_sync, self.targets(step))
+
+    @cached_property
+    def _auto_sync(self) -> dict[str, bool]:
+        return self.operators.auto_sync(self.operator)
 
     @cached_property
     def reached(self) -> dict[Site, Reach]:
         ordered = sorted(self.runs, key=Reach.of)
-        return {(step.place.file.path, step.offset): Reach.of(run) for run in ordered for step in run.all_steps}
+        return {step.site: Reach.of(run) for run in ordered for step in run.all_steps}
 
     @cached_property
     def unreached(self) -> dict[Site, str]:

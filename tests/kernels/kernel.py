@@ -3,11 +3,13 @@
 import re
 
 from forensics.rules.kernels.scan import scan
+from forensics.rules.registry import KERNEL_RULES
 from forensics.session import Session
 from forensics.snapshots.folder import Folder
 from forensics.workspace import Workspace
 
 HEADER = "op/op_kernel/k.h"
+_OF_ONE_INSTRUCTION = ("overlap", "partial-block", "misaligned", "overrun")
 _EXPECTED = re.compile(r"// (holds|refuted|depends|unverified)(?: ([a-z-]+))?$")
 
 
@@ -59,9 +61,15 @@ def scanned(folder, files, paths=()):
     return scan(Session(Workspace(folder.root), Folder(folder.root, "test"), detailed=True), paths).findings
 
 
-def assert_as_commented(folder, files):
+def of_instructions(folder, files, paths=(), also=()):
+    """Most bodies here are fragments, which neither fill their buffers nor order their pipes."""
+    off = "".join(f'  {rule}: "off"\n' for rule in KERNEL_RULES if rule not in (*_OF_ONE_INSTRUCTION, *also))
+    return scanned(folder, files | {"forensics.yaml": f"rules:\n{off}"}, paths)
+
+
+def assert_as_commented(folder, files, also=()):
     """Each line that ends in `// VERDICT [RULE]` gets that, and no other line is a hazard."""
-    findings = scanned(folder, files)
+    findings = of_instructions(folder, files, also=also)
     expected = {
         (path, number): (match[1], match[2])
         for path, text in files.items()

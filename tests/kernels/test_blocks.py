@@ -1,4 +1,4 @@
-from tests.kernels.kernel import assert_as_commented, operator
+from tests.kernels.kernel import assert_as_commented, operator, scanned
 
 
 def test_copies_that_are_not_whole_blocks(folder):
@@ -65,3 +65,62 @@ def test_accesses_past_the_buffer(folder):
         DataCopyPad(x, gm, bursts, {}); // holds
         Duplicate(b.Get<float>()[8], 0.0f, n); // refuted overrun"""
     assert_as_commented(folder, operator(body, init="pipe.InitBuffer(a, 100); pipe.InitBuffer(b, n * 4);"))
+
+
+def test_padding_gaps_repeats_and_masks_count(folder):
+    body = """
+        auto x = a.Get<float>(); auto y = b.Get<float>();
+        DataCopyPad(x, gm, {1, 120, 0, 0, 0}, {true, 0, 2, 0}); // holds
+        DataCopyPad(x, gm, {1, 120, 0, 0, 0}, {true, 2, 2, 0}); // refuted overrun
+        DataCopyPad(x, gm, {5, 4, 0, 0, 0}, {}); // refuted overrun
+        DataCopyPad<float, PaddingMode::Compact>(x, gm, {5, 4, 0, 0, 0}, {}); // holds
+        DataCopyParams bursts(2, 1, 9, 2);
+        DataCopy(x, gm, bursts); // holds
+        bursts.dstGap = 3;
+        DataCopy(x, gm, bursts); // refuted overrun
+        Duplicate(x, 0.0f, 8, 2, 1, 3); // holds
+        Duplicate(x, 0.0f, 9, 2, 1, 3); // refuted overrun
+        Duplicate(x, 0.0f, (uint8_t)260); // holds
+        Muls(x, y, x[31], 32); // depends overlap
+        Muls(y, y, x[31], 500); // holds
+        SetMaskCount(); SetVectorMask<float, MaskMode::COUNTER>(33);
+        Abs<float, false>(x, y, MASK_PLACEHOLDER, 1, {1, 1, 8, 8}); // refuted overrun"""
+    assert_as_commented(folder, operator(body, init="pipe.InitBuffer(a, 128);"))
+
+
+def test_one_instruction_may_break_two_rules(folder):
+    findings = scanned(folder, operator("DataCopy(a.Get<T>(), gm, 100);", init="pipe.InitBuffer(a, 64);"))
+    assert sorted(each.rule for each in findings if each.verdict == "refuted") == ["overrun", "partial-block"]
+
+
+def test_what_once_gave_false_alarms(folder):
+    body = """
+        auto x = a.Get<float>(); auto narrow = a.Get<T>(); auto other = b.Get<T>();
+        uint32_t count = 100; const uint32_t &latest = count; count = 8;
+        Duplicate(x, 0.0f, latest); // holds
+        uint64_t wide = n;
+        Duplicate(x[sizeof(wide)], 0.0f, 8); // holds
+        std::swap(narrow, other);
+        Cast(x, narrow, RoundMode::CAST_NONE, n); // holds
+        Cast(b.Get<float>(), narrow, RoundMode::CAST_NONE, Elsewhere()); // depends overlap
+        ASSERT(m <= 64);
+        Cast(b.Get<float>(), narrow, RoundMode::CAST_NONE, m); // holds"""
+    assert_as_commented(folder, operator(body, init="pipe.InitBuffer(a, 128);"))
+
+
+def test_overlaps_that_only_the_vendor_forbids(folder):
+    body = """
+        auto x = a.Get<float>(); auto y = b.Get<float>();
+        Axpy(x, a.Get<half>(), 2, 64); // refuted overlap
+        Tanh(x, x, n); // depends overlap
+        Tanh(x, y, n); // holds
+        Select(x, a.Get<uint8_t>(), y, y, mode, n); // depends overlap
+        Mul(x[8], x, y, 64, 1, {1, 1, 1, 8, 8, 8}); // depends overlap
+        Max(x, x, y, 64, 3, {1, 1, 1, 0, 0, 8}); // depends overlap
+        Max(x, y, x, 64, 3, {1, 1, 1, 0, 8, 0}); // holds"""
+    assert_as_commented(folder, operator(body))
+
+
+def test_statements_in_an_included_file(folder):
+    files = operator('auto x = a.Get<float>();\n#include "body.inc"')
+    assert_as_commented(folder, files | {"op/op_kernel/body.inc": "Duplicate(x[1], 0.0f, n); // refuted misaligned\n"})

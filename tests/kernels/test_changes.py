@@ -15,7 +15,8 @@ def changes(repo, before, after, changed=((HEADER, HEADER),)):
     old, new = repo.commit(before), repo.commit(after)
     workspace = Workspace(repo.root)
     found = hazard_changes(workspace.open(old), workspace.open(new), changed, Session(workspace))
-    return [[finding.rule for finding in each] for each in (found.introduced, found.fixed, found.left)]
+    sides = found.introduced, found.fixed, found.left
+    return [[x.rule for x in each if x.rule in ("overlap", "partial-block")] for each in sides]
 
 
 def test_introduced_fixed_and_left(repo):

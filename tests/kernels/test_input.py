@@ -1,5 +1,6 @@
 """Files as people save them, and files that nobody should have written."""
 
+import shutil
 from random import Random
 
 import pytest
@@ -8,7 +9,7 @@ from forensics import limits
 from forensics.ascendc.symbolic.algebra import at_most, remainder
 from forensics.ascendc.symbolic.terms import INPUT, Term, combine
 from forensics.source.symbols.cpp_dialect import plain_cpp
-from tests.kernels.kernel import HEADER, operator, scanned
+from tests.kernels.kernel import HEADER, of_instructions, operator
 from tests.project import CHECKOUT, Project
 
 BAD = "/* 加宽 */ Cast(a.Get<float>(), a.Get<T>(), RoundMode::CAST_NONE, n);"
@@ -24,8 +25,8 @@ SAVED = {
 @pytest.mark.parametrize("save", SAVED.values(), ids=SAVED)
 def test_however_it_is_saved(folder, save):
     files = operator(BAD, above="#define UNUSED(x) \\\n  (void)x")
-    (clean,) = scanned(folder, files)
-    (saved,) = scanned(folder, {path: save(text) for path, text in files.items()})
+    (clean,) = of_instructions(folder, files)
+    (saved,) = of_instructions(folder, {path: save(text) for path, text in files.items()})
     assert (saved.at.line, saved.stated, saved.observed) == (clean.at.line, clean.stated, clean.observed)
     assert clean.at.column == len("/* 加宽 */ ") + 1
 
@@ -61,7 +62,7 @@ def test_the_example_is_flagged_and_its_fix_is_clean():
 
 def test_many_operators_give_the_same_findings_as_each_alone(folder):
     files = {f"{index}/{path}": text for index in range(10) for path, text in operator(BAD).items()}
-    assert scanned(folder, files) == tuple(scanned(folder, {}, [str(index)])[0] for index in range(10))
+    assert of_instructions(folder, files) == tuple(of_instructions(folder, {}, [str(index)])[0] for index in range(10))
 
 
 HOSTILE = {
@@ -79,13 +80,13 @@ HOSTILE = {
 @pytest.mark.parametrize("text", HOSTILE.values(), ids=HOSTILE)
 def test_a_hostile_header_does_not_hide_another_files_hazard(folder, text):
     files = operator(BAD) | {"op/op_kernel/other.h": f"// LocalTensor\n{text}\n"}
-    assert [finding.verdict for finding in scanned(folder, files) if finding.at.path == HEADER] == ["refuted"]
+    assert [finding.verdict for finding in of_instructions(folder, files) if finding.at.path == HEADER] == ["refuted"]
 
 
 def test_running_out_of_steps_is_never_safe(folder, monkeypatch):
     monkeypatch.setattr(limits, "KERNEL_STEPS", 60)
     members = "".join(f"int F{i}() {{ n++; return F{i + 1}() + F{i + 1}(); }}\n" for i in range(20))
-    (finding,) = scanned(folder, operator("Abs(a.Get<T>(), b.Get<T>(), n); F0();", members))
+    (finding,) = of_instructions(folder, operator("Abs(a.Get<T>(), b.Get<T>(), n); F0();", members))
     assert (finding.verdict, "too large" in finding.observed) == ("unverified", True)
 
 
@@ -98,7 +99,7 @@ def test_damaged_kernels_do_not_crash_the_scan(folder):
         for _ in range(dice.randint(1, 12)):
             start, other = dice.randrange(len(text)), dice.randrange(len(text))
             text = text[:start] + text[other : other + dice.randrange(30)] + text[start + dice.randrange(30) :]
-        findings = scanned(folder, {"op_kernel/gated_scan.h": text, "op_kernel/k.cpp": entry})
+        findings = of_instructions(folder, {"op_kernel/gated_scan.h": text, "op_kernel/k.cpp": entry})
         assert all(1 <= finding.at.line <= text.count("\n") + 1 for finding in findings)
 
 
@@ -138,3 +139,33 @@ def test_plain_cpp_keeps_every_offset():
     assert [len(line) for line in plain.split(b"\n")] == [len(line) for line in source.split(b"\n")]
     words = b"inline void f( int *x) { if (a) { k (x); q. EnQue(t); } if(SCEND_IS_AIV) { g(__LINE__); } }"
     assert plain.split() == words.split()
+
+
+def test_a_scan_that_finds_no_kernel_does_not_pass(repo):
+    repo.commit({"main.cpp": "int main() {}\n"})
+    run = repo.run("scan")
+    assert (run.code, "no AscendC kernel" in run.err) == (2, True)
+
+
+def test_a_linked_header_is_read(repo):
+    files = operator(BAD)
+    repo.write({"shared/real.h": files.pop(HEADER), **files})
+    (repo.root / HEADER).symlink_to("../../shared/real.h")
+    repo.commit()
+    found = repo.run("scan", "op", "--format", "json").json["findings"]
+    assert [each["at"]["path"] for each in found if each["rule"] == "overlap" and each["verdict"] == "refuted"] == [
+        "shared/real.h"
+    ]
+
+
+def test_a_submodule_is_scanned_if_it_is_checked_out(repo):
+    inner = Project(repo.root / "vendor")
+    inner.write(operator(BAD))
+    inner.git("init", "-q")
+    inner.commit()
+    repo.commit({"README.md": "Kernels.\n"})
+    assert "count = " in repo.run("scan", "vendor/op").out
+    shutil.rmtree(inner.root)
+    inner.root.mkdir()
+    run = repo.run("scan", "vendor")
+    assert (run.code, "not checked out" in run.err) == (2, True)

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.kernels.kernel import assert_as_commented, line_with, operator, scanned
+from tests.kernels.kernel import assert_as_commented, line_with, of_instructions, operator
 
 WIDE = "LocalTensor<float> wide = a.Get<float>(); LocalTensor<T> narrow = a.Get<T>();\n"
 
@@ -147,7 +147,7 @@ def test_a_refutation_has_a_witness_a_chain_and_a_model(folder):
         "void Widen(const LocalTensor<float> &to, LocalTensor<T> from) {\n"
         "  Cast(to, from,\n    RoundMode::CAST_NONE, n);\n}",
     )
-    (finding,) = scanned(folder, files)
+    (finding,) = of_instructions(folder, files)
     assert finding.observed == "T = half, count = 65: element 64 is lost"
     assert (finding.at.line, finding.at.column) == (line_with(files, "Cast(to"), 3)
     assert finding.stated == "Cast(to, from, RoundMode::CAST_NONE, n)"
@@ -159,14 +159,14 @@ def test_a_refutation_has_a_witness_a_chain_and_a_model(folder):
 
 def test_a_witness_obeys_the_guards(folder):
     body = WIDE + "if (n > 200 && n % 16 == 0) { Cast(wide, narrow, RoundMode::CAST_NONE, n); }"
-    (finding,) = scanned(folder, operator(body))
+    (finding,) = of_instructions(folder, operator(body))
     count = int(finding.observed.split("count = ")[1].split(":")[0])
     assert count > 200
     assert count % 16 == 0
 
 
 def test_depends_names_its_condition(folder):
-    (finding,) = scanned(folder, operator(WIDE + "Cast(wide, narrow[m], RoundMode::CAST_NONE, n);"))
+    (finding,) = of_instructions(folder, operator(WIDE + "Cast(wide, narrow[m], RoundMode::CAST_NONE, n);"))
     assert finding.observed == "source and destination share a; it is safe if n <= m"
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.kernels.kernel import HEADER, assert_as_commented, operator, scanned
+from tests.kernels.kernel import HEADER, assert_as_commented, of_instructions, operator
 
 IN_PLACE = "Cast(a.Get<float>(), a.Get<T>(), RoundMode::CAST_NONE, n);"
 
@@ -147,7 +147,7 @@ def test_bases_and_methods_in_other_files(folder):
             __global__ __aicore__ void entry() { k::Derived<half> op; op.Process(); }""",
     }
     assert_as_commented(folder, files)
-    assert scanned(folder, files, ["op"]) == ()
+    assert of_instructions(folder, files, ["op"]) == ()
 
 
 def test_objects_that_are_called(folder):
@@ -170,7 +170,7 @@ def test_register_code_and_namesakes_are_not_instructions(folder):
         uint32_t larger = Max(n, m);
         __VEC_SCOPE__ { RegTensor<float> r; Cast<float, half>(r, r, mask); Reg::Add(r, r, r, mask); }
         Gather(a.Get<float>(), a.Get<float>());"""
-    (only,) = scanned(folder, operator(body, "void Gather(LocalTensor<float> x, LocalTensor<float> y) {}"))
+    (only,) = of_instructions(folder, operator(body, "void Gather(LocalTensor<float> x, LocalTensor<float> y) {}"))
     assert (only.verdict, only.observed) == ("unverified", "register and SIMT code is not read")
 
 

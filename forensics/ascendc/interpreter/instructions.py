@@ -39,7 +39,7 @@ def note_instruction(
         _note_offsets(step, operands, arguments)
         _note_sharing(machine, step, [access.tensor for access in operands])
         operands = measured(machine, step, instruction, operands, types, arguments)
-    step.pipe = step.pipe or _pipe(step, operands)
+    step.pipe = step.pipe or _pipe(step, operands, arguments)
     roles = instruction.roles.ljust(len(arguments), "?")
     unlisted = (each for each, role in zip(arguments, roles, strict=False) if role in "-n?" or type(each) is not Tensor)
     operands += [Access(tensor, "?") for tensor in tensors_in(unlisted)]
@@ -72,8 +72,11 @@ def _form(name: str, types: Sequence[Value], arguments: Sequence[Value]) -> Inst
     return instruction if roles is instruction.roles else Instruction(instruction.kind, roles, instruction.pipe)
 
 
-def _pipe(step: Step, operands: Sequence[Access]) -> Pipe | None:
+def _pipe(step: Step, operands: Sequence[Access], arguments: Sequence[Value]) -> Pipe | None:
     spaces = [access.tensor.buffer.space for access in operands]
+    if step.kind is InstructionKind.PADDED_COPY and spaces == [pipes.UB] and len(arguments) > 1:
+        # Its other side, which was not traced, is global memory.
+        return Pipe.MTE2 if type(arguments[0]) is Tensor else Pipe.MTE3
     if step.kind in _COPIES:
         return None if step.unresolved else pipes.copy_pipe(spaces[0], spaces[1])
     if step.name.startswith("Load") and len(spaces) > 1:

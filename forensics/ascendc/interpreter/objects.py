@@ -1,6 +1,7 @@
 """Variables: making them from their types, finding them, and copying them."""
 
 import re
+from functools import lru_cache
 
 from forensics.ascendc import vocabulary
 from forensics.ascendc.instruction_set import FIELD_ALIASES, STRUCTURES
@@ -106,6 +107,7 @@ def field(machine: Machine, target: Value, name: str) -> Cell | None:
     return machine.fields[key]
 
 
+@lru_cache(maxsize=4096)
 def age(key: str) -> int:
     """When the youngest unknown in a name came to be."""
     return max(map(int, _SERIAL.findall(key)), default=0)

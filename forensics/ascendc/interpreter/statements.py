@@ -4,11 +4,12 @@ from collections.abc import Mapping
 
 from forensics.ascendc.interpreter.calls import initial_value
 from forensics.ascendc.interpreter.expressions import fill, locate
+from forensics.ascendc.interpreter.framework import MOST_DIMENSIONS, RANK
 from forensics.ascendc.interpreter.machine import Handlers, Machine
 from forensics.ascendc.interpreter.objects import blank_array, converted, copied, find_variable, forget, largest_of
 from forensics.ascendc.interpreter.trace import Activation, Turn
 from forensics.ascendc.interpreter.values import Cell, Instance, Tensor, Value, is_lost, is_unset, same_place
-from forensics.ascendc.symbolic.algebra import Fact, at_most, split_fact
+from forensics.ascendc.symbolic.algebra import Fact, at_most, leaves, split_fact
 from forensics.ascendc.symbolic.terms import COUNTER, Number, Term, add, both, combine, multiply
 from forensics.ascendc.syntax import ir
 from forensics.ascendc.syntax.source import Function
@@ -142,6 +143,8 @@ def _loop(machine: Machine, loop: ir.Loop) -> Number:
         if loop.tests_last:
             machine.execute(loop.body)
         return 1
+    if _is_over_dimensions(machine, loop):
+        return _unroll_on_host(machine, loop, MOST_DIMENSIONS)
     if (loop.fills_array or machine.host) and _unroll(machine, loop):
         return 1
     if not loop.tests_last and _first_test(machine, loop) == 0:
@@ -149,6 +152,31 @@ def _loop(machine: Machine, loop: ir.Loop) -> Number:
     _run_any_turn(machine, loop)
     _bound_what_is_left(machine, loop)
     return 1
+
+
+def _unroll_on_host(machine: Machine, loop: ir.Loop, turns_left: int) -> Number:
+    """Turn by turn, each under its test. It gives the condition under which no turn returned."""
+
+    def turn() -> Number:
+        goes_on = machine.execute(loop.body)
+        rest: Number = machine.branch(goes_on, following, lambda: 0)
+        return rest
+
+    def following() -> Number:
+        assert loop.step is not None
+        machine.evaluate(loop.step)
+        return _unroll_on_host(machine, loop, turns_left - 1)
+
+    result: Number = machine.branch(machine.number(loop.condition) if turns_left else 0, turn, lambda: 1)
+    return result
+
+
+def _is_over_dimensions(machine: Machine, loop: ir.Loop) -> bool:
+    """A loop on the host that a rank bounds has few turns, and a shape's size is usually computed by one."""
+    if not machine.host or loop.step is None or ir.leaves_by(loop.body, ("break", "continue")):
+        return False
+    test = _first_test(machine, loop)
+    return any(leaf.key.startswith(RANK) for leaf in leaves(test))
 
 
 def _bound_what_is_left(machine: Machine, loop: ir.Loop) -> None:

@@ -121,6 +121,11 @@ class Step:
     unresolved: bool = False
 
     @property
+    def site(self) -> tuple[str, int]:
+        """Its path, and its offset or else its line as a negative number."""
+        return self.place.file.path, self.offset if self.offset >= 0 else -self.line
+
+    @property
     def traced_accesses(self) -> list[Access]:
         """Those that touch some bytes at a known place on the chip."""
         is_idle = self.count == 0 or self.repeats == 0

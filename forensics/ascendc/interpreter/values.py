@@ -69,8 +69,8 @@ class Buffer:
     link: Link | None = None
     # As in its type: one, or two for a TQueBind.
     positions: tuple[str, ...] = ()
-    # How many blocks a queue has.
-    blocks: Number = 1
+    # How many blocks it has, once that is known.
+    blocks: Number = 0
     # Where global memory begins. It tells one tensor from another, and is not scaled to bytes.
     address: Number = 0
 

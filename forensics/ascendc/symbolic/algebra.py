@@ -128,7 +128,19 @@ def subterms(*values: Number) -> Iterable[Term]:
 
 def leaves(*values: Number) -> list[Term]:
     """The inputs, counters and lost values that these are made of, in order."""
-    return [term for term in subterms(*values) if not term.operands]
+    if len(values) == 1:
+        return list(_leaves(values[0]))
+    return list({leaf.key: leaf for value in values for leaf in _leaves(value)}.values())
+
+
+def _leaves(value: Number) -> tuple[Term, ...]:
+    if type(value) is not Term:
+        return ()
+    if not value.operands:
+        return (value,)
+    if value.leaves is None:
+        value.leaves = tuple(leaves(*value.operands))
+    return value.leaves
 
 
 def split_fact(condition: Number, holds: bool) -> tuple[Fact, ...]:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 # The leaves. An input comes from the host, a counter counts a loop's turns, and of a lost value nothing is known.
 INPUT, COUNTER, LOST = "input", "counter", "lost"
-_DEEPEST = 30
+_DEEPEST = 60
 _LONGEST_KEY = 200
 _SERIAL = re.compile(r"#\w+")
 
@@ -30,7 +30,18 @@ class Term:
     Its arithmetic never wraps. `largest` is the end of its C++ type, or 0 if that is not known.
     """
 
-    __slots__ = ("_alignment", "depth", "key", "label", "largest", "narrowing", "operands", "operator", "polynomial")
+    __slots__ = (
+        "_alignment",
+        "depth",
+        "key",
+        "label",
+        "largest",
+        "leaves",
+        "narrowing",
+        "operands",
+        "operator",
+        "polynomial",
+    )
 
     def __init__(self, operator: str, key: str, operands: tuple[Number, ...] = (), depth: int = 0) -> None:
         self.operator = operator
@@ -39,6 +50,7 @@ class Term:
         self.depth = depth
         self.label = ""
         self.largest = 0
+        self.leaves: tuple[Term, ...] | None = None
         self.narrowing: Narrowing | None = None
         self._alignment = 0
         self.polynomial: dict[tuple[Term, ...], int] | None = None

@@ -37,7 +37,7 @@ def find_witness(
     sizes = list(dict.fromkeys((*hints, *_SIZES, *_constants([*values, *(fact for fact, _ in binding)]))))
 
     def unmet(point: dict[Term, int]) -> int:
-        evaluate = _evaluation(point)
+        evaluate = evaluation(point)
         try:
             return sum(bool(evaluate(fact)) != holds for fact, holds in binding) + (not wanted(evaluate))
         except (ArithmeticError, ValueError, KeyError):
@@ -55,7 +55,7 @@ def find_witness(
         nearby = point | {dice.choice(unknowns): dice.choice(sizes) for _ in range(dice.choice((1, 1, 2)))}
         if (still := unmet(nearby)) <= missing:
             point, missing = nearby, still
-    return None if missing else _evaluation(point)
+    return None if missing else evaluation(point)
 
 
 def _constants(values: Sequence[Number]) -> list[int]:
@@ -64,7 +64,8 @@ def _constants(values: Sequence[Number]) -> list[int]:
     return sorted({literal + nudge for literal in literals for nudge in (0, 1)})
 
 
-def _evaluation(point: dict[Term, int]) -> Evaluate:
+def evaluation(point: dict[Term, int]) -> Evaluate:
+    """What it gives raises KeyError for a leaf that has no value, and ArithmeticError where C++ would go astray."""
     known = {term.key: value for term, value in point.items()}
 
     def evaluate(value: Number) -> int:

@@ -16,6 +16,7 @@ _WORDS = re.compile(
     r"|\.DataType(?P<any>List)?\(\s{0,99}(?P<types>\{[^{}();]{0,99999}+\}|\w+)"
     r"|\b(?P<list>\w++)\s{0,99}=?\s{0,99}(?P<items>\{\s{0,99}(?:ge::)?DT_[^{}();]{0,99999}+\})"
 )
+_OPERAND = re.compile(r'\b(Input|Output|Attr)\(\s{0,99}"(\w+)"')
 _DATA_TYPE = re.compile(r"\bDT_\w+")
 _MACRO = re.compile(r"DTYPE_(\w+)")
 
@@ -38,6 +39,14 @@ def builds(definitions: Iterable[bytes], wanted: Collection[str]) -> list[Build]
                     distinct[tuple(sorted(build.items()))] = build
     found = list(distinct.values())
     return _covering(found) if len(found) > limits.KERNEL_BUILDS else found or [{}]
+
+
+def operands_in_order(definition: str) -> dict[str, list[str]]:
+    """The names of the inputs, outputs and attributes, under "Input", "Output" and "Attr"."""
+    found: dict[str, dict[str, None]] = {"Input": {}, "Output": {}, "Attr": {}}
+    for kind, name in _OPERAND.findall(_COMMENT.sub("", definition)):
+        found[kind][name] = None
+    return {kind: list(names) for kind, names in found.items()}
 
 
 def types_of_every_chip(definitions: Iterable[bytes]) -> dict[str, set[str]]:

@@ -14,7 +14,8 @@ from forensics.ascendc.syntax.source import Class, Definition, Function, SourceF
 from forensics.text import decode_loosely
 
 Found = TypeVar("Found", bound=Definition)
-_FIELD = re.compile(r"\b(u?int(?:8|16|32|64)_t)(?:, ?| {1,40})(\w+) ?(?:\);|[;={])")
+_PLAIN_FIELD = re.compile(r"\b(u?int(?:8|16|32|64)_t) {1,40}(\w+) ?[;={]")
+_MACRO_FIELD = re.compile(r"FIELD_DEF\((u?int(?:8|16|32|64)_t), ?(\w+)\)")
 _BRACE = re.compile(r"\)\s{0,99}(?:const\s{0,99})?\{|[{}]")
 _FRAGMENT = f"void {ir.FRAGMENT}() {{"
 _BASE_STEPS = 15_000
@@ -65,13 +66,17 @@ class Program:
 
     @cached_property
     def field_types(self) -> dict[str, int]:
-        """The largest value of each field of the tiling data, unless structures differ on it."""
-        found: dict[str, set[int]] = {}
+        """The largest value of each field of the tiling data, or 0 where structures differ on it."""
         own = (self._unexpanded[path].text for path in self._unexpanded if "tiling" in path.rpartition("/")[2].lower())
-        for text in (*own, *map(decode_loosely, self.operator.tiling_headers)):
-            for kind, name in _FIELD.findall(text):
+        texts = [*own, *map(decode_loosely, self.operator.tiling_headers)]
+        types: dict[str, int] = {}
+        # What looks like a plain field may be some other variable, so the macro's word comes last.
+        for pattern in (_PLAIN_FIELD, _MACRO_FIELD):
+            found: dict[str, set[int]] = {}
+            for kind, name in (pair for text in texts for pair in pattern.findall(text)):
                 found.setdefault(name, set()).add(vocabulary.LARGEST[kind])
-        return {name: sizes.pop() for name, sizes in found.items() if len(sizes) == 1}
+            types |= {name: sizes.pop() if len(sizes) == 1 else 0 for name, sizes in found.items()}
+        return types
 
     def instantiations(self, template: Definition) -> list[tuple[str | int, ...]]:
         """The element types and numbers with which the operator's files instantiate or launch a template.

@@ -43,3 +43,48 @@
 "the source does not settle whether the buffer is free": "仅凭源码无法确定该缓冲区是否空闲"
 "the source does not settle whether the buffer is large enough": "仅凭源码无法确定该缓冲区是否够大"
 "{snapshot} has no kernel there": "{snapshot} 在该处没有 kernel"
+
+# Witnesses
+"on {chip}": "在 {chip} 上"
+"on {chip}: {fault}": "在 {chip} 上：{fault}"
+"{witness}: {fault}": "{witness}：{fault}"
+"{name} of shape {shape}": "{name} 的 shape 为 {shape}"
+"{name} of {count:element|elements}": "{name} 有 {count:,} 个元素"
+"it is safe only if a check that could not be followed excludes {witness}, where {fault}": "仅当某个无法追踪的检查排除了这种情况（{witness}）时才安全；否则{fault}"
+
+# Races
+"it {does} {buffer} on {pipe} while {other} may still run on {other_pipe}: no {event} orders them": "在 {pipe} 上{does} {buffer} 时，{other} 可能仍在 {other_pipe} 上执行：两者之间没有 {event} 同步"
+"in the next turn of the loop at line {line}, {fault}": "在第 {line} 行循环的下一轮中，{fault}"
+"it is safe unless both branches are taken, where {fault}": "只要两个分支不同时执行就是安全的；否则{fault}"
+"{name} {does} {buffer}": "{name} {does} {buffer}"
+"it is safe only if the scalar store lands first: {fault}": "仅当标量写入先完成时才安全：{fault}"
+"uses": "使用"
+"register code": "寄存器代码"
+"no {event} for {buffer} in {path}": "{path} 中的 {buffer} 缺少 {event} 同步"
+
+# Events
+"it frees a block of {queue} that is free already": "释放了 {queue} 中已经释放的内存块"
+"it sets {event} again with no wait in between; it is safe only if the chip counts both, which is undefined": "中间没有等待就再次设置 {event}；仅当芯片对两次都计数时才安全，而该行为未定义"
+"it waits for {event} again with no set in between, so the kernel hangs": "中间没有设置就再次等待 {event}，kernel 会挂起"
+"no block of {queue} is ever freed, so a later turn waits for ever": "{queue} 的内存块从未释放，后面的某一轮会一直等待"
+"nothing sets {event} before this wait, so the kernel hangs": "此次等待之前没有设置 {event}，kernel 会挂起"
+"nothing waits for {event}, so it stays raised for the next kernel": "没有等待 {event}，该标志会遗留给下一个 kernel"
+"only one core comes to it, so that core waits for ever": "只有一个核会执行到这里，该核会一直等待"
+"{witness}: a core skips it, so the others wait for ever": "{witness}：有核跳过了它，其余的核会一直等待"
+"the kernel calls SyncAll and the host never calls SetScheduleMode; it is safe unless another such operator runs on another stream, where both may hang": "kernel 调用了 SyncAll，而 host 从未调用 SetScheduleMode；只要其他 stream 上没有同类算子就是安全的，否则两者都可能挂起"
+"no batch mode for {path}": "{path} 未设置 batch 模式"
+
+# Budgets, widths, contents and tiling
+"the buffers take {total:,} bytes of {space}": "各缓冲区共占 {space} 的 {total:,} 字节"
+"the buffers take {total:,} bytes of {space}, which has {room:,}": "各缓冲区共占 {total:,} 字节，而 {space} 只有 {room:,} 字节"
+"the buffers fit in {space} on {chip} for every shape that the host accepts": "对 host 接受的所有 shape，各缓冲区都能放入 {chip} 的 {space}"
+"the source does not settle how much the buffers take": "仅凭源码无法确定各缓冲区的总大小"
+"it goes up to byte {end} of {buffer}, which was given {size}; it is safe only if the memory is larger": "访问到 {buffer} 的第 {end} 字节，而给定的大小是 {size} 字节；仅当实际内存更大时才安全"
+"the size of {buffer} in {path}": "{path} 中 {buffer} 的大小"
+"{name} is {value:,}, and can be at most {largest:,}": "{name} 为 {value:,}，而上限是 {largest:,}"
+"{name} addresses global memory and has 32 bits; it is safe if it never exceeds {largest:,}": "{name} 用于全局内存寻址，却只有 32 位；不超过 {largest:,} 时安全"
+"32-bit offsets in {path}": "{path} 中的 32 位偏移"
+"it reads {buffer}, which nothing has written": "读取了从未写入的 {buffer}"
+"SetGlobalBuffer gave {name} no size, so this is whatever memory held": "SetGlobalBuffer 没有给 {name} 指定大小，这里得到的是内存中的残留值"
+"the host sets the key {key}, for which the kernel has no branch": "host 设置了 tiling key {key}，而 kernel 没有对应的分支"
+"the host writes a {written}, and the kernel reads a {read}": "host 写入的是 {written}，而 kernel 读取的是 {read}"

@@ -71,7 +71,7 @@ def _results(trace: Trace) -> Iterator[tuple[Run, Step, StepResult]]:
     proofs: Counter[Site] = Counter()
     worst: dict[Site, StepResult] = {}
     for run, step in instructions(trace):
-        site = (step.place.file.path, step.offset)
+        site = step.site
         earlier = worst.get(site)
         if step.kind not in _KINDS or (earlier and earlier.overlap):
             continue

@@ -1,16 +1,20 @@
-"""The bytes that an instruction reads or writes are compared with the size given to InitBuffer."""
+"""The bytes that an instruction reads or writes are compared with the size given to InitBuffer or SetGlobalBuffer."""
 
 from collections.abc import Iterator
 
+from forensics.ascendc.instruction_set import InstructionKind
+from forensics.ascendc.interpreter.runs import Run
 from forensics.ascendc.interpreter.trace import Access, Step
+from forensics.ascendc.interpreter.values import Tensor
+from forensics.ascendc.shapes import Asker, Possibility
 from forensics.ascendc.symbolic.algebra import constant, difference, show_expanded
-from forensics.ascendc.symbolic.terms import add
+from forensics.ascendc.symbolic.terms import add, combine
 from forensics.ascendc.tracing import Trace
 from forensics.ascendc.vocabulary import BLOCK_BYTES
 from forensics.findings import Finding, Verdict
 from forensics.messages import say
-from forensics.rules.kernels.step_result import StepResult
-from forensics.rules.kernels.tally import each_instruction
+from forensics.rules.kernels.step_result import StepResult, witnessed
+from forensics.rules.kernels.tally import gravest, instructions
 from forensics.session import Session
 
 TITLE = "An access stays inside its buffer"
@@ -18,27 +22,50 @@ ADVICE = "Enlarge the buffer, or reduce the count or the offset."
 
 
 def check(trace: Trace, session: Session) -> Iterator[Finding]:
-    return each_instruction(trace, session, _judge)
+    asker = Asker(trace)
+    results = ((run, step, _judge(asker, run, step)) for run, step in instructions(trace))
+    return gravest(trace, session, results)
 
 
-def _judge(step: Step) -> StepResult | None:
-    return next(filter(None, map(_overrun, step.traced_accesses)), None)
+def _judge(asker: Asker, run: Run, step: Step) -> StepResult | None:
+    in_global_memory = step.global_accesses if step.count != 0 and step.repeats != 0 else ()
+    accesses = (*step.traced_accesses, *in_global_memory)
+    return next(filter(None, (_overrun(asker, run, step, access) for access in accesses)), None)
 
 
-def _overrun(access: Access) -> StepResult | None:
-    tensor, length = access.tensor, access.length
-    if length is None or tensor.capacity is None:
+def _overrun(asker: Asker, run: Run, step: Step, access: Access) -> StepResult | None:
+    tensor, length, size = access.tensor, access.length, access.tensor.capacity
+    if length is None or size is None:
         return None
+    if step.kind is InstructionKind.COPY and (isinstance(length, int) or tensor.is_global):
+        length = combine("round down", length, BLOCK_BYTES)
     end = add(tensor.offset, length)
-    excess = constant(difference(end, tensor.capacity))
     # InitBuffer rounds the size up to whole blocks.
-    slack = -tensor.capacity % BLOCK_BYTES if isinstance(tensor.capacity, int) else BLOCK_BYTES - 1
-    if excess is None or excess <= slack:
+    slack = 0 if tensor.is_global else -size % BLOCK_BYTES if isinstance(size, int) else BLOCK_BYTES - 1
+    excess = constant(difference(end, size))
+    if excess is not None:
+        verdict = Verdict.DEPENDS if tensor.is_global else Verdict.REFUTED
+        fault = _fault(tensor, show_expanded(end), show_expanded(size)) if excess > slack else ""
+        return StepResult("overrun", verdict, fault, tensors=(tensor,), cause=_cause(step, tensor)) if fault else None
+    answer = asker.ask(run, step, combine(">", end, add(size, slack)))
+    if answer.possibility is not Possibility.WITNESSED:
         return None
-    observed = say(
-        "it goes up to byte {end} of {buffer}, which has {size}",
-        end=show_expanded(end),
-        buffer=tensor.buffer.name,
-        size=show_expanded(tensor.capacity),
+    fault = _fault(tensor, f"{answer.value(end):,}", f"{answer.value(size):,}")
+    return witnessed(
+        "overrun", answer, fault, is_sure=not tensor.is_global, tensors=(tensor,), cause=_cause(step, tensor)
     )
-    return StepResult("overrun", Verdict.REFUTED, observed, tensors=(tensor,))
+
+
+def _fault(tensor: Tensor, end: str, size: str) -> str:
+    if tensor.is_global:
+        return say(
+            "it goes up to byte {end} of {buffer}, which was given {size}; it is safe only if the memory is larger",
+            end=end,
+            buffer=tensor.link.name if tensor.link else tensor.buffer.name,
+            size=size,
+        )
+    return say("it goes up to byte {end} of {buffer}, which has {size}", end=end, buffer=tensor.buffer.name, size=size)
+
+
+def _cause(step: Step, tensor: Tensor) -> str:
+    return say("the size of {buffer} in {path}", buffer=tensor.buffer.name, path=step.place.file.path)

@@ -1,13 +1,14 @@
 """Finds the buffer hazards in a snapshot's kernels, one operator at a time."""
 
 import gc
+import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
 from forensics import limits
-from forensics.ascendc.operators import Operators
+from forensics.ascendc.operators import Operators, kernels_tiled_by
 from forensics.ascendc.tracing import Reach, Trace
 from forensics.errors import ForensicsError
 from forensics.findings import Finding, Location, Outcome, Problem, Remark
@@ -38,7 +39,12 @@ class ScanResult(NamedTuple):
     remarks: tuple[Remark, ...]
 
 
-def scan(session: Session, paths: Sequence[str] = (), progress: Progress | None = None) -> ScanResult:
+def scan(
+    session: Session,
+    paths: Sequence[str] = (),
+    progress: Progress | None = None,
+    assumed: Mapping[str, int] | None = None,
+) -> ScanResult:
     """`paths` are files or folders, from the root; none means all. The rest of their operators is read as context."""
     operators = Operators(session.source)
     chosen = operators.under(paths)
@@ -47,8 +53,13 @@ def scan(session: Session, paths: Sequence[str] = (), progress: Progress | None 
     sizes: Counter[str] = Counter()
     for path in kernels:
         sizes.update(dict.fromkeys(operators.folders_of(path), len(session.source.read(path))))
-    rules = [load(name) for name in KERNEL_RULES]
-    wanted = frozenset(kernels)
+    for name in assumed or ():
+        if not any(re.search(rf"\b{re.escape(name)}\b".encode(), session.source.read(path)) for path in kernels):
+            raise ForensicsError(f"--assume names {name}, which none of these kernels has")
+    rules = {name: load(name) for name in KERNEL_RULES}
+    wanted = frozenset(kernels).union(
+        path for path in chosen if kernels_tiled_by(path) in sizes and path not in problems
+    )
 
     ordered = _in_working_order(sizes)
     reached = dict(zip(ordered, accumulate(sizes[folder] for folder in ordered), strict=True))
@@ -59,8 +70,7 @@ def scan(session: Session, paths: Sequence[str] = (), progress: Progress | None 
         if reached[folder] - collected_at > _WORTH_COLLECTING and sizes.total() > 2 * _WORTH_COLLECTING:
             gc.collect()
             collected_at = reached[folder]
-        operator = operators.load(folder)
-        return _examine(Trace(operator, wanted.intersection(operator.contents)), rules, session)
+        return _examine(Trace(operators, folder, wanted, assumed or {}), rules, session)
 
     is_large = sizes.total() - max(sizes.values(), default=0) > _WORTH_SPREADING
     results: dict[str, _Found] = {}
@@ -75,8 +85,10 @@ def scan(session: Session, paths: Sequence[str] = (), progress: Progress | None 
     return ScanResult(tuple(kernels), _by_place(outcomes), unread, remarks)
 
 
-def _examine(trace: Trace, rules: Sequence[Rule], session: Session) -> _Found:
-    outcomes = [outcome for rule in rules for outcome in rule.check(trace, session)]
+def _examine(trace: Trace, rules: Mapping[str, Rule], session: Session) -> _Found:
+    settings = [session.settings.for_path(path) for path in trace.own]
+    chosen = [rule for name, rule in rules.items() if any(each.level(name) != "off" for each in settings)]
+    outcomes = [outcome for rule in chosen for outcome in rule.check(trace, session)]
     for path in trace.own:
         if trace.program.file(path).is_too_deep:
             outcomes.append(Problem(path, f"{path} is nested too deeply to read", "split its longest expression"))

@@ -24,7 +24,7 @@ _NOT_REACHED = say("no path that could be followed reaches it")
 
 class _Judged(NamedTuple):
     reach: Reach
-    name: str
+    step: Step
     result: StepResult
     # The build, if it may never take this path: a tiling key chooses the path, or else the chip does.
     doubtful_build: Build | None = None
@@ -55,14 +55,14 @@ def gravest(
     worst: dict[Site, _Judged] = {}
     sound: defaultdict[Site, list[Build]] = defaultdict(list)
     for run, step, result in results:
-        site, reach = (step.place.file.path, step.offset), Reach.of(run)
+        site, reach = step.site, Reach.of(run)
         if site[0] not in trace.wanted or reach < trace.reached.get(site, Reach.NONE):
             continue
         if result is None or result.verdict is not Verdict.REFUTED:
             sound[site].append(run.build)
         if result is None:
             continue
-        judged, earlier = _Judged(reach, step.name, result), worst.get(site)
+        judged, earlier = _Judged(reach, step, result), worst.get(site)
         if by_type and result.verdict is Verdict.REFUTED:
             judged = _with_doubt(trace, judged, run, step)
         settles_doubt = earlier and earlier.is_by_chip and not judged.doubtful_build and judged.rank == earlier.rank
@@ -72,7 +72,8 @@ def gravest(
         result = _allowing_for_doubt(judged, sound[site])
         if result.verdict is Verdict.HOLDS and trace.is_unfinished(site[0], judged.reach):
             result = StepResult(result.rule, Verdict.UNVERIFIED, CUT_SHORT)
-        yield placed(trace, session, trace.call_at(site, judged.name), result)
+        where = trace.call_at(site, judged.step.name) if site[1] >= 0 else trace.line_at(site[0], judged.step.line)
+        yield placed(trace, session, where, result)
 
 
 def unreached(trace: Trace, session: Session, rule: str, kinds: Collection[InstructionKind]) -> Iterator[Finding]:

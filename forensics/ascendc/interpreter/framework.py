@@ -1,0 +1,186 @@
+"""What a tiling function calls on the host: its context, the shapes of its inputs, and the platform."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import reduce
+from zlib import crc32
+
+from forensics.ascendc import vocabulary
+from forensics.ascendc.interpreter.machine import Arguments, Machine
+from forensics.ascendc.interpreter.objects import HOST_DATA, blank_value, field
+from forensics.ascendc.interpreter.values import Cell, Handle, Type, Value, width, word_of
+from forensics.ascendc.symbolic.conditions import all_of, as_numbers
+from forensics.ascendc.symbolic.terms import INPUT, Number, Term, choose, combine, multiply, negate
+from forensics.ascendc.syntax import ir
+from forensics.ascendc.targets import Target
+
+CONTEXT = Handle("context")
+MOST_DIMENSIONS = 5
+RANK = "rank of "
+SUCCESS, NOT_CAPABLE = 0, 50331649
+# Outputs grow with attributes, and their sizes are not known.
+_LARGEST_ATTRIBUTE = 1 << 17
+_FAILED = vocabulary.UINT32_MAX
+_NAMES = {"GRAPH_SUCCESS": SUCCESS, "GRAPH_FAILED": _FAILED, "GRAPH_PARAM_INVALID": NOT_CAPABLE, "EOK": 0}
+_MEMORIES = {"UB": "UB", "L1": "L1", "L0_A": "L0A", "L0_B": "L0B", "L0_C": "L0C"}
+_OPERAND_CALLS = {
+    f"Get{how}{side}{what}": side
+    for how in ("", "Required", "Optional", "Dynamic")
+    for side in ("Input", "Output")
+    for what in ("Shape", "Tensor", "Desc")
+}
+_SAME_OPERAND = frozenset({"GetStorageShape", "GetOriginShape", "GetShape", "GetFormat"})
+_OBJECTS = frozenset({"GetPlatformInfo", "PlatformAscendC", "GetAttrs", "GetRawTilingData", "GetWorkspaceSizes"})
+_CONSTANTS = {"GetCapacity": 1 << 20, "GetLibApiWorkSpaceSize": 16 << 20, "GetNodeName": 1, "GetData": 1}
+_CONSTANTS |= dict.fromkeys(
+    ("GetDataSize", "SetDataSize", "SaveToBuffer", "memset_s", "memcpy_s", "SetScheduleMode"), 0
+)
+
+
+def rank_of(operand: str) -> Term:
+    return Term(INPUT, RANK + operand)
+
+
+def size_of(operand: str) -> Term:
+    return Term(INPUT, f"size of {operand}")
+
+
+def dimensions_of(operand: str) -> list[Term]:
+    return [Term(INPUT, f"{operand}[{index}]") for index in range(MOST_DIMENSIONS)]
+
+
+def product_of(operand: str) -> Number:
+    parts = (choose(combine("<", at, rank_of(operand)), each, 1) for at, each in enumerate(dimensions_of(operand)))
+    return reduce(multiply, parts)
+
+
+def _code(enumerator: str) -> int:
+    return crc32(enumerator.encode()) >> 2
+
+
+class Framework:
+    def __init__(self, target: Target, operands: Mapping[str, Sequence[str]], dispatch: Callable[[], Value]) -> None:
+        """`dispatch` tries the tiling classes that are registered."""
+        self.target, self.operands, self.dispatch = target, operands, dispatch
+        self.key, self.blocks = Cell("tiling key", None), Cell("blocks", None)
+        # The arguments of a key that stands for the kernel's template arguments.
+        self.packed: dict[int, Cell] = {}
+        self.compile_info = Cell("compile info", None)
+        self.inputs: dict[str, None] = {}
+        self.attributes: dict[Term, int] = {}
+        # What every accepted input satisfies.
+        self.checks: list[Number] = []
+
+    def name(self, name: ir.Name) -> Value:
+        word = name.name
+        if word.startswith("DT_"):
+            return Type(word)
+        if word.startswith("DAV_") and word[4:].isdigit():
+            return int(word[4:])
+        if word.startswith("FORMAT_") or (name.scope and name.scope.name == "SocVersion"):
+            return _code(word)
+        return _NAMES.get(word)
+
+    def rejects(self, machine: Machine, result: Value) -> bool:
+        if result == _FAILED:
+            self.checks.append(negate(all_of(as_numbers(machine.facts))))
+        return result == _FAILED
+
+    def call(self, machine: Machine, receiver: Value, name: str, given: Arguments) -> Value:
+        if isinstance(receiver, Handle) and receiver.kind in ("Input", "Output"):
+            return self._of_operand(machine, receiver, name, given.values)
+        if name in _OPERAND_CALLS and given.values and type(index := given.values[0]) is int:
+            return Handle(_OPERAND_CALLS[name], self._operand(_OPERAND_CALLS[name], index))
+        if isinstance(receiver, Term) and name.startswith(("set_", "get_")):
+            return _tiling_field(machine, receiver, name, given.values)
+        if receiver == Handle("GetAttrs"):
+            return self._attribute(machine, name, given)
+        if name in _OBJECTS:
+            return Handle(name)
+        if name in _CONSTANTS:
+            return _CONSTANTS[name]
+        found = self._of_platform(machine, name, given)
+        return self._of_context(machine, name, given) if found is None else found
+
+    def _operand(self, kind: str, index: int) -> str:
+        names = self.operands[kind]
+        return names[index] if 0 <= index < len(names) else f"{kind.lower()} {index}"
+
+    def _of_operand(self, machine: Machine, operand: Handle, name: str, values: Sequence[Value]) -> Value:
+        if name in _SAME_OPERAND:
+            return operand
+        if name == "GetDataType":
+            return Type(machine.build[operand.name.upper()]) if operand.name.upper() in machine.build else None
+        if name in ("GetStorageFormat", "GetOriginFormat"):
+            return _code("FORMAT_ND")
+        # An output's shape follows from the inputs', by code that is not read.
+        if operand.kind == "Output":
+            return None
+        self.inputs[operand.name] = None
+        if name == "GetDim" and values:
+            index, (*others, chosen) = machine.as_number(values[0]), list[Number](dimensions_of(operand.name))
+            # A witness has every dimension that is asked for.
+            self.checks.append(
+                negate(all_of([*as_numbers(machine.facts), combine(">=", index, rank_of(operand.name))]))
+            )
+            for at, dimension in enumerate(others):
+                chosen = choose(combine("==", index, at), dimension, chosen)
+            return chosen
+        known: dict[str, Value] = {"GetDimNum": rank_of(operand.name), "GetShapeSize": size_of(operand.name)}
+        return 0 if name == "IsScalar" else known.get(name)
+
+    def _attribute(self, machine: Machine, name: str, given: Arguments) -> Value:
+        kind = given.types[0] if given.types else Type({"GetInt": "int64_t", "GetBool": "bool"}.get(name, ""))
+        if not given.values or type(index := given.values[0]) is not int:
+            return None
+        if not isinstance(kind, Type) or kind.name not in ("bool", *vocabulary.INTEGER_TYPES):
+            return Cell("attribute", machine.lost())
+        unknown = Term(INPUT, f"attribute {self._operand('Attr', index)}")
+        self.attributes[unknown] = 1 if kind.name == "bool" else _LARGEST_ATTRIBUTE
+        return Cell("attribute", unknown)
+
+    def _of_platform(self, machine: Machine, name: str, given: Arguments) -> Value:
+        target, values = self.target, given.values
+        if name == "GetCoreMemSize" and len(values) == 2 and type(place := given.places[1]) is Cell:
+            space = _MEMORIES.get(word_of(values[0]))
+            held_back = target.held_back * (space in ("UB", "L1"))
+            machine.write(place, target.memories[space] - held_back if space else machine.lost())
+            return 0
+        if name == "GetSizeByDataType" and values:
+            return width(values[0]) if isinstance(values[0], Type) else None
+        if name in ("EnsureNotScalar", "GetPrimaryFormat") and values:
+            return values[0]
+        return {
+            **dict.fromkeys(("GetCoreNumAiv", "GetCoreNum", "GetAivCoreNum"), target.vector_cores),
+            **dict.fromkeys(("GetCoreNumAic", "GetAicCoreNum"), target.cube_cores),
+            "GetUbSize": target.memories["UB"] - target.held_back,
+            "GetSocVersion": _code(target.soc),
+            "GetCurNpuArch": target.architecture,
+            "IsRegbaseSocVersion": int(target.title == "950"),
+        }.get(name)
+
+    def _of_context(self, machine: Machine, name: str, given: Arguments) -> Value:
+        if name in ("SetTilingKey", "SetBlockDim") and given.values:
+            machine.write(self.key if name == "SetTilingKey" else self.blocks, machine.as_number(given.values[0]))
+            return SUCCESS
+        if name == "GET_TPL_TILING_KEY":
+            for index, value in enumerate(given.values):
+                machine.write(self.packed.setdefault(index, Cell("", None)), value)
+            return machine.lost()
+        if name in ("GetCompiledInfo", "GetCompileInfo"):
+            if self.compile_info.value is None and given.types:
+                self.compile_info.value = blank_value(machine, given.types[0], "compile info", 0)
+            return self.compile_info
+        if name == "GetTilingData":
+            return Cell("", Term(INPUT, HOST_DATA))
+        return self.dispatch() if name == "DoTilingImpl" else None
+
+
+def _tiling_field(machine: Machine, receiver: Term, name: str, values: Sequence[Value]) -> Value:
+    """The macro style gives each field `x` the methods `set_x` and `get_x`."""
+    inner = receiver.key.partition(".")[2]
+    cell = field(machine, Term(INPUT, f"{HOST_DATA}.{inner}" if inner else HOST_DATA), name[4:])
+    assert cell
+    if name.startswith("get_") or not values:
+        return machine.read(cell)
+    machine.write(cell, machine.as_number(values[0]))
+    return 0

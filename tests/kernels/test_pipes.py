@@ -1,0 +1,108 @@
+"""Races between pipes, and flags and blocks that do not pair up."""
+
+import pytest
+
+from tests.kernels.kernel import HEADER, assert_as_commented, operator, scanned
+
+TENSORS = "auto x = a.Get<T>(); auto y = b.Get<T>();\n"
+MANUAL = {"op/op_kernel/CMakeLists.txt": "add_kernel_sources(AUTO_SYNC false)\n"}
+
+
+def wait(event, wait_id=0):
+    return f"SetFlag<HardEvent::{event}>(EVENT_ID0); WaitFlag<HardEvent::{event}>(EVENT_ID{wait_id});"
+
+
+def alerts(folder, body, rule, more=None, **options):
+    """The lines of the body, from 1, that break the rule."""
+    files = operator(TENSORS + body, **options) | (more or {})
+    first = files[HEADER].splitlines().index(TENSORS.strip()) + 1
+    found = scanned(folder, files)
+    return [each.at.line - first for each in found if each.rule == rule and each.verdict in ("refuted", "depends")]
+
+
+LOAD, COMPUTE, STORE = "DataCopy(x, gm[i * 64], 64);", "Abs(y, x, 64);", "DataCopy(gm[n + i * 64], y, 64);"
+LOOP = "for (uint32_t i = 0; i < {}; i++) {{\n{}\n}}"
+FORWARD = f"{LOAD} {wait('MTE2_V')}\n{COMPUTE} {wait('V_MTE3')}\n{STORE}"
+THROUGH_QUEUE = "auto t = q.AllocTensor<T>(); DataCopy(t, gm, 64); q.EnQue(t); t = q.DeQue<T>();\n"
+RACES = {
+    "a load and its use": (f"{LOAD}\n{COMPUTE}", [2]),
+    "the wrong event": (f"{LOAD} {wait('V_MTE2')}\n{COMPUTE}", [2]),
+    "another id": (f"{LOAD} {wait('MTE2_V', 1)}\n{COMPUTE}", [2]),
+    "an event that comes too early": (f"{wait('MTE2_V')} {LOAD}\n{COMPUTE}", [2]),
+    "a barrier on one pipe": (f"{LOAD} PipeBarrier<PIPE_V>();\n{COMPUTE}", [2]),
+    "a barrier on all": (f"{LOAD} PipeBarrier<PIPE_ALL>();\n{COMPUTE}", []),
+    "a chain of events": (f"{LOAD} {wait('MTE2_V')} {wait('V_MTE3')}\nDataCopy(gm[n], x, 64);", []),
+    "a wait of the scalar pipe": (f"{LOAD} {wait('MTE2_S')}\n{COMPUTE}", []),
+    "other bytes": (f"{LOAD}\nAbs(y, x[64], 64);", []),
+    "two branches": (f"if (n) {{ {LOAD} }} else {{\n{COMPUTE} }}", []),
+    "an event in the other branch": (f"if (n) {{ {LOAD} }} else {{ {wait('MTE2_V')} }}\n{COMPUTE}", [2]),
+    "a call that is not followed": (f"{LOAD} Elsewhere();\n{COMPUTE}", []),
+    "the next turn": (LOOP.format("m", FORWARD), [2, 3]),
+    "a loop of one turn": (LOOP.format("1", FORWARD), []),
+    "events back to the next turn": (LOOP.format("m", f"{FORWARD} {wait('MTE3_MTE2')}"), []),
+    "a load in the first turn only": (LOOP.format("m", f"if (i == 0) {{ {LOAD} {wait('MTE2_V')} }}\n{COMPUTE}"), []),
+    "halves that take turns": (
+        LOOP.format("m", f"DataCopy(x[i % 2 * 64], gm, 64); {wait('MTE2_V')}\nAbs(y, x[i % 2 * 64], 64);"),
+        [],
+    ),
+    "a queue": (LOOP.format("m", THROUGH_QUEUE + "Abs(y, t, 64); q.FreeTensor(t);"), []),
+    "a queue for other pipes": (THROUGH_QUEUE + "DataCopy(gm[n], t, 64); q.FreeTensor(t);", [2]),
+    "global memory": ("DataCopy(gm[n], x, 64);\nDataCopy(y, gm[n], 64);", [2]),
+    "register code": (f"{LOAD} auto p = x.GetPhyAddr();\n__VEC_SCOPE__ {{ DataCopy(r, p); }}", [2]),
+    "two fills of global memory": (
+        "InitGlobalMemory(gm, n, 0);\nInitGlobalMemory(gm, n, 0);\nInitGlobalMemory(gm, n, 1);",
+        [3],
+    ),
+}
+
+
+@pytest.mark.parametrize(("body", "lines"), RACES.values(), ids=RACES)
+def test_races(folder, body, lines):
+    assert alerts(folder, body, "race") == lines
+
+
+def test_the_compiler_orders_the_scalar_pipe_unless_the_build_says_not_to(folder):
+    body = f"{COMPUTE}\nT first = y.GetValue(0);"
+    assert alerts(folder, body, "race") == []
+    assert alerts(folder, body, "race", MANUAL) == [2]
+
+
+def test_a_race_names_the_earlier_access_and_the_missing_event(folder):
+    files = operator(f"{TENSORS}{LOAD}\n{COMPUTE} // refuted race")
+    race = next(each for each in assert_as_commented(folder, files, ["race"]) if each.rule == "race")
+    assert race.observed == "it reads a on V while DataCopy may still run on MTE2: no MTE2_V orders them"
+    assert race.related[0].span.start == race.at.line - 1
+    assert [note.split()[0] for note in race.notes] == ["MTE2", "V"]
+
+
+SET, WAIT = "SetFlag<HardEvent::V_MTE2>(EVENT_ID1);", "WaitFlag<HardEvent::V_MTE2>(EVENT_ID1);"
+EVENTS = {
+    "a wait alone": (WAIT, [1]),
+    "a set alone": (SET, [1]),
+    "two sets": (f"{SET}\n{SET}\n{WAIT}", [2]),
+    "two waits": (f"{SET}\n{WAIT}\n{WAIT}", [3]),
+    "primed and drained": (f"{SET}\n" + LOOP.format("m", f"{WAIT} {SET}") + WAIT, []),
+    "primed and not drained": (f"{SET}\n" + LOOP.format("m", f"{WAIT}\n{SET}"), [4]),
+    "a wait in each turn": (f"{SET}\n" + LOOP.format("m", WAIT), [3]),
+    "all but the first turn": (LOOP.format("m", f"if (i > 0) {{ {WAIT} }} if (i + 1 < m) {{ {SET} }}"), []),
+    "a set in code that is not followed": (f"Elsewhere();\n{WAIT}", []),
+    "a block never freed": (LOOP.format("m", "auto t = q.AllocTensor<T>();"), [2]),
+    "a block freed twice": ("auto t = q.AllocTensor<T>(); q.FreeTensor(t);\nq.FreeTensor(t);", [2]),
+    "a block freed in either branch": (
+        "auto t = q.AllocTensor<T>(); if (n) q.FreeTensor(t); else q.FreeTensor(t);",
+        [],
+    ),
+    "a SyncAll for one core": ("if (GetBlockIdx() == 0) { SyncAll(); }", [1]),
+    "a SyncAll in each branch": ("if (GetBlockIdx() == 0) { SyncAll(); } else { SyncAll(); }", []),
+}
+
+
+@pytest.mark.parametrize(("body", "lines"), EVENTS.values(), ids=EVENTS)
+def test_events(folder, body, lines):
+    assert alerts(folder, body, "event") == lines
+
+
+@pytest.mark.parametrize(("mode", "verdicts"), [("", ["depends"]), ("context->SetScheduleMode(1);", [])])
+def test_cores_that_wait_for_each_other_want_batch_mode(folder, mode, verdicts):
+    host = {"op/op_host/k_tiling.cpp": f"int Tile(Context *context) {{\n context->SetBlockDim(8); {mode} }}\n"}
+    assert [each.verdict for each in scanned(folder, operator("SyncAll();") | host) if each.rule == "event"] == verdicts
