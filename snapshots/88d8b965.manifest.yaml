@@ -5,7 +5,7 @@ origin:
 files:
   op_host/gated_scan_def.cpp: 100644 727cf4b2edac8f549b7483058d4d20641bbd59850406639649e48c2f21676e6e
   op_host/gated_scan_infershape.cpp: 100644 75352c7cc5ee2e576a20788d7d14ffc5da4a7846c3aa18b78962967e38df45c8
-  op_host/gated_scan_tiling.cpp: 100644 406707be0f9b233a93cdbf4ef484a7275d2f1bbefe7912b7c95ce53d3ca8c819
+  op_host/gated_scan_tiling.cpp: 100644 d28a995daa1c8901a8be9a174ac6ee3402f6b912f650bd7d9b5666a5561d63cf
   op_host/gated_scan_tiling.h: 100644 4a66acf819be9c22eb8b8f0f4f515c0ff2fefa4d71e0a068438840949eb6e9fc
   op_kernel/gated_scan.cpp: 100644 2d9998a74ae30cc377e1b360a66c9b544e4287c884bfac557292a9ea51afe154
   op_kernel/gated_scan.h: 100644 b22230f19167817ccd6980656cdf76d0a98a317a44faaea04cad4cd2663bbdb8

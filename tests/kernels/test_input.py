@@ -141,6 +141,14 @@ def test_plain_cpp_keeps_every_offset():
     assert plain.split() == words.split()
 
 
+def test_a_kernel_that_git_lfs_holds_is_neither_clean_nor_fixed(repo):
+    base = repo.commit(operator(BAD))
+    repo.commit({HEADER: f"version https://git-lfs.github.com/spec/v1\noid sha256:{'0' * 64}\nsize 9\n"})
+    for arguments in (["scan"], ["report", base, "HEAD"]):
+        run = repo.run(*arguments)
+        assert (run.code, "LFS" in run.err, "1 fixed" in run.out) == (2, True, False)
+
+
 def test_a_scan_that_finds_no_kernel_does_not_pass(repo):
     repo.commit({"main.cpp": "int main() {}\n"})
     run = repo.run("scan")

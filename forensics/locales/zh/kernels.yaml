@@ -64,7 +64,7 @@
 
 # Events
 "it frees a block of {queue} that is free already": "释放了 {queue} 中已经释放的内存块"
-"it sets {event} again with no wait in between; it is safe only if the chip counts both, which is undefined": "中间没有等待就再次设置 {event}；仅当芯片对两次都计数时才安全，而该行为未定义"
+"it sets {event} again with no wait in between; it is safe only if the chip counts both": "中间没有等待就再次设置 {event}；仅当芯片对两次都计数时才安全，而该行为未定义"
 "it waits for {event} again with no set in between, so the kernel hangs": "中间没有设置就再次等待 {event}，kernel 会挂起"
 "no block of {queue} is ever freed, so a later turn waits for ever": "{queue} 的内存块从未释放，后面的某一轮会一直等待"
 "nothing sets {event} before this wait, so the kernel hangs": "此次等待之前没有设置 {event}，kernel 会挂起"

@@ -20,6 +20,8 @@ def hazard_changes(
     old_paths, new_paths = (Operators(session.source_of(side)).affected_by(touched) for side in (old, new))
     if not old_paths and not new_paths:
         return None
+    # A file that no longer reads as a kernel may be one that cannot be read.
+    new_paths += [path for path in old_paths if path in session.source_of(new).index.paths and path not in new_paths]
     from forensics.rules.kernels.scan import scan
 
     before = scan(session.reviewing(old), old_paths).findings if old_paths else ()

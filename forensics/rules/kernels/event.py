@@ -1,8 +1,8 @@
 """Flags are paired with their waits and queue blocks with their release, and every core must come to a SyncAll."""
 
 import re
-from dataclasses import replace
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from forensics.ascendc import vocabulary
 from forensics.ascendc.interpreter.runs import Run
@@ -116,7 +116,10 @@ def _twice(signal: Signal) -> str:
     if signal.tensor:
         return say("it frees a block of {queue} that is free already", queue=signal.tensor.buffer.name)
     if signal.action is Action.SET:
-        return say("it sets {event} again with no wait in between; it is safe only if the chip counts both, which is undefined", event=_event(signal))
+        return say(
+            "it sets {event} again with no wait in between; it is safe only if the chip counts both",
+            event=_event(signal),
+        )
     return say("it waits for {event} again with no set in between, so the kernel hangs", event=_event(signal))
 
 

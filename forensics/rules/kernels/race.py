@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from forensics.ascendc.interpreter.trace import Access, Step
 from forensics.ascendc.ordering import WRITING, Race, races
-from forensics.ascendc.pipes import Pipe
 from forensics.ascendc.paths import own_facts
+from forensics.ascendc.pipes import Pipe
 from forensics.ascendc.tracing import Trace
 from forensics.findings import Finding, Related, Span, Verdict
 from forensics.messages import say
@@ -39,7 +39,10 @@ def _result(race: Race) -> StepResult:
     verdict = Verdict.REFUTED
     if earlier.pipe is Pipe.SCALAR:
         # The vendor asks for the event, but the scalar pipe issues the later instruction, and is seldom overtaken.
-        verdict, observed = Verdict.DEPENDS, say("it is safe only if the scalar store lands first: {fault}", fault=observed)
+        verdict, observed = (
+            Verdict.DEPENDS,
+            say("it is safe only if the scalar store lands first: {fault}", fault=observed),
+        )
     elif own_facts(earlier, later) and own_facts(later, earlier):
         verdict, observed = (
             Verdict.DEPENDS,

@@ -122,8 +122,9 @@ def _by_place(outcomes: _Found) -> tuple[Finding, ...]:
 
 def _unreadable(operators: Operators, path: str) -> Problem | None:
     try:
+        # It may be a kernel that Git LFS holds, which this refuses.
+        content = operators.tree.read(path)
         if operators.is_kernel(path):
-            content = operators.tree.read(path)
             limits.require_within(len(content), limits.PARSED_SOURCE_BYTES, f"bytes in {path}")
             require_source(content, path)
     except ForensicsError as error:

@@ -11,6 +11,8 @@ namespace optiling {
 constexpr uint32_t kDefaultChunkSize = 64;
 constexpr uint32_t kSmallestChunkSize = 8;
 constexpr uint32_t kWidthUnit = 16;
+// A copy steps from token to token by at most 65,535 blocks.
+constexpr uint64_t kLongestToken = 65535 * kWidthUnit;
 
 uint64_t ScratchBytes(uint32_t chunkSize, uint32_t width)
 {
@@ -49,7 +51,8 @@ static ge::graphStatus TileGatedScan(gert::TilingContext *context)
 
     GatedScanShape shape = ReadShape(context);
     uint32_t chunkSize = ChooseChunkSize(shape.width, ubBytes);
-    if (chunkSize == 0 || shape.width % kWidthUnit != 0) {
+    uint64_t token = static_cast<uint64_t>(shape.heads) * shape.width;
+    if (chunkSize == 0 || shape.width % kWidthUnit != 0 || token > kLongestToken) {
         return ge::GRAPH_FAILED;
     }
 
