@@ -16,7 +16,7 @@ document.addEventListener("toggle", (event) => parseEvidence(event.target), true
 
 // Nothing opens on paper. Evidence, pictures and long lists are opened for it, and closed again afterwards.
 window.addEventListener("beforeprint", () => {
-  const closed = all(":is(.fold:not(.optional), .model, .row.match, #hazards .row):not([open])");
+  const closed = all(":is(.fold:not(.optional), .model, .row.match, #hazards details):not([open])");
   for (const each of closed) {
     parseEvidence(each);
     each.open = true;

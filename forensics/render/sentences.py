@@ -5,9 +5,13 @@ import re
 from forensics.findings import Finding
 from forensics.render.wording import LONGEST_TEXT, clip
 
-_MAY_BE_MARKUP = re.compile(r"[*_~<&\\|]|\]\(|``|^[#>]")
+_MAY_BE_MARKUP = re.compile(r"[*_~<&\\|]|\][(\[]|``|^[#>]")
 # A sentence may end inside emphasis, which leaves half of a pair.
 _LONE_EMPHASIS = re.compile(r"^\*\*(?=\w+\W+\w|[^\x00-\x7f]|`)|(?<=[.。:：])\*\*")
+# Links that a parser cannot see in one sentence: to a label that is defined elsewhere, or with the address cut short.
+_PARTIAL_LINK = re.compile(
+    r"`[^`]*`|(?<![\w\])])(?P<text>\[(?:`[^`]*`|[^\[\]`])+\])(?:\[(?P<label>[\w.:-]*)\]|\((?P<cut>[^\s)]*)…$)", re.ASCII
+)
 _LINE_BREAK = re.compile(r"<br ?/?>")
 _CELL_BORDER = re.compile(r" *\| *")
 
@@ -26,7 +30,7 @@ def without_markup(text: str, stated: str = "") -> str:
         return text
     import pyromark
 
-    source, is_row = text.encode(errors="replace"), text.startswith("|")
+    source, is_row = _PARTIAL_LINK.sub(_whole_link, text).encode(errors="replace"), text.startswith("|")
     pieces: list[str] = []
     # What to write at the end of each element that is open.
     endings: list[str] = []
@@ -52,3 +56,9 @@ def without_markup(text: str, stated: str = "") -> str:
             case _:
                 pieces.append(_LINE_BREAK.sub(" ", written))
     return _LONE_EMPHASIS.sub("", "".join(pieces)).strip(" ·") or text
+
+
+def _whole_link(match: re.Match[str]) -> str:
+    if not match["text"]:
+        return match[0]
+    return f"{match['text']}({match['label']})" if match["cut"] is None else f"{match['text']}({match['cut']})…"

@@ -21,7 +21,8 @@ _VERDICTS = {
     Verdict.UNVERIFIED: say("unverified"),
 }
 _BASES = {
-    "history": say("the history of the lines"),
+    "history": say("the history in git"),
+    "commit": say("the commit that changed it"),
     "symbol": say("the name beside the citation"),
     "quote": say("the quoted code"),
     "words": say("the words of the sentence"),
@@ -210,7 +211,7 @@ def _unchecked(review: Review) -> int:
 
 def _is_unchanged(finding: Finding) -> bool:
     """The cited lines are as they were when cited, but nothing shows that they were the right ones."""
-    return finding.verdict is Verdict.UNVERIFIED and finding.basis == ("history",)
+    return finding.rule == "anchor" and finding.verdict is Verdict.UNVERIFIED and finding.basis == ("history",)
 
 
 def _breakdown(findings: list[Finding]) -> str:

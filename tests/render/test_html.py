@@ -88,7 +88,7 @@ def test_a_long_citation_is_shown_to_its_end(repo):
 def test_the_chinese_page_names_its_evidence_in_chinese(checkout):
     page = Page(checkout.run(*EXAMPLE, "--format", "html", "--lang", "zh").out)
     bases = [text for label, text in zip(page.texts("dt"), page.texts("dd"), strict=True) if label == "依据"]
-    assert len(set(bases)) > 4 and not re.search("[a-z]", "".join(bases))
+    assert len(set(bases)) > 4 and not re.search("[a-z]", "".join(bases).replace("git", ""))
 
 
 def test_the_page_shows_the_outline_and_what_was_left_behind(half_fixed):

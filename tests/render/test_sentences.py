@@ -14,6 +14,8 @@ from tests.render.reviews import finding
         ("See [the pool](a.py:1).", "See the pool (`a.py:1`)."),
         ("See [a.py:1](a.py:1).", "See a.py:1."),
         ("见[连接池](a.py:1)。", "见连接池 (`a.py:1`)。"),
+        ("[`Pool`][app.Pool] and [its size][] are at a.py:1.", "`Pool` and its size are at a.py:1."),
+        ("a.py:1 follows [the guide](https://example.com/gu…", "a.py:1 follows the guide…"),
         ("## Pools (a.py:1)", "Pools (a.py:1)"),
         ("| `a|b` | one<br>two | a.py:1 |", "`a|b` · one two · a.py:1"),
         ("**The pool is at a.py:1.", "The pool is at a.py:1."),
@@ -28,6 +30,7 @@ def test_markup_is_read(written, shown):
     "code",
     [
         "handlers[name](event)  # a.py:1",
+        "grid[row][column] is `[1][0]`",
         "def __init__(self, *args, **kwargs):",
         "LocalTensor<T> x = a * b * c | d;",
         "`**p` and `[a](b)` and ``x ` y``",

@@ -99,7 +99,8 @@ def test_a_heading_shows_the_replacement(fields, ending):
 def test_what_history_alone_speaks_for_is_counted_as_unchanged():
     bases = [("history",), ("history",), ("history", "symbol"), ()]
     findings = [finding(1, basis=("history",)), *(finding(2, Verdict.UNVERIFIED, basis=basis) for basis in bases)]
-    assert shown(review(findings), "text").endswith("1 decided (1 moved), 4 left open (2 unverified, 2 unchanged).\n")
+    findings.append(finding(3, Verdict.UNVERIFIED, rule="change", basis=("history",)))
+    assert shown(review(findings), "text").endswith("1 decided (1 moved), 5 left open (3 unverified, 2 unchanged).\n")
 
 
 def test_known_debt_is_not_called_clean():

@@ -55,14 +55,13 @@ No documents were checked.: 未核查任何文档。
 none introduced: 没有新引入
 "{n:,} introduced": "新引入 {n:,} 处"
 "{n:,} fixed": "已修复 {n:,} 处"
-"{n:,} left as before": "遗留 {n:,} 处"
+"{n:,} left as before": "改动前已存在 {n:,} 处"
 "{n:check|checks} undecided": "另有 {n:,} 项检查未能判定"
 
 # Limits
 "… and {n:,} more, which --verbose lists": "另有 {n:,} 项，可用 --verbose 列出"
 "… and {n} more, which --verbose lists": "另有 {n} 项，可用 --verbose 列出"
 "and {n:,} more": "及另外 {n:,} 项"
-"and {n} more": "及另外 {n} 项"
 "… and {n:more line|more lines}": "……另有 {n:,} 行"
 "These hold, and only --verbose lists them: {counts}.": "以下说法均成立，可用 --verbose 列出：{counts}。"
 "{rule} {n:,}": "{rule} {n:,} 条"
@@ -117,7 +116,8 @@ Show more: 显示更多
 "Showing {shown} of {total}.": "共 {total} 条，显示 {shown} 条。"
 
 # Kinds of evidence
-the history of the lines: 这些行的修改历史
+the history in git: git 历史
+the commit that changed it: 改动它的提交
 the name beside the citation: 引用旁的符号名
 the quoted code: 摘录的代码
 the words of the sentence: 句中的用词
@@ -162,6 +162,5 @@ All definitions: 全部定义
 new signature: 签名有变
 added to the tests: 测试中新增
 tests changed in: 改动的测试文件
-Left behind: 遗漏之处
-"{found}; {n:place|places} left behind": "{found}；有 {n:,} 处可能遗漏"
+"{found}; {n:place|places} left behind": "{found}；有 {n:,} 处遗留问题"
 "the code that was changed at {fixed} has {n:copy|copies}": "{fixed} 处的代码已修改，但还有 {n:,} 处相同的代码未改"

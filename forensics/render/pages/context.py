@@ -70,7 +70,7 @@ def build_context(review: Review, language: str, format_name: str, whole: bool =
             {"path": each.path, "message": text(each.message), "hint": each.hint and text(each.hint)}
             for each in review.problems
         ],
-        "change": review.change and change_context(review.change, review.provenance.forge, language),
+        "change": review.change and change_context(review.change, review.outline, review.provenance.forge, language),
         "hazards": {name: writer.findings(findings) for name, findings in hazard_groups(review).items()},
         "undecided": writer.findings(review.hazards.undecided if review.hazards else ()),
         "hazard_counts": text(wording.hazard_counts(review.hazards)) if review.hazards else "",

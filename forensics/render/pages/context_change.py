@@ -4,6 +4,7 @@ from typing import Any
 
 from forensics.changes.linemap import LineMap
 from forensics.changes.model import Change, FileChange, Hunk, Status
+from forensics.investigate.model import Outline
 from forensics.messages import translate
 from forensics.render.change import wording
 from forensics.render.change.json import change_data
@@ -11,9 +12,9 @@ from forensics.render.pages.links import file_url
 from forensics.results import Forge
 
 
-def change_context(change: Change, forge: Forge | None, language: str) -> dict[str, Any]:
+def change_context(change: Change, outline: Outline | None, forge: Forge | None, language: str) -> dict[str, Any]:
     """What the JSON has, with the changed lines and with its figures put into words."""
-    data = change_data(change, list_unchanged=True)
+    data = change_data(change, outline, list_unchanged=True)
     data["summary"] = translate(wording.totals_phrase(change), language)
     for file, file_data in zip(change.files, data["files"], strict=True):
         file_data |= {
