@@ -23,7 +23,7 @@ def main() -> None:
         page.get_by_label("Needs attention").check()
         page.locator("[data-verdict=moved] .found").first.click()
         page.mouse.move(0, 0)
-        bottom = page.locator("#change").evaluate("section => section.offsetTop + section.offsetHeight")
+        bottom = page.locator("#outline").evaluate("section => section.offsetTop + section.offsetHeight")
         area = {"x": 0, "y": 0, "width": WIDTH, "height": bottom + 24}
         page.screenshot(path=DOCS / "report.png", full_page=True, clip=area)
 
