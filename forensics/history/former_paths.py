@@ -17,9 +17,10 @@ class FormerPaths:
         self._sorted: list[str] = []
         self._files = self._folders = PathIndex(())
 
-    def files(self, commit: str, written: str) -> PathIndex:
+    def files(self, commit: str, written: str, shortened: bool) -> PathIndex:
         self._catch_up(commit)
-        return PathIndex(path for path in self._files.candidates(written) if self._commits.blob(commit, path))
+        paths = self._files.candidates(written) if shortened else self._files.ending_in(_name(written))
+        return PathIndex(path for path in paths if self._commits.blob(commit, path))
 
     def folders(self, commit: str, written: str) -> PathIndex:
         self._catch_up(commit)

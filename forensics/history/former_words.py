@@ -3,6 +3,7 @@
 from bisect import bisect_right, insort
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import chain
 
 from forensics.errors import ForensicsError, Gap
 from forensics.history.commits import Commits
@@ -32,6 +33,9 @@ class FormerWords:
 
     def holders(self, commit: str, word: str) -> list[str]:
         """Comments count here."""
+        if len(unfetched := self._tree.words.unfetched) > _MOST_UNFETCHED:
+            # The word may be in any of them, so this raises.
+            self._tree.read(unfetched[0])
         self._require_fetched(commit)
         if commit not in self._covered:
             self._cover(commit)
@@ -86,14 +90,12 @@ class FormerWords:
 
     def _add(self, path: str, blob: str, content: bytes) -> None:
         """Versions of a file share most of their paragraphs, so each is split into words once."""
-        lost: set[bytes] = set()
-        for paragraph in content.split(b"\n\n") if is_searchable(content) else ():
-            key = hash(paragraph)
-            if key not in self._paragraphs:
-                self._paragraphs[key] = tuple(self._tree.words.lacking(words_in(paragraph)))
-            lost.update(self._paragraphs[key])
+        paragraphs = content.split(b"\n\n") if is_searchable(content) else []
+        by_hash = dict(zip(map(hash, paragraphs), paragraphs, strict=True))
+        for key in set(by_hash).difference(self._paragraphs):
+            self._paragraphs[key] = tuple(self._tree.words.lacking(words_in(by_hash[key])))
         version = path, blob
-        for word in lost:
+        for word in set(chain.from_iterable(map(self._paragraphs.__getitem__, by_hash))):
             self._versions[word].append(version)
 
     def _shortage(self, commit: str) -> ForensicsError | None:

@@ -14,6 +14,7 @@ from forensics.history.former_words import FormerWords
 from forensics.history.relocation import Search
 from forensics.history.steps import Step
 from forensics.history.successors import renamed_in
+from forensics.snapshots.commit import Commit
 from forensics.source.file import Place, Source
 from forensics.source.paths import PathIndex
 from forensics.source.tree import SourceTree
@@ -67,12 +68,17 @@ class History:
         """When was this part of the document written? It holds the document's versions, so keep it no longer."""
         return self._dating(document)
 
+    def precedes_tree(self, commit: str) -> bool:
+        """A document on disk may be newer than a commit that is under review."""
+        is_past = isinstance(self.tree.snapshot, Commit) and len(self.commits.tips) > 1
+        return not is_past or commit == self.head or self.head in self.commits.descendants(commit)
+
     def had_file(self, commit: str, path: str) -> bool:
         return self.commits.blob(commit, path) is not None
 
-    def former_files(self, commit: str, written: str) -> PathIndex:
+    def former_files(self, commit: str, written: str, shortened: bool = True) -> PathIndex:
         """Those files of a commit which the tree no longer has, and which a written path could mean."""
-        return self._former.files(commit, written)
+        return self._former.files(commit, written, shortened)
 
     def former_folders(self, commit: str, written: str) -> PathIndex:
         """The same for folders."""

@@ -56,10 +56,14 @@ class Step:
             return b""
         return self._commits.read(str(self._blob_after(path)), path) if self.commit else self._tree.read(path)
 
+    def added_near(self, path: str) -> list[str]:
+        """The files that it added, those whose paths are most like one first."""
+        return _nearest(path, self.added)
+
     def move_of(self, path: str) -> Move | None:
         """Where a file that it removed went."""
         if path not in self._moves:
-            self._moves[path] = self._same_content(path) or self._similar(path)
+            self._moves[path] = self._same_content(path) or self._similar(path) or self._rewritten(path)
         return self._moves[path]
 
     def _same_content(self, path: str) -> Move | None:
@@ -80,13 +84,17 @@ class Step:
         if not ranked:
             return None
         share, best = ranked[0]
-        is_named_so = basename(best) == basename(path)
-        if share < _RENAMED and not (is_named_so and _is_nearest(best, path, self.added)):
-            return None
-        if _ranked(best, self.after, self.removed, self.before)[0][1] != path:
+        # Files that are all called README.md or CMakeLists.txt share half their lines anyway.
+        is_own_name = basename(best) == basename(path) and len(self._tree.index.ending_in(basename(path))) <= 1
+        if (share < _RENAMED and not is_own_name) or _ranked(best, self.after, self.removed, self.before)[0][1] != path:
             return None
         has_rival = any(other >= _RENAMED and basename(name) == basename(best) for other, name in ranked[1:2])
-        return Move(best, not has_rival and share >= (_RENAMED if is_named_so else _NEARLY_SAME))
+        return Move(best, not has_rival and share >= (_RENAMED if is_own_name else _NEARLY_SAME))
+
+    def _rewritten(self, path: str) -> Move | None:
+        """As when build.sh gives way to build.js."""
+        heirs = [other for other in self.added if _stem(other) == _stem(path)]
+        return Move(heirs[0], False) if len(heirs) == 1 else None
 
     @cached_property
     def _paths(self) -> list[str]:
@@ -147,6 +155,10 @@ def _lines(read: Callable[[str], bytes], path: str) -> set[str]:
         return {line for line in map(str.strip, read(path).decode("latin-1").split("\n")) if len(line) > 2}
     except ForensicsError:
         return set()
+
+
+def _stem(path: str) -> list[str]:
+    return _PATH_WORD.findall(splitext(path)[0].lower())
 
 
 def _nearness(path: str) -> Callable[[str], tuple[bool, bool, float]]:

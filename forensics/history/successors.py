@@ -2,10 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
+from typing import NamedTuple
 
 from forensics.history.steps import Step
+from forensics.source.roles import role_of
 from forensics.source.word_index import code_of
 from forensics.source.words import likeness
 
@@ -13,73 +15,82 @@ _TOKEN = re.compile(r"\w+|\S")
 _DASHED_TOKEN = re.compile(r"-{0,2}\w+(?:-\w+)*|\S")
 _NAME = re.compile(r"-{0,2}[^\W\d][\w-]*")
 _NAME_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
-_SAME_LINE = 0.6
-_ALIKE_NAMES = 0.5
-_MOST_LINES, _LONGEST_LINE, _MOST_VOTES = 400, 400, 12
-# What a line is worth when it stands exactly where the old one stood, or when the two names are alike.
+_SAME_LINE, _SAME_BODY, _ALIKE_NAMES = 0.6, 0.6, 0.5
+_MOST_FILES, _MOST_LINES, _LONGEST_LINE, _MOST_VOTES = 20, 400, 400, 12
+# One line earns this if it is otherwise unchanged, and either its body is the same or the two names are alike.
 _CONVINCING = 1.5
 
 
-def renamed_in(step: Step, paths: Iterable[str], word: str, dashes: bool = False) -> str | None:
+class _Line(NamedTuple):
+    tokens: list[str]
+    # The parts of the words on the next few lines, or on the one before if it is the last.
+    body: set[str]
+    number: int
+
+
+def renamed_in(step: Step, paths: Sequence[str], word: str, dashes: bool = False) -> str | None:
     """`paths` are files that had the word before the step. With `dashes`, its successor may hold them."""
     pattern = _DASHED_TOKEN if dashes or "-" in word else _TOKEN
     votes: Counter[str] = Counter()
     for path in paths:
-        move = step.move_of(path) if path in step.removed else None
-        before, after = code_of(path, step.before(path)), code_of(path, step.after(move.path if move else path))
-        for name, weight in _votes(word, before.split("\n"), after.split("\n"), pattern):
+        before = code_of(path, step.before(path))
+        lost = [each for each in _lines(before, "", pattern, word) if word in each.tokens][:_MOST_VOTES]
+        gained = [
+            line for heir in _heirs(step, path) for line in _lines(code_of(heir, step.after(heir)), before, pattern)
+        ]
+        known = set(pattern.findall(before))
+        for line in lost:
+            weight, name = max(_choices(word, line, gained, known), default=(0, ""))
             votes[name] += round(100 * weight)
     (best, most), (_, second) = [*votes.most_common(2), ("", 0), ("", 0)][:2]
     return best if most >= 100 * _CONVINCING and most > second else None
 
 
-def _votes(word: str, old: list[str], new: list[str], pattern: re.Pattern[str]) -> Iterator[tuple[str, float]]:
-    old, new = [line.strip()[:_LONGEST_LINE] for line in old], [line.strip()[:_LONGEST_LINE] for line in new]
-    known = set(pattern.findall("\n".join(old)))
-    kept, was = set(new), set(old)
-    gained = [(index, pattern.findall(line)) for index, line in enumerate(new) if line not in was]
-    lost = [index for index, line in enumerate(old) if word in line and line not in kept]
-    for index in lost[:_MOST_VOTES]:
-        tokens, choices = pattern.findall(old[index]), []
-        near = sorted(gained, key=lambda each: abs(each[0] - index))[:_MOST_LINES] if word in tokens else []
-        for position, other in near:
-            name, ratio = _aligned(word, tokens, other)
-            if name:
-                is_alike = _names_likeness(word, name) >= _ALIKE_NAMES
-                in_place = _shares_neighbours(old, index, new, position)
-                # A name that the file had before is more often a neighbour than a successor.
-                weight = ratio * (1 + is_alike * (1 + _names_likeness(word, name)) + in_place) / (1 + (name in known))
-                choices += [(weight, name)] * (is_alike or in_place)
-        if choices:
-            weight, name = max(choices)
-            yield name, weight
+def _heirs(step: Step, path: str) -> list[str]:
+    """The files that may have a file's lines after the step. One that is gone may have been split."""
+    if path not in step.removed:
+        return [path]
+    move = step.move_of(path)
+    if move and move.is_sure:
+        return [move.path]
+    return [each for each in step.added_near(path) if role_of(each) is role_of(path)][:_MOST_FILES]
 
 
-def _aligned(word: str, old: Sequence[str], new: Sequence[str]) -> tuple[str, float]:
+def _lines(code: str, other: str, pattern: re.Pattern[str], holding: str = "") -> Iterator[_Line]:
+    """Those that another text lacks."""
+    lines, theirs = ([line.strip()[:_LONGEST_LINE] for line in text.split("\n")] for text in (code, other))
+    shared = {"", *theirs}
+    for index, line in enumerate(lines):
+        if line not in shared and holding in line:
+            body = [each for each in lines[index + 1 : index + 60] if len(each) > 3][:3] or lines[index - 1 : index]
+            yield _Line(pattern.findall(line), _parts(" ".join(body)), index)
+
+
+def _choices(word: str, old: _Line, gained: list[_Line], known: set[str]) -> Iterator[tuple[float, str]]:
+    rest = set(old.tokens) - {word}
+    similar = [each for each in gained if len(rest.intersection(each.tokens)) >= _SAME_LINE * len(rest)]
+    for new in sorted(similar, key=lambda each: abs(each.number - old.number))[:_MOST_LINES]:
+        name, ratio = _aligned(word, old.tokens, new.tokens)
+        of_names = likeness(_parts(word), _parts(name))
+        of_bodies = likeness(old.body, new.body) if old.body or new.body else 1
+        # A line of punctuation, such as `name: {`, is like any other, so there the names must be alike.
+        says_much = any(map(_NAME.fullmatch, rest)) or of_bodies == 1
+        evidence = (1 + of_names) * (of_names >= _ALIKE_NAMES) + of_bodies * (of_bodies >= _SAME_BODY and says_much)
+        if name and evidence:
+            # A name that the file had before is more often a neighbour than a successor.
+            yield ratio * (1 + evidence) / (1 + (name in known)), name
+
+
+def _aligned(word: str, old: list[str], new: list[str]) -> tuple[str, float]:
     """The name that stands for the word in a line that is otherwise much the same, and how alike the rest is."""
-    rest = set(old) - {word}
-    if word in new or len(rest.intersection(new)) < _SAME_LINE * len(rest):
-        return "", 0
     matcher, at = SequenceMatcher(None, old, new, autojunk=False), old.index(word)
-    for _, start, end, new_start, new_end in matcher.get_opcodes():
+    ratio = min(1.0, matcher.ratio() + 2 / (len(old) + len(new)))
+    for _, start, end, new_start, new_end in matcher.get_opcodes() if word not in new and ratio >= _SAME_LINE else ():
         if start <= at < end:
-            names = [each for each in new[new_start:new_end] if _NAME.fullmatch(each) and each not in rest]
-            name = max(names, key=lambda each: _names_likeness(word, each), default="")
-            ratio = min(1.0, matcher.ratio() + 2 / (len(old) + len(new)))
-            return (name, ratio) if ratio >= _SAME_LINE else ("", 0)
+            names = [each for each in new[new_start:new_end] if _NAME.fullmatch(each) and each not in old]
+            return max(names, key=lambda each: likeness(_parts(word), _parts(each)), default=""), ratio
     return "", 0
 
 
-def _shares_neighbours(old: list[str], index: int, new: list[str], position: int) -> bool:
-    """Whether much the same code follows both lines, as a renamed function keeps its body."""
-    one, other = _words_after(old, index), _words_after(new, position)
-    return likeness(one, other) >= _SAME_LINE if one or other else old[:index][-1:] == new[:position][-1:]
-
-
-def _words_after(lines: list[str], index: int) -> set[str]:
-    following = [line for line in lines[index + 1 : index + 40] if len(line) > 3][:3]
-    return {part.lower() for line in following for part in _NAME_PART.findall(line)}
-
-
-def _names_likeness(one: str, other: str) -> float:
-    return likeness(*({part.lower().removesuffix("s") for part in _NAME_PART.findall(name)} for name in (one, other)))
+def _parts(text: str) -> set[str]:
+    return {part.lower().removesuffix("s") for part in _NAME_PART.findall(text)}

@@ -3,18 +3,18 @@
 import os
 import posixpath
 from collections.abc import Callable, Hashable
-from functools import cache, cached_property, partial
+from functools import cache, cached_property, lru_cache, partial
 
 from cachetools import LRUCache
 
-from forensics.errors import Gap, UnreadableError
+from forensics.errors import ForensicsError, Gap, UnreadableError
 from forensics.messages import say
 from forensics.snapshots.base import SUBMODULE, SYMLINK, Snapshot
 from forensics.source.file import Source
 from forensics.source.folders import folders_of
 from forensics.source.line_index import LineIndex
 from forensics.source.paths import PathIndex, normal
-from forensics.source.word_index import WordIndex
+from forensics.source.word_index import FileWords, WordIndex, code_of, is_searchable
 from forensics.text import require_content, require_source
 
 # Few files are ever split and indexed, which takes six times as much.
@@ -26,6 +26,7 @@ class Sources:
 
     def __init__(self) -> None:
         self._kept: LRUCache[Hashable, Source] = LRUCache(_KEPT_BYTES, _size)
+        self.words: dict[str, FileWords] = {}
 
     def get(self, path: str, key: bytes | str, read: Callable[[], bytes]) -> Source:
         """`key` is the content, or git's id of it."""
@@ -44,13 +45,14 @@ class SourceTree:
         self.snapshot, self.name = snapshot, snapshot.name
         self.sources = sources or Sources()
         self._opened: dict[str, Source] = {}
+        # A file without its comments. Empty if it is binary, too large or not in this checkout.
+        self.code = lru_cache(maxsize=128)(self._code)
 
     @cached_property
     def index(self) -> PathIndex:
         files = self.snapshot.files.items()
-        links = {path: cache(partial(self._target, path)) for path, entry in files if entry.mode == SYMLINK}
         foreign = (f"{top}/{path}" for top, tree in self._submodules.items() if tree for path in tree.index.paths)
-        return PathIndex((path for path, entry in files if entry.is_file), links, foreign)
+        return PathIndex((path for path, entry in files if entry.is_file), self._links, foreign)
 
     @cached_property
     def line_index(self) -> LineIndex:
@@ -58,12 +60,12 @@ class SourceTree:
 
     @cached_property
     def words(self) -> WordIndex:
-        return WordIndex(self.index.paths, self.read)
+        return WordIndex(self.index.paths, self.read, self.sources.words)
 
     @cached_property
     def folders(self) -> PathIndex:
         """A submodule is one, whether or not it is checked out."""
-        return PathIndex([*folders_of(self.index.paths), *self._submodules])
+        return PathIndex([*folders_of(self.index.paths), *self._submodules], self._links)
 
     def read(self, path: str) -> bytes:
         """Of a file in the index."""
@@ -88,6 +90,18 @@ class SourceTree:
                 else:
                     message = say("the submodule {path} is not checked out", path=top)
                     raise UnreadableError(message, "run git submodule update --init", Gap.SUBMODULE)
+
+    def _code(self, path: str) -> str:
+        try:
+            content = self.read(path)
+        except ForensicsError:
+            return ""
+        return code_of(path, content) if is_searchable(content) else ""
+
+    @cached_property
+    def _links(self) -> dict[str, Callable[[], str]]:
+        files = self.snapshot.files.items()
+        return {path: cache(partial(self._target, path)) for path, entry in files if entry.mode == SYMLINK}
 
     @cached_property
     def _submodules(self) -> "dict[str, SourceTree | None]":

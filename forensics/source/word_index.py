@@ -3,24 +3,37 @@
 import string
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import NamedTuple
 
-from forensics.errors import ForensicsError
+from forensics.errors import ForensicsError, Gap
 from forensics.limits import PARSED_SOURCE_BYTES
 from forensics.source.roles import FileRole, role_of
 from forensics.source.symbols.languages import language_of
 from forensics.source.symbols.lexing import without_comments
 from forensics.text import decode_loosely, encoded
+from forensics.workers import spread
 
+# In files.
+_WORTH_SPREADING = 1500
 _DASH = ord("-")
 _IN_WORD = (string.ascii_letters + string.digits + "_-").encode()
 _SPACED = bytes(byte if byte in _IN_WORD else ord(" ") for byte in range(256))
 
 
+class FileWords(NamedTuple):
+    content_hash: int
+    # With spaces between them.
+    words: bytes
+    is_unfetched: bool = False
+
+
 def words_in(content: bytes) -> set[bytes]:
     """`--max-wait` gives itself, `max-wait`, `max` and `wait`."""
     words = set(content.translate(_SPACED).split())
-    dashed = b" " + b" ".join([word for word in words if _DASH in word])
-    words.update(dashed.replace(b" --", b" ").split(), dashed.replace(b"-", b" ").split())
+    if _DASH in content:
+        dashed = b" " + b" ".join([word for word in words if _DASH in word])
+        words.update(dashed.replace(b" --", b" ").split(), dashed.replace(b"-", b" ").split())
     return words
 
 
@@ -34,22 +47,32 @@ def code_of(path: str, content: bytes) -> str:
     return without_comments(language_of(path, text[:100].partition("\n")[0]), text)
 
 
+def _read(read: Callable[[str], bytes], known: dict[str, FileWords], path: str) -> FileWords:
+    try:
+        content = read(path)
+    except ForensicsError as error:
+        return FileWords(0, b"", error.gap is Gap.OBJECT)
+    if path in known and known[path].content_hash == hash(content):
+        return known[path]
+    words = words_in(encoded(code_of(path, content))) if is_searchable(content) else ()
+    return FileWords(hash(content), b" ".join(words))
+
+
 class WordIndex:
     """Comments are left out: they outlive the names that they speak of, and may be under review themselves."""
 
-    def __init__(self, paths: Iterable[str], read: Callable[[str], bytes]) -> None:
+    def __init__(self, paths: Iterable[str], read: Callable[[str], bytes], known: dict[str, FileWords]) -> None:
+        """`known` has the words of files as an earlier index found them, and is brought up to date."""
+        files = [path for path in paths if role_of(path) is not FileRole.CONTENT]
+        is_large = len(files) - len(known) > _WORTH_SPREADING
         holders: dict[bytes, list[str]] = defaultdict(list)
-        for path in paths:
-            if role_of(path) is FileRole.CONTENT:
-                continue
-            try:
-                content = read(path)
-            except ForensicsError:
-                continue
-            if is_searchable(content):
-                for word in words_in(encoded(code_of(path, content))):
-                    holders[word].append(path)
-        self._holders = holders
+        for path, found in zip(files, (spread if is_large else map)(partial(_read, read, known), files), strict=True):
+            known[path] = found
+            for word in found.words.split():
+                holders[word].append(path)
+        self._holders = dict(holders)
+        # The files that a partial clone did not fetch.
+        self.unfetched = [path for path in files if known[path].is_unfetched]
 
     def __contains__(self, word: str) -> bool:
         return encoded(word) in self._holders
@@ -58,4 +81,4 @@ class WordIndex:
         return self._holders.get(encoded(word), ())
 
     def lacking(self, words: set[bytes]) -> set[bytes]:
-        return {word for word in words if word not in self._holders}
+        return words.difference(self._holders)

@@ -136,11 +136,10 @@ def _lexer(language: str) -> re.Pattern[str]:
     return re.compile("|".join([*comments, *syntax.strings]))
 
 
-_DOCSTRING_PLACE = re.compile(r"(?:\A|(?:\A|\n)#.*\n|:(?:  #.*)?\n)\s*\Z")
-
-
 def _is_docstring(string: re.Match[str]) -> bool:
-    """A triple-quoted string that opens a file or a block is documentation."""
+    """A triple-quoted string that is a statement of its own is documentation."""
     if not string[0].startswith(('"""', "'''")):
         return False
-    return bool(_DOCSTRING_PLACE.search(string.string, max(0, string.start() - 160), string.start()))
+    *above, lead = string.string[max(0, string.start() - 160) : string.start()].split("\n")
+    last = next((line for line in reversed(above) if line.strip()), "").partition("#")[0].rstrip()
+    return not lead.strip() and not last.endswith((*"([{,=+%\\", '"""', "'''"))

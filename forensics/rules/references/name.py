@@ -1,0 +1,36 @@
+"""A function, type, member, constant or key is stale if the project defined it then, and its code lacks it now."""
+
+from collections.abc import Iterator
+
+from forensics.documents.document import Document
+from forensics.findings import Finding
+from forensics.messages import say
+from forensics.prose.regions import Style
+from forensics.prose.written_names import is_variable, stands_alone, written_names
+from forensics.rules.references.homes import misplaced
+from forensics.rules.references.inquiry import inquiry_of
+from forensics.rules.references.vanished import vanished
+from forensics.session import Session
+
+TITLE = "A name that the project defined is still in its code"
+ADVICE = "Write the new name, which `forensics check --fix --unsafe-fixes` does where it is known, or reword the text."
+
+
+def prepare(session: Session) -> None:
+    """Workers inherit what is built before they start."""
+    _ = session.source.words
+
+
+def check(document: Document, session: Session) -> Iterator[Finding]:
+    inquiry = inquiry_of(document, session)
+    if not inquiry.applies:
+        return
+    gone, placed = {found.at: found for found in vanished(inquiry)}, dict(misplaced(inquiry))
+    yield from (found for found in gone.values() if found.rule == "name")
+    yield from (found for found in placed.values() if found.at not in gone)
+    for name in written_names(document):
+        token = name.token
+        if name.region.style is Style.SPAN and name.is_coined and not name.is_flag and token not in placed:
+            holders = session.source.words.holders(token.text)
+            if holders and stands_alone(document.text, token) and not is_variable(document.text, token):
+                yield inquiry.holds("name", token, say("the code has this name"), holders[0])

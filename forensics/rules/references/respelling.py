@@ -1,0 +1,23 @@
+"""Writes a new path in the way that the old one was written."""
+
+import posixpath
+from urllib.parse import quote
+
+from forensics.source.paths import normal
+
+
+def respelled(written: str, folder: str, old: str, new: str, is_link: bool) -> str:
+    """`written` led to `old` from the document's `folder`, from the root, or by being the end of it."""
+    path = normal(written).rstrip("/")
+    is_relative = posixpath.normpath(posixpath.join(folder, path)) == old
+    if path.startswith("/"):
+        text = f"/{new}"
+    elif is_relative and (is_link or path.startswith(".") or new.startswith(f"{folder}/")):
+        text = posixpath.relpath(f"/{new}", f"/{folder}")
+    else:
+        text = new.removeprefix(old.removesuffix(path)) if old.endswith(path) else new
+    if path.startswith("./") and not text.startswith("../"):
+        text = f"./{text}"
+    if is_link:
+        text = quote(text) if "%" in written else "".join(quote(each) if each in " ()#?" else each for each in text)
+    return text + "/" * written.endswith("/")

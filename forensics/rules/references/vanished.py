@@ -1,0 +1,68 @@
+"""Finds the words of a document that the project offered when they were written, and that its code no longer has."""
+
+import re
+from collections import defaultdict
+from functools import lru_cache, partial
+
+from forensics.findings import Finding
+from forensics.history.history import History
+from forensics.prose.commands import written_targets
+from forensics.prose.regions import Style
+from forensics.prose.written_names import WrittenName, is_own_name, stands_alone, written_names
+from forensics.rules.references.afterlife import is_written_since, went_to_dependency
+from forensics.rules.references.inquiry import Inquiry
+from forensics.source.symbols.offers import Offer, offer_of
+
+_MOST_HOLDERS = 12
+_SETTINGS_BLOCK = re.compile(r"ya?ml|toml|ini|conf|env")
+
+
+@lru_cache(maxsize=1)
+def vanished(inquiry: Inquiry) -> list[Finding]:
+    """Of both `name` and `option`, since only the old code tells a constant from an environment variable."""
+    document, absent = inquiry.document, defaultdict(list)
+    targets = {each.token for each in written_targets(document)}
+    for name in written_names(document):
+        is_absent = not name.is_flag and name.token.text not in inquiry.tree.words and name.token not in targets
+        if is_absent and stands_alone(document.text, name.token):
+            absent[name.token.text].append(name)
+    return [
+        found
+        for word, names in absent.items()
+        if not is_own_name(document, word)
+        for name in names
+        for found in inquiry.against_history(
+            "name", name.token, partial(_as_written, inquiry, name, names), is_evident=name.region.style is Style.SPAN
+        )
+    ]
+
+
+def _as_written(
+    inquiry: Inquiry, name: WrittenName, names: list[WrittenName], history: History, commit: str
+) -> Finding | None:
+    token, word = name.token, name.token.text
+    sources = filter(
+        None, (history.source_at(commit, path) for path in history.former_holders(commit, word)[:_MOST_HOLDERS])
+    )
+    offers = ((offer_of(each, history.code_at(commit, each.path), word), each.path) for each in sources)
+    offer, path = max(offers, default=(Offer.NONE, ""))
+    if not offer or inquiry.is_cited_name(token):
+        return None
+    fate = history.fate_of_word(commit, word)
+    if not fate.successor and (
+        offer < _needed(inquiry, name)
+        or went_to_dependency(history, fate.commit)
+        or is_written_since(inquiry, history, fate.commit, [each.token for each in names])
+    ):
+        return None
+    return inquiry.stale("option" if offer is Offer.VARIABLE else "name", token, word, fate, fate.successor, path)
+
+
+def _needed(inquiry: Inquiry, name: WrittenName) -> Offer:
+    """A rename shows that a name was the project's own. Without one, a looser mention needs a firmer definition."""
+    style, element = name.region.style, name.region.element
+    if style is Style.SPAN or (style is Style.BLOCK and _SETTINGS_BLOCK.match(element.info)):
+        return Offer.MEMBER
+    # In a sentence, a word such as BeautifulSoup is more often a product than a type.
+    is_listed = inquiry.document.text.startswith(":::", element.start)
+    return Offer.VARIABLE if style is Style.PROSE and "_" not in name.token.text and not is_listed else Offer.DEFINITION

@@ -1,0 +1,151 @@
+import pytest
+
+from tests.project import Project
+from tests.references.stale import alarms, fixed, function
+
+OLD, NEW, OTHER = function("count_ready"), function("count_waiting"), "def stop():\n    raise SystemExit\n"
+
+
+def test_a_rename_is_followed_in_every_form(repo):
+    text = "`count_ready()`, `jobs.count_ready`, `jobs.py::count_ready`，调用count_ready即可。\n\n"
+    text += "```py\ncount_ready(q)\n```\n"
+    role = "Use :func:`~jobs.count_ready`.\n\n.. autofunction:: jobs.count_ready\n"
+    repo.commit({"jobs.py": OLD, "a.md": text, "b.rst": role})
+    repo.commit({"jobs.py": function("count_pending")})
+    repo.commit({"jobs.py": "# It was count_ready.\n" + NEW})
+    assert fixed(repo, "a.md") == text
+    assert fixed(repo, "a.md", "--unsafe-fixes") == text.replace("count_ready", "count_waiting")
+    assert repo.read("b.rst") == role.replace("count_ready", "count_waiting")
+
+
+@pytest.mark.parametrize(
+    ("path", "code"),
+    [
+        ("a.go", 'package a\n\ntype Config struct {{\n\tSize int `yaml:"{}"`\n}}\n'),
+        ("a.rs", "pub struct Pool {{\n    pub {}: usize,\n    open: bool,\n}}\n"),
+        ("a.py", "def connect(host, {}=4):\n    return host\n"),
+        ("a.py", 'size = config.get("{}")\n'),
+        ("conf/defaults.yaml", "pool:\n  {}: 4\n  open: true\n"),
+    ],
+)
+def test_keys_fields_and_parameters(repo, path, code):
+    repo.commit({path: code.format("pool_size"), "a.md": "Raise `pool_size`.\n"})
+    repo.commit({path: code.format("pool_limit")})
+    assert alarms(repo) == [("name", 1, "pool_size", "pool_limit")]
+
+
+def test_an_unrelated_new_function_is_no_successor(repo):
+    repo.commit({"jobs.py": OLD, "a.md": "`count_ready` counts.\n"})
+    repo.commit({"jobs.py": "", "moved.py": OLD})
+    removal = repo.commit({"moved.py": "def stop(queue):\n    raise SystemExit\n"})
+    [found] = repo.findings(rule="name")
+    assert (found["observed"], found["replacement"]) == (f"count_ready was removed in {removal[:8]}", None)
+
+
+def test_an_edit_that_is_not_committed_counts(repo):
+    repo.commit({"jobs.py": OLD, "a.md": "`count_ready` counts.\n"})
+    repo.write({"jobs.py": NEW})
+    assert alarms(repo) == [("name", 1, "count_ready", "count_waiting")]
+
+
+def test_a_name_written_on_a_branch_while_main_renamed_it(repo):
+    repo.commit({"jobs.py": OLD})
+    repo.git("checkout", "-qb", "notes")
+    repo.commit({"a.md": "`count_ready` counts.\n"})
+    repo.git("checkout", "-q", "main")
+    repo.commit({"jobs.py": NEW})
+    repo.git("merge", "-q", "--no-edit", "notes")
+    assert alarms(repo) == [("name", 1, "count_ready", "count_waiting")]
+
+
+def test_names_that_were_never_the_projects_own(repo):
+    text = "`read_csv`, `make_fixture` and `my_helper`.\n\n```py\ndef my_helper(): ...\n```\n"
+    files = {"a.py": "pandas.read_csv(path)\n" + function("my_helper"), "tests/test_a.py": function("make_fixture")}
+    repo.commit(files | {"a.md": text})
+    repo.commit({"a.py": OTHER, "tests/test_a.py": OTHER})
+    assert alarms(repo) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "`count_ready` is deprecated.\n",
+        "`count_ready` 即将废弃。\n",
+        "## Upgrading\n\nCall `count_ready`.\n",
+        "| Old | New |\n|---|---|\n| `count_ready` | `size` |\n",
+        "Before:\n\n```py\ncount_ready(q)\n```\n",
+        "~~`count_ready`~~\n",
+    ],
+)
+def test_text_about_a_removal_is_right(repo, text):
+    repo.commit({"jobs.py": OLD, "a.md": text})
+    repo.commit({"jobs.py": OTHER})
+    assert alarms(repo) == []
+
+
+def test_a_name_that_went_to_a_dependency_lives_on(repo):
+    repo.commit({"jobs.py": OLD, "pyproject.toml": "dependencies = []\n", "a.md": "Call `count_ready`.\n"})
+    repo.commit({"jobs.py": "from jobkit import Queue\n", "pyproject.toml": 'dependencies = ["jobkit"]\n'})
+    assert alarms(repo) == []
+
+
+def test_a_name_that_the_page_took_up_again_lives_on(repo):
+    repo.commit({"jobs.py": OLD, "a.md": "Call `count_ready`.\n"})
+    repo.commit({"jobs.py": OTHER})
+    repo.commit({"a.md": "Call `count_ready`.\n\nThe result of `count_ready` is a number.\n"})
+    assert alarms(repo) == []
+
+
+def test_a_name_that_left_its_file(repo):
+    text = "`count_ready` in `app/jobs.py`.\n\n`app/jobs.py` 中的 `count_ready`。\n\n`app/jobs.py::count_ready`\n\n"
+    text += "```py\nfrom app.jobs import count_ready\n```\n"
+    repo.commit({"app/__init__.py": "", "app/jobs.py": OLD + OTHER, "a.md": text})
+    repo.commit({"app/jobs.py": OTHER, "app/counts.py": OLD})
+    assert fixed(repo, "a.md", "--unsafe-fixes") == text.replace("jobs", "counts")
+
+
+def test_an_import_is_not_moved_from_under_its_other_names(repo):
+    text = "```py\nfrom app.jobs import count_ready, stop\n```\n"
+    repo.commit({"app/__init__.py": "", "app/jobs.py": OLD + OTHER, "a.md": text})
+    repo.commit({"app/jobs.py": OTHER, "app/counts.py": OLD})
+    assert alarms(repo) == [("name", 2, "count_ready", None)]
+    repo.commit({"app/jobs.py": "from app.counts import count_ready\n" + OTHER})
+    assert alarms(repo) == []
+
+
+def test_a_member_is_gone_though_another_type_has_its_name(repo):
+    code = "class {}:\n    def {}(self):\n        return self.items.pop()\n"
+    repo.commit(
+        {"a.py": code.format("Pool", "drain"), "b.py": code.format("Pipe", "drain"), "a.md": "`Pool.drain()`\n"}
+    )
+    repo.commit({"a.py": code.format("Pool", "empty")})
+    assert alarms(repo) == [("name", 1, "drain", "empty")]
+
+
+def test_a_name_in_a_comment(repo):
+    repo.commit({"jobs.py": OLD, "main.py": "# See `count_ready`.\nrun()\n", "a.md": "Jobs.\n"})
+    repo.commit({"jobs.py": NEW})
+    assert alarms(repo, "--comments") == [("name", 1, "count_ready", "count_waiting")]
+
+
+def test_a_shallow_clone_leaves_it_open(repo, tmp_path):
+    repo.commit({"jobs.py": OLD, "a.md": "`count_ready` counts.\n"})
+    repo.commit({"jobs.py": NEW})
+    repo.git("clone", "-q", "--depth=1", f"file://{repo.root}", str(tmp_path / "shallow"))
+    run = Project(tmp_path / "shallow").run("check", "--format", "json")
+    assert (run.code, [found["verdict"] for found in run.json["findings"]]) == (0, ["unverified"])
+    assert "unshallow" in run.out
+
+
+def test_a_clone_without_the_old_code_does_not_pass(repo, tmp_path):
+    repo.commit({"jobs.py": OLD, "a.md": "`count_ready` counts.\n"} | {f"m{n}.py": f"x = {n}\n" for n in range(12)})
+    repo.commit({"jobs.py": NEW} | {f"m{n}.py": f"y = {n}\n" for n in range(12)})
+    repo.git("config", "uploadpack.allowFilter", "true")
+    repo.git("clone", "-q", "--filter=blob:none", f"file://{repo.root}", str(tmp_path / "partial"))
+    assert Project(tmp_path / "partial").run("check").code == 2
+
+
+def test_a_name_that_is_newer_than_the_commit_under_review(repo):
+    old = repo.commit({"jobs.py": OTHER, "a.md": "Jobs.\n"})
+    repo.commit({"jobs.py": OLD, "a.md": "`count_ready` counts.\n"})
+    assert alarms(repo, "--at", old, "a.md") == []

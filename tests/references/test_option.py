@@ -1,0 +1,61 @@
+import pytest
+
+from tests.references.stale import alarms, fixed
+
+
+@pytest.mark.parametrize(
+    ("path", "code", "old", "new"),
+    [
+        ("cli.py", 'parser.add_argument("-w", "{}", type=int)\n', "--idle-time", "--idle-limit"),
+        ("cli.go", 'package cli\n\nvar idle = app.Flag("{}", "How long.").Int()\n', "idle-time", "idle-limit"),
+        ("cli.rs", "struct Args {{\n    #[arg(long)]\n    {}: u32,\n    quiet: bool,\n}}\n", "idle_time", "idle_limit"),
+        ("run.sh", "case $1 in\n  {})\n    idle=$2;;\nesac\n", "--idle-time", "--idle-limit"),
+    ],
+)
+def test_a_flag_is_followed_however_it_is_declared(repo, path, code, old, new):
+    text = "Pass `--idle-time`.\n\n```sh\nserve --idle-time=3\n```\n"
+    repo.commit({path: code.format(old), "a.md": text})
+    repo.commit({path: code.format(new)})
+    assert fixed(repo, "a.md", "--unsafe-fixes") == text.replace("time", "limit")
+
+
+def test_a_flag_that_the_code_only_passed_to_another_program(repo):
+    repo.commit({"build.py": 'run(["docker", "build", "--no-cache"])\n', "a.md": "Add `--no-cache`.\n"})
+    repo.commit({"build.py": 'run(["docker", "build"])\n'})
+    assert alarms(repo) == []
+
+
+def test_a_flag_that_is_declared_in_another_way_now(repo):
+    repo.commit({"cli.py": 'parser.add_argument("--idle-time")\n', "a.md": "Pass `--idle-time`.\n"})
+    repo.commit({"cli.py": "def main(\n    idle_time: int = typer.Option(3),\n): ...\n"})
+    assert alarms(repo) == []
+
+
+def test_a_variable_is_an_option_and_a_constant_a_name(repo):
+    code = 'import os\n{0}_LIMIT = 3\nkey = os.getenv("{0}_KEY")\n'
+    repo.commit({"conf.py": code.format("APP"), "a.md": "`APP_KEY`\n\n`APP_LIMIT`\n"})
+    repo.commit({"conf.py": code.format("SHOP")})
+    assert alarms(repo) == [("option", 1, "APP_KEY", "SHOP_KEY"), ("name", 3, "APP_LIMIT", "SHOP_LIMIT")]
+
+
+@pytest.mark.parametrize(
+    ("path", "code", "command"),
+    [
+        ("Makefile", "{}: deps\n\truff check\n", "make -j 4 {} V=1"),
+        ("justfile", "{} *paths:\n    ruff check\n", "just {} src"),
+        ("package.json", '{{"scripts": {{\n"{}": "eslint src",\n"test": "jest"\n}}}}\n', "cd web && npm run {}"),
+        ("tox.ini", "[testenv:{}]\ncommands = ruff check\n", "tox -e py,{}"),
+    ],
+)
+def test_a_target_is_followed(repo, path, code, command):
+    text = f"We make lint pass.\n\n```sh\n$ {command}\n```\n"
+    repo.commit({path: code.format("lint"), "a.md": text.format("lint")})
+    assert alarms(repo) == []
+    repo.commit({path: code.format("style")})
+    assert fixed(repo, "a.md", "--unsafe-fixes") == text.format("style")
+
+
+def test_a_pattern_still_makes_its_targets(repo):
+    repo.commit({"Makefile": "test-unit:\n\tpytest unit\n", "a.md": "`make test-unit`\n"})
+    repo.commit({"Makefile": "test-%:\n\tpytest $*\n"})
+    assert alarms(repo) == []
