@@ -28,6 +28,8 @@ _SETS_OR_CALLS = re.compile(r"^(?:\w+[ .]){0,3}(?P<set>\w+)(?:: | = )|\b(?P<call
 class Followed(NamedTuple):
     place: Place
     edited: bool
+    # Only its name or its position shows that this took the place of the lines.
+    rewritten: bool = False
 
 
 class _Pair(NamedTuple):

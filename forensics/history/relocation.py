@@ -6,7 +6,7 @@ from functools import cached_property
 from posixpath import splitext
 
 from forensics.history.follow import Followed, follow
-from forensics.source.file import Place, Source
+from forensics.source.file import PROSE_ENDINGS, Place, Source
 from forensics.source.line_index import SHORTEST_LINE
 from forensics.source.paths import shared_folders
 from forensics.source.tree import SourceTree
@@ -15,7 +15,18 @@ from forensics.source.words import is_substantial
 _MOST_FILES = 2000
 # A line that stands in more files than this is boilerplate.
 _MOST_HOMES = 3
-_FAMILIES = ({".c", ".cc", ".cpp", ".cxx", ".h", ".hpp", ".cu", ".cuh"}, {".js", ".jsx", ".mjs", ".ts", ".tsx"})
+_FAMILIES = (
+    (".asc", ".c", ".cc", ".cce", ".cpp", ".cu", ".cuh", ".cxx", ".h", ".hh", ".hpp", ".inc", ".inl"),
+    (".cjs", ".js", ".jsx", ".mjs", ".mts", ".svelte", ".ts", ".tsx", ".vue"),
+    (".yaml", ".yml"),
+    PROSE_ENDINGS,
+)
+
+
+def same_language(path: str) -> tuple[str, ...]:
+    """The endings of the files to which a file's lines can move."""
+    ending = splitext(path)[1]
+    return next((family for family in _FAMILIES if ending in family), (ending,))
 
 
 class Search:
@@ -62,9 +73,7 @@ class Search:
     def _files_near(self, path: str) -> dict[str, int]:
         """The files in which a file's lost lines are sought, ranked from 0 for the likeliest."""
         if path not in self._near:
-            ending = splitext(path)[1]
-            family = next((family for family in _FAMILIES if ending in family), {ending})
-            files = [other for each in sorted(family) for other in self._by_ending.get(each, ()) if other != path]
+            files = [other for each in same_language(path) for other in self._by_ending.get(each, ()) if other != path]
             if len(files) > _MOST_FILES:
                 files.sort(key=lambda other: -shared_folders(path, other))
             self._near[path] = {other: rank for rank, other in enumerate(files[:_MOST_FILES])}

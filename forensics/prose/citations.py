@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, partial
+from functools import cache, cached_property, lru_cache, partial
 from itertools import chain, groupby, islice
 from typing import NamedTuple
 
@@ -14,18 +14,12 @@ from forensics.errors import LimitError
 from forensics.prose.columns import column_references
 from forensics.prose.cues import Cues, Extent, PassageCues, Proximity, extent_of, name_cue
 from forensics.prose.filenames import Token
+from forensics.prose.includes import includes
 from forensics.prose.inheritance import FileName, Mentions
 from forensics.prose.passages import Passage, passage_at
 from forensics.prose.records import is_record
+from forensics.prose.samples import is_sample
 from forensics.prose.spellings import Form, Numbers, Reference, references
-
-_TRANSCRIPTS = frozenset({"claims", "console", "diff", "patch", "log", "output", "shell-session", "pytb", "traceback"})
-_DIAGRAMS = frozenset({"", "text", "txt", "plain", "plaintext", "mermaid", "markdown", "md"})
-_COMMENT = re.compile(r"(?:^|\s)(?://|#|--(?!>)|/\*|\*|;|%|<!--|←|<-)")
-_STACK_FRAME = re.compile(
-    r"\s*(?:at |from |File |-->|#\d|\d+: |\$ |E  )|.*(?:panicked at| \+0x|\b(?:ERROR|WARN|INFO)\b)"
-)
-_PROMPT = re.compile(r"^\s*\$ ", re.MULTILINE)
 
 
 class Site(NamedTuple):
@@ -43,7 +37,8 @@ class Citation:
 
     offset: int
     end_offset: int
-    stated: str
+    # The stretches of the document that spell it, without the other items of its list.
+    spelling: tuple[tuple[int, int], ...]
     start: int
     end: int
     form: Form
@@ -54,8 +49,12 @@ class Citation:
     read_cues: Callable[[], Cues]
     read_is_record: Callable[[], bool]
     approximate: bool = False
+    # The page shows these lines, whatever they hold.
+    is_include: bool = False
     # The first lines of the other items of its list, with which it shares its cues.
     listed_with: tuple[int, ...] = ()
+    # Where the list or table begins that it stands in, or else its paragraph.
+    block: int = 0
 
     @cached_property
     def cues(self) -> Cues:
@@ -83,13 +82,15 @@ class _Written(NamedTuple):
     echo: Reference | None = None
 
 
+# Other rules ask too, so as to leave citations alone.
+@lru_cache(maxsize=1)
 def find_citations(document: Document) -> tuple[list[Citation], Mentions]:
     found = _references(document)
     mentions = Mentions(document, found)
     if not any(each.path for each in found) and not (found and mentions.paths):
         return [], mentions
     placed = [(each, passage_at(document, each.numbers[0].first.offset)) for each in found]
-    asserted = [(each, passage) for each, passage in placed if not _is_pasted(document, each, passage)]
+    asserted = [(each, passage) for each, passage in placed if not is_sample(document, each, passage)]
     citations = []
     for _, members in groupby(asserted, key=lambda pair: pair[1].start):
         written = _join_links(document, list(members))
@@ -104,31 +105,13 @@ def find_citations(document: Document) -> tuple[list[Citation], Mentions]:
 
 def _references(document: Document) -> list[Reference]:
     most = limits.DOCUMENT_CITATIONS
+    included = {each.start: each for each in includes(document.text)}
     written = (each for each in references(document.text) if not document.is_embedded(each.start))
-    found = list(islice(chain(written, column_references(document)), most + 1))
+    others = (each for each in chain(written, column_references(document)) if each.start not in included)
+    found = list(islice(chain(included.values(), others), most + 1))
     if sum(len(each.numbers) for each in found) > most:
         raise LimitError(f"{document.path} cites more than {most:,} lines, which is the limit", "split or exclude it")
     return sorted(found, key=lambda each: each.start)
-
-
-def _is_pasted(document: Document, reference: Reference, passage: Passage) -> bool:
-    """In a code block only comments and diagrams cite. The rest is code, or what a program printed."""
-    block = passage.holder
-    if block.kind is not ElementKind.CODE_BLOCK:
-        return False
-    language = block.info.partition(" ")[0].lower()
-    before = document.text[max(passage.start, reference.start - 300) : reference.start]
-    if language in _TRANSCRIPTS or reference.form is Form.WORD:
-        return True
-    if passage.start <= block.start and block.info:
-        return False
-    if _STACK_FRAME.match(document.text, passage.start, min(passage.end, passage.start + 300)):
-        return True
-    if document.text.startswith(":", reference.end) and not _COMMENT.match(before.lstrip()):
-        return True
-    if _COMMENT.search(before):
-        return False
-    return language not in _DIAGRAMS or reference.form is Form.PROSE or bool(_PROMPT.search(block.code, 0, 2000))
 
 
 def _join_links(document: Document, members: list[tuple[Reference, Passage]]) -> list[_Written]:
@@ -152,7 +135,10 @@ def _join_links(document: Document, members: list[tuple[Reference, Passage]]) ->
 
 
 def _is_target(document: Document, link: Element, reference: Reference) -> bool:
-    return 0 <= document.text.rfind("](", link.start, link.end) < reference.start
+    if document.text.startswith(("[", "<"), link.start):
+        return 0 <= document.text.rfind("](", link.start, link.end) < reference.start
+    # In reStructuredText the target is in angle brackets, or else the whole is its definition.
+    return bool(link.info) and document.text.rfind("<", link.start, link.end) < reference.start
 
 
 def _plain_number(document: Document, link: Element, target: Reference) -> Reference | None:
@@ -167,6 +153,8 @@ def _plain_number(document: Document, link: Element, target: Reference) -> Refer
 
 def _cues(shared: PassageCues, index: int, written: _Written) -> Cues:
     """Those of the passage, after the symbol that the reference itself may name."""
+    if written.reference.is_include:
+        return Cues()
     reference, cues = written.reference, shared.of(index, written.passage)
     symbol = reference.symbol or (reference.form is Form.WORD and reference.path and reference.path.text)
     own = name_cue(symbol, Proximity.ADJACENT) if symbol else None
@@ -185,7 +173,7 @@ def _citations(
         cues, record = cache(cues), cache(record)
     citations = []
     for index, numbers in enumerate(shown.numbers):
-        sites = [Site(numbers, shown.path, shown.pin, written.is_target and not echo)]
+        sites = [Site(numbers, shown.path, shown.pin, (written.is_target and not echo) or shown.is_include)]
         if echo and index < len(reference.numbers):
             sites.append(Site(reference.numbers[index], reference.path, reference.pin, is_target=True))
         start = int(numbers.first.text)
@@ -195,7 +183,7 @@ def _citations(
             Citation(
                 offset=numbers.first.offset if index else shown.start,
                 end_offset=shown.end if numbers is shown.numbers[-1] else (numbers.last or numbers.first).end,
-                stated=_stated(document, shown, numbers),
+                spelling=_spelling(shown, numbers),
                 start=start,
                 end=max(start, end),
                 form=reference.form,
@@ -203,8 +191,10 @@ def _citations(
                 files=files,
                 read_cues=cues,
                 approximate=shown.approximate,
+                is_include=shown.is_include,
                 # In 120-35 the end is short for something, and we would not write it back the same way.
                 read_is_record=record if start <= end else lambda: True,
+                block=(written.passage.chain[1:] or written.passage.chain)[0].start,
                 listed_with=tuple(int(other.first.text) for other in others),
             )
         )
@@ -222,10 +212,7 @@ def _files(written: _Written, mentions: Mentions) -> tuple[FileName, ...]:
     return own + inherited
 
 
-def _stated(document: Document, reference: Reference, numbers: Numbers) -> str:
-    """The reference as written, with only this item of its list."""
-    text, first, last = document.text, reference.numbers[0], reference.numbers[-1]
-    lead = text[reference.start : first.first.offset]
-    own = text[numbers.first.offset : (numbers.last or numbers.first).end]
-    tail = text[(last.last or last.first).end : reference.end]
-    return " ".join(f"{lead}{own}{tail}".replace("`", "").replace("*", "").split())
+def _spelling(reference: Reference, numbers: Numbers) -> tuple[tuple[int, int], ...]:
+    first, last = reference.numbers[0], reference.numbers[-1]
+    own = numbers.first.offset, (numbers.last or numbers.first).end
+    return (reference.start, first.first.offset), own, ((last.last or last.first).end, reference.end)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from forensics.documents.document import Document
+from forensics.documents.markups import Markup
 from forensics.documents.structure import Element, ElementKind
 from forensics.prose.filenames import Token
 from forensics.prose.spellings import Form, Numbers, Reference
@@ -11,11 +12,11 @@ from forensics.prose.spellings import Form, Numbers, Reference
 _TITLE = r"\*{0,2}(?:line(?P<plural>s)?(?:\(s\)| no\.?| numbers?| #| range)?|行号|所在行)\*{0,2}"
 _ANY_TITLE = re.compile(rf"\| {{0,40}}+(?i:{_TITLE}) {{0,40}}\|")
 _ONE_TITLE = re.compile(_TITLE, re.IGNORECASE)
-_NUMBERS = re.compile(r" *`?(~?)([1-9][0-9]{0,5})(?:[-–]([1-9][0-9]{0,5}))?`? *")
+_NUMBERS = re.compile(r" *`{0,2}(~?)([1-9][0-9]{0,5})(?:[-–]([1-9][0-9]{0,5}))?`{0,2} *")
 
 
 def column_references(document: Document) -> Iterator[Reference]:
-    if not _ANY_TITLE.search(document.text):
+    if document.markup is not Markup.RST and not _ANY_TITLE.search(document.text):
         return
     for table in document.elements(ElementKind.TABLE):
         header, *rows = table.children

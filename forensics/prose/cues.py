@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from enum import Enum, IntEnum, auto
-from functools import cached_property, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial
 from typing import NamedTuple
 
 from forensics.documents.document import Document
@@ -12,6 +12,7 @@ from forensics.documents.structure import START, Element, ElementKind
 from forensics.prose import wording
 from forensics.prose.filenames import COMMIT, is_file_name
 from forensics.prose.passages import REACH, Passage, sentence_around
+from forensics.prose.plain_words import plain_words
 from forensics.prose.quoted import Block, block_beside
 
 
@@ -48,6 +49,8 @@ class Cues(NamedTuple):
     block: Block | None = None
     # It matters only where no cue fits, so it is read on demand.
     read_role: Callable[[], Role | None] = lambda: None
+    # The stems of all that is said of it, in plain words too.
+    read_words: Callable[[], tuple[bytes, ...]] = tuple
 
 
 class Extent(NamedTuple):
@@ -127,6 +130,7 @@ class PassageCues:
     def __init__(self, document: Document, passage: Passage, extents: Sequence[Extent]) -> None:
         self._document, self._passage, self._extents = document, passage, extents
         self._starts = [extent.start for extent in extents]
+        self._bounds = [(extent.first, extent.last) for extent in extents]
         self._owners: dict[int, Extent | None] = {}
 
     @cached_property
@@ -151,10 +155,11 @@ class PassageCues:
         block = block_beside(document, passage, extent.first, extent.last, alone, last)
         if alone and not ranked:
             names = _named_by_heading(document, passage, extent)
+        words = cache(partial(plain_words, text, passage, self._bounds, index))
         if not names:
-            return Cues(names, fragments, block)
+            return Cues(names, fragments, block, read_words=words)
         is_sole = len(names) == 1 and not fragments and not block
-        return Cues(names, fragments, block, partial(self._role, names[0], is_sole, index, passage))
+        return Cues(names, fragments, block, partial(self._role, names[0], is_sole, index, passage), words)
 
     def _role(self, name: Cue, is_sole: bool, index: int, passage: Passage) -> Role | None:
         if not (piece := self._piece_of(name, self._extents[index])):
@@ -188,6 +193,10 @@ class PassageCues:
         text, start, end = self._document.text, extent.first, extent.last
         yield from ((Cue(part, Proximity.ADJACENT), -1) for part in _within(text, extent))
         sentence = sentence_around(text, passage, start, end)
+        if plain := wording.PLAIN_NAME.search(text, max(sentence[0], start - 70), start):
+            yield Cue(plain[1] or plain[2], Proximity.ADJACENT), 0
+        if statement := wording.BARE_STATEMENT.match(text, end, min(passage.end, end + REACH)):
+            yield Cue(statement[1], Proximity.ADJACENT), 0
         is_first = extent is self._extents[0]
         for index in range(*(bisect_left(self._pieces, (limit,)) for limit in sentence)):
             piece = self._pieces[index]
@@ -256,8 +265,12 @@ def _within(text: str, extent: Extent) -> Iterator[str]:
     around = extent.around
     if not around or around.end - around.start > 2 * REACH:
         return
-    end = around.end if around.kind is ElementKind.CODE else text.rfind("]", around.start, around.end)
-    for part in (text[around.start : min(extent.start, end)], text[extent.end : end]):
+    start, end = around.start, around.end
+    if around.kind is not ElementKind.CODE:
+        end = text.rfind("<" if text[start] == "`" else "]", start, end)
+    elif around.info:
+        start = text.find("`", start)
+    for part in (text[start : min(extent.start, end)], text[extent.end : end]):
         is_filler = part.strip("[ ").lower() in wording.LINK_WORDS
         if not is_filler and (part := part.strip("`[]*,:@—– ").removesuffix("(").removeprefix(")").strip("` ")):
             yield part
@@ -268,6 +281,9 @@ def _pieces(text: str, passage: Passage) -> Iterator[_Piece]:
         if found.lastgroup:
             content = found["code"] or found["said"] or found["bold"] or found["word"]
             plain = content if content.isidentifier() else " ".join(content.replace("\\|", "|").split())
+            if text.endswith((":", "}"), 0, found.start()):
+                # In a role, this mark only shortens the name that is shown.
+                plain = plain.removeprefix("~")
             yield _Piece(found.start(), found.end(), plain)
 
 

@@ -22,11 +22,11 @@ LONGEST_PATH = 400
 
 # A name with any other ending may be a host or an attribute, and counts only if such a file exists.
 _EXTENSIONS = (
-    "adoc asm astro bash bat bzl c cc cce cfg cjs clj cls cmake conf config cpp cs csproj css csv cts cu cuh cxx dart "
-    "dtx el elm erl ex exs f90 fs gd go gradle graphql groovy h hcl hh hpp hrl hs htm html hxx inc ini inl ipynb j2 "
-    "java jl js json jsonc jsx kt kts lean less lisp lock lua markdown md mdx mjs mk ml mli mm mts nim nix php pl pm "
-    "proto ps1 py pyi pyx rb rs rst scala scm scss sh sol sql sty sv svelte swift tex tf toml ts tsv tsx txt vb vim "
-    "vue xml yaml yml zig zsh "
+    "adoc asc asm astro bash bat bzl c cc cce cfg cjs clj cls cmake conf config cpp cs csproj css csv cts cu cuh cxx "
+    "dart dtx el elm erl ex exs f90 fs gd go gradle graphql groovy h hcl hh hpp hrl hs htm html hxx inc ini inl "
+    "ipynb j2 java jl js json jsonc jsx kt kts lean less lisp lock lua markdown md mdx mjs mk ml mli mm mts nim "
+    "nix php pl pm proto ps1 py pyi pyx rb rs rst scala scm scss sh sol sql sty sv svelte swift tex tf toml "
+    "ts tsv tsx txt vb vim vue xml yaml yml zig zsh "
 )
 EXTENSIONS = frozenset(_EXTENSIONS.split())
 _WHOLE_NAMES = frozenset({"Makefile", "Dockerfile", "Containerfile", "Justfile", "Rakefile", "Gemfile", "Jenkinsfile"})
@@ -37,6 +37,7 @@ _PATH_CHARACTER = r"[\w\u0300-\u036f./\\@+~%$…-]"
 # Read backwards. Brackets belong to a path only as a whole folder or stem, as in app/[id]/page.tsx.
 _BACKWARD_PATH = re.compile(rf"(?:{_PATH_CHARACTER}++|(?<=[/.])\][\w.-]+\[(?=/)|(?<=/)\)[\w-]+\((?=/))*(?::[A-Z]\b)?")
 _FORWARD_PATH = re.compile(rf"{_PATH_CHARACTER}{{1,{LONGEST_PATH}}}")
+_EMPHASIS_ENDS = re.compile(r"(?:[:#][-–L\d]+)?(__?)(?!\w)")
 _COMMIT_FOLDER = re.compile(rf"(?:^|[/\\])({COMMIT})[/\\]")
 _ENDING = re.compile(r"\.([A-Za-z][A-Za-z0-9]{0,9})(?![A-Za-z0-9_/\\-]|\.[A-Za-z])")
 # Slow to compile, and English never needs it.
@@ -67,6 +68,8 @@ def path_before(text: str, end: int) -> Token:
         word = word[prose.end() :]
     word = word.lstrip("-+") if not word.startswith("+page") else word
     word = word.removeprefix("~~")
+    if word.startswith("_") and (closing := _EMPHASIS_ENDS.match(text, end)):
+        word = word.removeprefix(closing[1])
     return Token(end - len(word), word)
 
 

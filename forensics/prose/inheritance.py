@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections import Counter
 from functools import cached_property
 from typing import NamedTuple
 
@@ -68,6 +69,11 @@ class Mentions:
         return [self._name(path, evident=False) for path in first.values()]
 
     @cached_property
+    def _most_cited(self) -> FileName | None:
+        counts = Counter(each.path.text for each in self._cited.values() if each.path)
+        return max(self.cited, key=lambda name: counts[name.path.text], default=None)
+
+    @cached_property
     def _headings(self) -> list[tuple[int, int, int]]:
         headings = self._document.elements(ElementKind.HEADING)
         return [(each.start, each.end, int(each.info)) for each in headings]
@@ -77,24 +83,34 @@ class Mentions:
         own = self._between(passage.start, offset)
         lead = [path for start, end in self._leads(passage) for path in self._between(start, end)]
         titles, section_start = self._titles(offset)
-        section = self._between(section_start, offset)
+        # What one comment names is not the subject of the next.
+        first = comment.start if (comment := passage.inside(ElementKind.COMMENT)) else 0
+        titles = [path for path in titles if path.offset >= first]
+        section = self._between(max(first, section_start), offset)
         cited = [path for path in section if path.end in self._cited]
         closest = own or lead or cited or titles or section
         evident = self._is_evident(closest, is_own=bool(own or lead), titles=titles)
         evident = evident and not _OWNER_BEFORE.search(self._document.text, max(passage.start, offset - 24), offset)
         names: dict[str, FileName] = {}
-        for path in (*closest, *titles, *section, *self._between(offset, passage.end)[::-1], *self._between(0, offset)):
+        later = self._between(offset, passage.end)[::-1]
+        for path in (*closest, *titles, *section, *later, *self._between(first, offset)):
             if path.text not in names:
                 names[path.text] = self._name(path, evident and not names)
             if len(names) == _MOST_CANDIDATES:
                 break
+        if self._most_cited and not comment:
+            names.setdefault(self._most_cited.path.text, self._most_cited)
         return tuple(self._repinned(name, offset, passage) for name in names.values())
+
+    def before(self, offset: int) -> list[Token]:
+        """The last files named before an offset, latest first."""
+        return self._between(0, offset)
 
     def _is_evident(self, closest: list[Token], is_own: bool, titles: list[Token]) -> bool:
         if not is_own:
             return len({base_name(path.text) for path in (*closest, *titles[:1])}) == 1
-        # A file that is only mentioned does not displace for certain one whose lines were being cited.
-        cited = next((path for path in closest if path.end in self._cited), closest[0])
+        # A file that is only mentioned does not displace for certain one that is being cited, or heads the section.
+        cited = next((path for path in closest if path.end in self._cited), (titles or closest)[0])
         return base_name(cited.text) == base_name(closest[0].text)
 
     def _repinned(self, name: FileName, offset: int, passage: Passage) -> FileName:

@@ -43,8 +43,8 @@ _ACCOUNT = _pattern(
     r"progress|worklog|blog|post)s?\b|事故|故障|纪要|[周日月]报|报告|排查|评审|审计"
 )
 _LIVING = _pattern(
-    r"\b(?:template|guide(?:line)?|how to|process|policy|checklist|runbook|playbook|plan|design|spec|updated|revised)"
-    r"s?\b|模板|指南|流程|规范|计划|设计|更新于"
+    r"\b(?:template|guide(?:line)?|how to|process|policy|checklist|runbook|playbook|plan|design|spec|requirement|"
+    r"updated|revised)s?\b|模板|指南|流程|规范|计划|设计|更新于"
 )
 _THEN = _pattern(
     rf"\bat (?:the|that) time(?=,| of the (?:incident|outage))|\bback then\b|\A\W*(?:as of|on) {_DATE}|当时|彼时"
@@ -80,7 +80,7 @@ def _sections(document: Document) -> tuple[list[int], list[bool]]:
 
 def _is_record(path: str, title: str, top: str) -> bool:
     name = path.rpartition("/")[2]
-    if _LIVING.search(f"{name}\n{title}"):
+    if _LIVING.search(f"{name}\n{title}") or (_LIVING.search(path) and not _ACCOUNT.search(f"{name}\n{title}")):
         return False
     if _POST_MORTEM.search(f"{name}\n{title}"):
         return True

@@ -8,7 +8,7 @@ from forensics.documents.document import Document
 from forensics.documents.structure import START, Element, ElementKind
 from forensics.prose.passages import Passage
 
-_NOT_SOURCE = frozenset({"claims", "console", "diff", "patch", "mermaid", "log", "output"})
+_NOT_SOURCE = frozenset({"claims", "console", "pycon", "diff", "patch", "mermaid", "log", "output"})
 _COMMENT_START = re.compile(r"(?:^|\s)(?://|#|--|/\*|;|%|<!--|←|<-)")
 _CITING_COMMENT = re.compile(r"\s*(?://|#|--|/\*|;|%|<!--).{0,200}(?:[\w ]:|#L)\d")
 _CAPTION = re.compile(r"[\s*_(（—–>-]*(?:(?:source|from|see|来源|出处|见|摘自)[:：]?)?[\s*_)）.。]*", re.IGNORECASE)

@@ -14,12 +14,13 @@ _JUST_ARROW = re.compile(_ARROW)
 _DISOWNED_BEFORE = re.compile(
     r"(?:\b(?:was|were|formerly|previously|originally|used to be|not|instead of|rather than|moved from|old|stale|"
     r"wrong|said|says|cited|claimed)(?: at| on| as)?|原(?:先|来|为|文|本)?(?:在|是|为|写|的)?|之前在|曾在|旧的?|"
-    r"而非|不是|不在|误[写作为记标]+|写的是|写成了?|引用了?)[ :：]*[`*\"“(（]*$",
+    r"而非|不是|不在|误[写作为记标]+|写的是|写成了?|引用了?)[ :：]*(?:`[^`]{1,60}` ?[(（])?[`*\"“(（]*$",
     re.IGNORECASE,
 )
 _DISOWNED_AFTER = re.compile(
     r"[`*\"”)）]*,? ?\(?(?:(?:is|was|are|were) (?:now |already )?(?:wrong|stale|incorrect|outdated|off by|out of date)|"
-    r"should (?:be|read|have been) [`:L]*\d|(?:is )?now (?:at )?`?[:L]\d|(?:has )?moved to|"
+    r"(?:(?:where|when|but|which) (?:it )?)?should (?:be|read|have (?:been|said|read|cited)) (?:line )?[`:L]*\d|"
+    r"(?:is )?now (?:at )?`?[:L]\d|(?:has )?moved to|"
     r"[,，]?(?:有误|是错的|已过时|已失效|应为|应该是|实为|实际[是在为]|已?移[到至]))"
 )
 _OLD_COLUMN = re.compile(
@@ -29,7 +30,7 @@ _OLD_COLUMN = re.compile(
 
 def is_record(document: Document, passage: Passage, reference: Reference, neighbours: list[Reference]) -> bool:
     text, start, end = document.text, reference.start, reference.end
-    near = max(passage.start, start - 30)
+    near = max(passage.start, start - 90)
     return bool(
         passage.inside(ElementKind.STRUCK)
         or _TO_NUMBER.match(text, end)

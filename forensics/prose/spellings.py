@@ -40,13 +40,15 @@ class Reference(NamedTuple):
     # "owner/name", for a link to a forge.
     project: str = ""
     approximate: bool = False
+    is_include: bool = False
 
 
 _NUMBER = r"[1-9][0-9]{0,5}(?![0-9])"
 # Each choice begins with a literal, which lets the search skip ahead.
-_MARK = re.compile(rf"(?::~?L?|：~?L?|#L|L(?:ines?\s~?)?|lines?\s~?|第 ?|行号? ?)(?={_NUMBER})")
+_MARK = re.compile(rf"(?::~?L?|：~?L?|#L|#lines-|L(?:ines?\s~?)?|lines?\s~?|第 ?|行号? ?)(?={_NUMBER})")
 _DASH = r"(?:[-–—~～‑−]|\.\.=?)"
 _RANGE = re.compile(rf"({_NUMBER})(?:(?:C\d+)?(?:{_DASH}[:L]?|` ?[-–—] ?`[:L]| [-–] [:L])({_NUMBER}))?(?:C\d+)?")
+_COLON_RANGE = re.compile(rf"({_NUMBER})(?::({_NUMBER}))?")
 _PROSE_RANGE = re.compile(rf"({_NUMBER})(?:(?: ?{_DASH} ?L?| to | through | ?行?[至到]第? ?)({_NUMBER}))?")
 _COMMA = re.compile(rf"(?:[,，、] ?|/|`/`(?=\d\d)|`[,，、/] ?`:)~?(?={_NUMBER})")
 _PROSE_COMMA = re.compile(rf"(?:,? and |[,，、/] ?| ?[和与] ?)~?(?={_NUMBER})")
@@ -68,10 +70,15 @@ _COMMIT_BEFORE = re.compile(
     rf"(?<![\w-])({COMMIT})/?`?[ ,，(（]*(?:快照)?(?:[的是里中为在于均起] ?){{0,3}}`?$", re.ASCII
 )
 _COMMIT_AFTER = re.compile(rf"`?,? ?\(?(?:@ ?|(?:at|as of) (?:commit )?|in commit )`?({COMMIT})(?!\w)", re.ASCII)
-_FORGE = re.compile(r"//[^/]+/(?P<project>.+?)(?:/-)?/(?:blob|blame|src/commit|src/branch)/(?P<ref>[^/]+)/(?P<path>.+)")
+_FORGE = re.compile(
+    r"//[^/]+/(?P<project>[^/]+/.+?)(?:/-)?/(?:blob|blame|src/commit|src/branch|src)/(?P<ref>[^/]+)/(?P<path>.+)"
+)
 _BEFORE_BARE = re.compile(r"(?:^|[\s`(（\[、，,;；。！？/*|~→↔–在的于是见与和及至到]|[^\x00-\x7f][:：])$")
 _PATH_THEN_PROSE = re.compile(r"[`*]{0,3}(?:[,，:：]?(?: |\n *)?[(（]?(?:at |on |around |near |~|的 ?|中的? ?)?)`?$")
 _PROSE_THEN_PATH = re.compile(r"`?\s{1,12}(?:of|in)\s{1,12}[`*\[]{0,3}")
+_AFTER_PATH = re.compile(r"(?:`|\?[\w=&%-]+)$")
+# An ending that we do not know may still be a file's.
+_LIKE_A_FILE = re.compile(r"[\w/-]{2,}\.[a-z]{1,4}")
 _PORT_TALK = re.compile(r"\bports?\b|\blisten|localhost|loopback|端口|监听", re.IGNORECASE)
 _USUAL_PORT = re.compile(r"80|443|[3-9]000|80[0-9]{2}|[89]443|5432|6379|3306|9090|[1-6][0-9]{4}")
 _TOOL_OUTPUT = re.compile(
@@ -91,7 +98,7 @@ def references(text: str) -> Iterator[Reference]:
 
 
 def _after_colon(text: str, mark: re.Match[str]) -> Reference | None:
-    numbers, end = _list(text, mark.end(), _RANGE, _COMMA)
+    numbers, end = _list(text, mark.end(), _COLON_RANGE if mark[0] == "#lines-" else _RANGE, _COMMA)
     if column := _COLUMN.match(text, end):
         end = column.end()
     approximate = "~" in mark[0] or text[end : end + 1] == "+"
@@ -112,11 +119,9 @@ def _after_colon(text: str, mark: re.Match[str]) -> Reference | None:
 
 def _word_before(text: str, end: int) -> Token:
     """The word to which a number is attached, past a closing backtick or the query of an address."""
-    for tail in ("?plain=1", "`"):
-        if text.endswith(tail, 0, end):
-            word = path_before(text, end - len(tail))
-            if is_file_name(word.text):
-                return word
+    tail = _AFTER_PATH.search(text, max(0, end - 60), end) if {"`", "#"} & set(text[end - 1 : end + 1]) else None
+    if tail and is_file_name((word := path_before(text, tail.start())).text):
+        return word
     return path_before(text, end)
 
 
@@ -141,7 +146,7 @@ def _in_address(text: str, found: Reference, address: Token, mark: str) -> Refer
     start = path_before(text, address.offset - 1).offset
     if address.text.startswith("///") or address.text.startswith("//file/"):
         return found._replace(form=Form.PATH, start=start, path=Token(address.offset + 2, address.text[2:]))
-    if mark != "#L" or not (link := _FORGE.fullmatch(address.text)):
+    if mark[0] != "#" or not (link := _FORGE.fullmatch(address.text)):
         return None
     path, pin = (Token(address.offset + link.start(part), link[part]) for part in ("path", "ref"))
     return found._replace(form=Form.PATH, start=start, path=path, pin=pin, project=link["project"])
@@ -188,8 +193,11 @@ def _in_prose(text: str, mark: re.Match[str]) -> Reference | None:
     if (joint := _PROSE_THEN_PATH.match(text, end)) and (after := path_after(text, joint.end())):
         return found._replace(form=Form.PATH, path=after, end=after.end)
     joint = _PATH_THEN_PROSE.search(text, max(0, start - 16), start)
-    if joint and is_file_name((path := path_before(text, joint.start())).text):
+    path = path_before(text, joint.start()) if joint else Token(start, "")
+    if is_file_name(path.text):
         return found._replace(form=Form.PATH, path=path, start=path.offset)
+    if _LIKE_A_FILE.fullmatch(path.text) and text[path.end : start].strip("` 的") == "":
+        return found._replace(form=Form.WORD, path=path, start=path.offset)
     # L1 and L2 are caches, levels and layers.
     return None if lead == "L" and len(numbers[0].first.text) == 1 and not text.startswith("](", end) else found
 

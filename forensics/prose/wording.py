@@ -24,6 +24,16 @@ CITATION_THEN_NAME = re.compile(
 # "The `drain` function empties the queue (pool.py:12)": what opens the sentence, and what leads to its citation.
 OPENING = re.compile(rf"[\s*_>|#+\d.-]*+(?:(?:The|In|At|在)\s?)?(?:{_KIND}\s?)?[\s*_]*+")
 AFTERTHOUGHT = re.compile(r"(?:[(（]\s*+(?:see|参?见)?|[,，;；.。]\s*+(?:[Ss]ee|[参详]?见)|→|->)[\s*_]*+$")
+# "The function drain (a.py:3)" and "the drain method at a.py:3": a plain word that is called a name.
+_CALLED = r"(?:function|method|class|struct|macro|函数|方法)"
+PLAIN_NAME = re.compile(
+    rf"(?:(?:\b[Tt]he |(?<![a-z ]))(?i:{_CALLED}) ?([A-Za-z]{{3,40}})|"
+    rf"(?:\b[Tt]he |(?<![\w ]))([A-Za-z]{{3,40}}) ?{_CALLED})\s?(?:[(（]|(?:{_POINTER})\s?)$"
+)
+# A statement that is copied in after a citation, with no backticks around it.
+BARE_STATEMENT = re.compile(
+    r" ?(?:[^\x00-\x7f]{1,6}|reads|is|:) ?((?=[^\n`;]*(?: = |\w\())[A-Za-z_][ -:<-_a-~]{8,200};)"
+)
 # The citation is of a place that uses the name, and not of its definition.
 USE_BEFORE = re.compile(r"\b(?:calls? to|call of|uses? of|callers? of)\s$")
 USE_AFTER = re.compile(r"\s?(?:is (?:called|invoked|used)\b|call\b|的调用|被调用)")

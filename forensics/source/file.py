@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from forensics.source.lazy_lines import Stretches, Texts
+from forensics.source.stems import StemIndex
 from forensics.source.whitespace_search import Squeezed
 from forensics.source.words import indent, lines_holding, offsets_of
 from forensics.text import decode_loosely, encoded, source_lines
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 _SEARCHES_PER_INDEX = 30
 _LONGEST_LINE = 5000
 _LONGEST_STATEMENT = 12
+PROSE_ENDINGS = (".md", ".mdx", ".markdown", ".rst", ".adoc", ".txt")
 
 
 class Source:
@@ -88,6 +90,14 @@ class Source:
     def squeezed(self) -> Squeezed:
         return Squeezed(self.content)
 
+    @cached_property
+    def stems(self) -> StemIndex:
+        return StemIndex(self.content)
+
+    @cached_property
+    def is_prose(self) -> bool:
+        return self.path.lower().endswith(PROSE_ENDINGS)
+
     @property
     def whole(self) -> Place:
         return Place(self, 1, len(self))
@@ -149,6 +159,10 @@ class Place(NamedTuple):
     def lines(self) -> Sequence[str]:
         source, start, end = self
         return source.between(start, end)
+
+    @property
+    def numbers(self) -> range:
+        return range(self.start, self.end + 1)
 
     @property
     def length(self) -> int:

@@ -57,5 +57,10 @@ def is_comment(line: str) -> bool:
     return line.lstrip().startswith(("//", "# ", "-- ", "/*", "* ", "/-", '"""', "% ", ";;"))
 
 
+def is_preamble(line: str) -> bool:
+    """Whether a line could belong to the definition below it."""
+    return is_comment(line) or line.lstrip().startswith(("@", "#["))
+
+
 def indent(line: str) -> int:
     return len(line) - len(line.lstrip())

@@ -33,6 +33,8 @@ def padding(count):
 
 def brief(finding):
     """The verdict, and for moved code its lines and the kind of fix."""
+    if (finding["verdict"], finding["basis"]) == ("unverified", ["history"]):
+        return "unchanged"
     if finding["verdict"] != "moved":
         return finding["verdict"]
     start, end = finding["actual"]["start"], finding["actual"]["end"]

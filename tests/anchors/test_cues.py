@@ -25,7 +25,6 @@ def test_symbols(folder):
             "`drain_idle` (pool.py:~9)": "holds",
             "`drain_idle` (pool.py:99)": "12 unsafe",
             "`warm_up` (pool.py:3)": "21 unsafe",
-            "`retryLimit` (pool.py:3)": "holds",
             "`no_such_name` (pool.py:3)": "unverified",
             "`acquire` and `drain_idle` (pool.py:3)": "unverified",
             "Something happens at pool.py:8.": "unverified",

@@ -69,3 +69,34 @@ def test_a_repaired_number_still_dates_its_neighbours(repo):
     repo.run("check", "--fix")
     repo.commit()
     assert verdicts(repo) == ["holds", "17 unsafe"]
+
+
+def test_includes_keep_their_lines(repo):
+    text = paragraphs(
+        "```python\n{{{{#include pool.py:{0}:{1}}}}}\n{{{{#rustdoc_include pool.py::{1}}}}}\n```",
+        '```python\n--8<-- "pool.py:{0}:{1},{2}:{3}"\n```',
+        "--8<--\npool.py:{0}:{1}\n--8<--",
+        "```{{literalinclude}} pool.py\n:language: python\n:lines: {0}-{1}, {2}-\n```",
+        "```{{literalinclude}} pool.py\n:pyobject: Pool\n:lines: 2-3\n```",
+    )
+    sphinx = "Pool\n====\n\n.. literalinclude:: ../pool.py\n   :lines: {}-{}\n"
+    repo.commit({"pool.py": POOL, "notes.md": text.format(11, 16, 19, 22), "docs/a.rst": sphinx.format(12, 16)})
+    repo.commit({"pool.py": padding(5) + POOL})
+    assert fix(repo) == text.format(16, 21, 24, 27)
+    assert repo.read("docs/a.rst") == sphinx.format(17, 21)
+
+
+def test_a_fix_that_lands_on_a_condensed_quote_is_not_then_refuted(repo):
+    code = "// keys\n#[derive(Clone)]\npub struct Route {\n    /// The peer.\n    pub peer: Address,\n}\n"
+    text = "There is one `Route` (`a.rs:{}`):\n\n```rust\npub struct Route {{ pub peer: Address }}\n```\n"
+    repo.commit({"a.rs": code, "notes.md": text.format(2)})
+    repo.commit({"a.rs": "// note\n" * 9 + code})
+    assert fix(repo) == text.format(12)
+
+
+def test_a_moved_citation_says_how_it_should_read(repo):
+    repo.commit({"pool.py": POOL, "notes.md": "`pool.py:8,12-16`, and [pool.py:3](pool.py#L3)\n"})
+    repo.commit({"pool.py": None, "net.py": padding(1) + POOL})
+    found = repo.findings(rule="anchor")
+    assert [each["replacement"] for each in found] == ["net.py:9", "net.py:13-17", "net.py:4"]
+    assert repo.findings("--citing", "net.py", rule="anchor") == found

@@ -17,11 +17,12 @@ def test_lines_are_followed_through_uncommitted_edits(repo):
     assert repo.findings()[0]["basis"] == ["history", "symbol"]
 
 
-def test_unchanged_lines_hold_unless_a_cue_casts_doubt(repo):
+def test_history_alone_confirms_nothing(repo):
     cases = {
-        "It is emptied at pool.py:15.": "holds",
-        "`no_such_name` (pool.py:15)": "unverified",
-        "The pool calls `warm_up` early, in pool.py:20.": "unverified",
+        "It is emptied at pool.py:15.": "unchanged",
+        "`no_such_name` (pool.py:15)": "unchanged",
+        "The pool calls `warm_up` early, in pool.py:20.": "unchanged",
+        "`drain_idle` (pool.py:15)": "holds",
         "Nothing is at pool.py:17.": "unverified",
     }
     repo.commit({"pool.py": POOL, "notes.md": paragraphs(*cases)})
@@ -34,7 +35,7 @@ def test_rewording_wrapping_and_renaming_do_not_reset_the_date(repo):
     repo.commit({"notes.md": "We clear it\n(`pool.py:15`), and then it is counted at :16 too.\n"})
     repo.commit({"notes.md": None, "docs/pool.md": repo.read("notes.md")})
     repo.write({"docs/pool.md": repo.read("docs/pool.md").replace("We clear", "One clears")})
-    assert verdicts(repo) == ["20 unsafe", "21 unsafe"]
+    assert verdicts(repo) == ["20 unsafe", "21 safe"]
 
 
 def test_a_number_is_dated_on_the_branch_that_wrote_it(repo):
@@ -70,7 +71,7 @@ def test_a_number_that_must_change_lands_on_the_definition(repo):
     repo.commit({"a.py": source, "notes.md": paragraphs("`settle_all` (a.py:5)", "`settle_all` (a.py:3-7)")})
     assert verdicts(repo) == ["holds", "holds"]
     repo.commit({"a.py": padding(9) + source})
-    assert verdicts(repo) == ["15 safe", "13-16 safe"]
+    assert verdicts(repo) == ["15 safe", "13-16 unsafe"]
 
 
 def test_a_block_that_moved_within_its_file_and_was_indented(repo):
@@ -105,7 +106,7 @@ def test_code_edited_in_place_is_to_be_reread_and_its_quote_is_refuted(repo):
     edited = POOL.replace("= 3", "= limit_from(os.environ)").replace("self.idle.pop(timeout)", "lease(\n  a,\n  b)")
     repo.commit({"pool.py": edited})
     found = [(each["verdict"], each.get("reread", False)) for each in repo.findings()]
-    assert found == [("holds", True), ("holds", True), ("refuted", False)]
+    assert found == [("holds", True), ("unverified", True), ("refuted", False)]
 
 
 def test_the_file_that_existed_when_the_number_was_written(repo):
@@ -188,7 +189,7 @@ def test_a_range_that_was_roughly_a_definition_becomes_that_definition(repo):
     source = "x = 1\n\n# Waits for all.\n# It blocks.\ndef settle():\n" + "".join(f"    step_{n}()\n" for n in range(6))
     repo.commit({"a.py": source, "notes.md": paragraphs("`settle` (a.py:3-9)", "`settle` (a.py:3-11)")})
     repo.commit({"a.py": padding(10) + source})
-    assert verdicts(repo) == ["15-21 unsafe", "13-21 safe"]
+    assert verdicts(repo) == ["15-21 unsafe", "13-21 unsafe"]
 
 
 def test_cues_that_could_fit_by_chance_make_no_fix_safe(repo):
@@ -282,7 +283,7 @@ def test_numbers_are_read_in_the_base_that_the_document_states(repo, top, expect
 
 def test_a_number_after_the_name_of_a_record_does_not_take_the_file_before_it(repo):
     repo.commit({"pool.py": POOL, "notes.md": "It is emptied at pool.py:15, as ADR-0058 `:16` asks.\n"})
-    assert verdicts(repo) == ["holds", "unverified"]
+    assert verdicts(repo) == ["unchanged", "unverified"]
 
 
 @pytest.mark.parametrize(("encoding", "margin"), [("gbk", ""), ("utf-8-sig", ""), ("utf-8", "\u3000")])
@@ -301,7 +302,7 @@ def test_source_with_carriage_returns_alone_is_named_and_not_judged(repo):
     assert finding["verdict"] == "unverified"
     assert "CR alone" in finding["observed"]
     repo.write({"pool.py": POOL, "forensics.yaml": "dated: true\n"})
-    assert "CR alone" in repo.findings()[0]["observed"]
+    assert verdicts(repo) == ["holds"]
 
 
 def test_twin_files_that_are_both_gone_are_each_sought_in_their_own_language(repo):
@@ -355,7 +356,7 @@ def test_a_number_that_returns_to_an_earlier_value_is_dated_anew(repo, folder):
     repo.commit({"pool.py": POOL, notes: "It is emptied at pool.py:16.\n"})
     repo.commit({notes: "It is emptied at pool.py:15.\n"})
     repo.commit({"pool.py": padding(1) + POOL, notes: "It is emptied at pool.py:16.\n"})
-    assert verdicts_as_history_grows(repo) == {"holds"}
+    assert verdicts_as_history_grows(repo) == {"unchanged"}
 
 
 @pytest.mark.parametrize("undone", [None, "It is emptied at pool.py:20.\n", "Nothing is cited.\n"])
@@ -422,9 +423,9 @@ def test_a_quote_of_source_in_a_legacy_encoding_is_refuted_by_its_ascii(repo):
 @pytest.mark.parametrize(
     ("subject", "expected"),
     [
-        ("Add a rolling window", "holds"),
-        ("Support rollback of a session", "holds"),
-        ("Restore the anchors", "holds"),
+        ("Add a rolling window", "unchanged"),
+        ("Support rollback of a session", "unchanged"),
+        ("Restore the anchors", "unchanged"),
         ("Rollback the rewrite", "20 unsafe"),
         ("revert: the rewrite", "20 unsafe"),
         ("docs(pool): 回滚重写", "20 unsafe"),

@@ -154,3 +154,33 @@ def test_a_namesake_does_not_hide_that_code_left_the_file_beside_a_document(repo
 def test_an_unreadable_namesake_is_passed_over(repo):
     repo.commit({"a/pool.py": POOL, "b/pool.py": "x = 1\ry = 2\r", "a/n.md": "See pool.py:500.\n"})
     assert verdicts(repo) == ["refuted"]
+
+
+def test_links_to_each_forge(repo):
+    repo.git("remote", "add", "origin", "git@forge.example:us/ours-arm.git")
+    repo.commit({"pool.py": POOL})
+    repo.git("branch", "topic/idle")
+    addresses = {
+        "us/ours-arm/-/blob/main/pool.py?ref_type=heads#L1": "7 unsafe",
+        "us/ours-arm/blob/topic/idle/pool.py#L1": "7 unsafe",
+        "us/ours-arm/src/main/pool.py#lines-1:4": "7-10 safe",
+        "us/ours/blob/main/pool.py#L1": "unverified",
+    }
+    links = (f"[`acquire`](https://forge.example/{address})" for address in addresses)
+    repo.write({"a.md": paragraphs(*links, "_pool.py:900_")})
+    assert verdicts(repo) == [*addresses.values(), "refuted"]
+
+
+def test_an_ambiguous_name_is_settled_by_the_document_or_its_change(repo):
+    notes = {"docs/two.md": "`acquire` (pool.py:7)", "a.md": "one/pool.py, then two/pool.py: `acquire` (pool.py:7)"}
+    repo.commit({"one/pool.py": POOL, "two/pool.py": POOL} | notes)
+    assert files_meant(repo) == ["two/pool.py"] * 2
+    repo.commit({"one/pool.py": POOL + "x = 1\n"}, "Add x\n\nFor `acquire` (pool.py:7).")
+    found = repo.findings("--base", "HEAD^", "--head", "HEAD", "--commit-messages", rule="anchor")
+    assert [each["actual"]["path"] for each in found if each["at"]["path"].startswith("<")] == ["one/pool.py"]
+
+
+def test_a_bare_number_prefers_the_file_of_its_section_to_one_that_is_only_mentioned(folder):
+    notes = paragraphs("## pool.py", "Unlike other.py, it counts each drained pool in its metrics (:16).")
+    folder.write({"pool.py": POOL, "other.py": "x = 1\n" * 30, "a.md": notes})
+    assert files_meant(folder) == ["pool.py"]

@@ -38,9 +38,9 @@ def test_the_one_name_of_a_sentence_is_not_always_what_it_cites(folder):
     cases = {
         "`drain_idle` ignores the limit at pool.py:3.": "unverified",
         "Nothing limits `drain_idle` (that is left to the caller), see pool.py:3.": "unverified",
-        "`stop` resets the pool (pool.py:24).": "unverified",
+        "`stop` cleans up (pool.py:24).": "unverified",
         "`tidy` runs after the log is written (pool.py:27).": "unverified",
-        "### `drain_idle`\n\nThe limit is in pool.py:3.": "unverified",
+        "### `drain_idle`\n\nThe cap is in pool.py:3.": "unverified",
     }
     check(folder, cases, {"pool.py": POOL + helper + caller})
 

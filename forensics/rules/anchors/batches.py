@@ -1,16 +1,22 @@
 """Judges the citations that have a history. Those that one commit wrote of one file are read together."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
 from forensics.findings import Verdict
 from forensics.history.history import History, Trail
+from forensics.history.rewrites import successor
 from forensics.messages import say
 from forensics.prose.citations import Citation
+from forensics.prose.cues import has_subject
 from forensics.rules.anchors.cited_version import cited_versions
 from forensics.rules.anchors.downgrades import distrust_history
 from forensics.rules.anchors.locate import Target
 from forensics.rules.anchors.result import CitationResult, cited_place, without_history
-from forensics.rules.anchors.weigh import weigh
+from forensics.rules.anchors.signals import neighbours
+from forensics.rules.anchors.signals.model import Strength
+from forensics.rules.anchors.weigh import Decision, weigh
+from forensics.source.file import Place
 
 Located = tuple[Citation, Target]
 
@@ -41,12 +47,47 @@ def _result(history: History, citation: Citation, target: Target, trail: Trail |
         return without_history(citation, target.doubted(), written)
     decision = weigh(citation, cited_place(citation, target), trail)
     if decision.verdict is Verdict.REFUTED and decision.basis == ("history",):
-        decision = decision._replace(observed=_removal(history, trail, target))
+        remover = history.remover_of_lines(trail)
+        if heir := successor(history, trail, target.path, remover):
+            trail = trail._replace(now=heir)
+            decision = weigh(citation, cited_place(citation, target), trail)
+        else:
+            decision = decision._replace(observed=_removal(remover, trail, target))
     return CitationResult(citation, target, decision, trail, written)
 
 
-def _removal(history: History, trail: Trail, target: Target) -> str:
-    remover, path = history.remover_of_lines(trail), trail.then.source.path
+def shifted_with_neighbours(results: list[CitationResult]) -> list[CitationResult]:
+    """Within a list, a table or a paragraph, those that no cue places follow those that cues do."""
+    shifts = defaultdict(list)
+    for result in results:
+        expected, (verdict, _, place, basis, *_) = _expected(result), result.decision
+        is_placed = verdict is Verdict.MOVED or result.decision.fit >= Strength.LOOSE
+        if expected and place and place.source is expected.source and is_placed and basis != ("history",):
+            shifts[_company(result)].append((expected.start, 0 if "history" in basis else place.start - expected.start))
+    return [_shifted(result, shifts.get(_company(result), [])) for result in results]
+
+
+def _company(result: CitationResult) -> object:
+    return result.citation.block, result.target.tree, result.target.path, result.written
+
+
+def _expected(result: CitationResult) -> Place | None:
+    """Where the lines would be if the number had been right."""
+    return result.trail.now and result.trail.now.place if result.trail else cited_place(result.citation, result.target)
+
+
+def _shifted(result: CitationResult, shifts: list[tuple[int, int]]) -> CitationResult:
+    is_open = result.decision.basis in ((), ("history",)) and not has_subject(result.citation.cues)
+    expected = _expected(result) if shifts and is_open else None
+    if not (against := expected and neighbours.objection(expected, shifts)):
+        return result
+    if against.place == cited_place(result.citation, result.target):
+        return result._replace(decision=Decision(Verdict.UNVERIFIED, against.observed, against.place))
+    return result._replace(decision=Decision(Verdict.MOVED, against.observed, against.place, (against.signal,)))
+
+
+def _removal(remover: str | None, trail: Trail, target: Target) -> str:
+    path = trail.then.source.path
     if remover and target.path:
         return say("the cited code was removed in {commit}", commit=remover[:8])
     if remover:

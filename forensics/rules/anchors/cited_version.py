@@ -10,7 +10,7 @@ from typing import NamedTuple
 from forensics.prose.citations import Citation
 from forensics.prose.cues import has_subject
 from forensics.rules.anchors import cue_evidence
-from forensics.rules.anchors.signals import Fit, Strength
+from forensics.rules.anchors.signals.model import Fit, Strength
 from forensics.source.file import Place, Source
 
 # Less than this could be chance: it is a subject on its very line, or two lesser cues.

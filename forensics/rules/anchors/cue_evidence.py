@@ -1,11 +1,11 @@
-"""What the quote and the symbol say together, with no history."""
+"""What the quote, the symbol and the words say together, with no history."""
 
 from functools import lru_cache, reduce
 
 from forensics.prose.citations import Citation
 from forensics.prose.cues import Cues, Proximity, Role, has_subject
-from forensics.rules.anchors import quote, symbol
-from forensics.rules.anchors.signals import SLIP, Objection, Strength, Support, strength, stronger
+from forensics.rules.anchors.signals import quote, symbol, words
+from forensics.rules.anchors.signals.model import SLIP, Objection, Strength, Support, is_firm, strength, stronger
 from forensics.source.file import Place
 from forensics.source.words import is_substantial
 
@@ -28,21 +28,37 @@ def has_subject_on(citation: Citation, place: Place) -> bool:
 
 
 def support(citation: Citation, place: Place) -> Support | None:
-    """The strongest cue that fits the lines. The file is parsed only if its definitions could add something."""
-    found = literal_support(citation, place)
-    if strength(found) >= Strength.LOOSE:
+    """The strongest cue that fits the lines. Where the citation has a subject, no other name stands in for it."""
+    cues, (quoted, named) = citation.cues, _literal(citation, place)
+    found, subject = stronger(quoted, named), symbol.subject(cues.names)
+    if strength(found) >= Strength.COVERED or is_firm(quoted):
         return found
-    return reduce(stronger, symbol.enclosing(citation.cues.names, place), found)
+    if subject:
+        return reduce(stronger, symbol.of_subject(cues.names, place), quoted) or (named and named.faint())
+    if named and is_firm(named):
+        is_common = len(place.source.mentions(named.word)) > 1
+        if not (is_common and words.fit_elsewhere(cues, place)):
+            return named
+        found = named.faint()
+    found = reduce(stronger, symbol.enclosing(cues.names, place), found)
+    return found if strength(found) >= Strength.LOOSE else stronger(found, words.support(cues, place))
 
 
-def signals(citation: Citation, place: Place, best: Support | None) -> set[str]:
-    """The names of the signals that speak for the lines."""
-    return {each.signal for each in (*_literal(citation, place), best) if each and each.strength > Strength.FAINT}
+def signals(citation: Citation, place: Place) -> set[str]:
+    """The names of the signals whose text stands on the lines."""
+    return {each.signal for each in _literal(citation, place) if each and is_firm(each)}
 
 
 def objection(citation: Citation, place: Place, found: Support | None) -> Objection | None:
     """A cue that contradicts the lines, where `found` is what speaks for them."""
-    cues, is_unsupported = citation.cues, strength(found) <= Strength.FAINT
+    against = _literal_objection(citation, place, found)
+    if against or is_firm(found) or citation.listed_with or symbol.subject(citation.cues.names) or not place.exists:
+        return against
+    return words.objection(citation.cues, place, is_suspect=not any(map(is_substantial, place.lines)))
+
+
+def _literal_objection(citation: Citation, place: Place, found: Support | None) -> Objection | None:
+    cues, is_unsupported = citation.cues, not is_firm(found) or bool(found and found.signal == "words")
     # A list's cues may each belong to any of its numbers.
     if citation.listed_with:
         return _slip(citation, place) if is_unsupported else None
@@ -64,22 +80,7 @@ def objection(citation: Citation, place: Place, found: Support | None) -> Object
         # A fragment is often retold, so one that is nowhere does not rule out a slip.
         may_slip = not has_subject(cues._replace(fragments=()))
         return symbol.objection(cues.names, place) or (_slip(citation, place) if may_slip else None)
-    return _subject_beside(citation, place, found)
-
-
-def _subject_beside(citation: Citation, place: Place, found: Support | None) -> Objection | None:
-    """One line that only a lesser cue fits, just beside the line that has the subject."""
-    subject = symbol.subject(citation.cues.names)
-    if not subject or not found or found.proximity >= Proximity.ADJACENT or place.length > 1:
-        return None
-    source = place.source
-    near = [line for line in source.mentions(symbol.leaf(subject.text)) if place.distance(line) <= 2 * SLIP]
-    if not near or any(source.is_one_statement(line, place.start) for line in near):
-        return None
-    if any(each.proximity >= Proximity.ADJACENT for each in symbol.enclosing((subject,), place)):
-        return None
-    against = symbol.objection(citation.cues.names, place)
-    return against if against and 0 < place.distance(against.place.start) <= SLIP else None
+    return None
 
 
 def _slip(citation: Citation, place: Place) -> Objection | None:
@@ -111,8 +112,3 @@ def _misses_subject(citation: Citation, place: Place, found: Support | None) -> 
         return False
     spans = symbol.defined(place.source, subject.text)
     return not any(place.start == each.start or each.line <= place.start <= each.end for each in spans)
-
-
-def casts_doubt(citation: Citation, place: Place) -> bool:
-    """Whether cues that fit nothing still suggest a slip: one is the citation's subject, or stands just beside it."""
-    return has_subject(citation.cues) or strength(literal_support(citation, place.widened(3))) >= Strength.LOOSE

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache, partial
+from functools import cached_property
 from itertools import islice, starmap
 
 from forensics.documents.document import Document
@@ -15,16 +15,17 @@ from forensics.history.history import History
 from forensics.messages import say
 from forensics.prose.citations import Citation, find_citations
 from forensics.prose.inheritance import Mentions
-from forensics.rules.anchors.batches import Batch, Located, judge_batch
+from forensics.prose.past import is_past
+from forensics.rules.anchors.as_of import judge_as_of
+from forensics.rules.anchors.batches import Batch, Located, judge_batch, shifted_with_neighbours
 from forensics.rules.anchors.dates import Numbering, bases, numberings
-from forensics.rules.anchors.downgrades import downgraded
+from forensics.rules.anchors.downgrades import downgraded, unsafe
 from forensics.rules.anchors.locate import Locator, Target
 from forensics.rules.anchors.pins import Pins
 from forensics.rules.anchors.result import CitationResult, unreadable, without_history
-from forensics.rules.anchors.symbol import leaf, subject
+from forensics.rules.anchors.signals.symbol import leaf, subject
 from forensics.rules.anchors.weigh import Decision
 from forensics.session import Session
-from forensics.snapshots.commit import Commit
 from forensics.source.tree import SourceTree
 
 _EARLIER_NUMBERS = 3
@@ -48,16 +49,17 @@ class DocumentCheck:
     def results(self, citations: list[Citation]) -> list[CitationResult]:
         located, results = self._locate(citations)
         results += filter(None, starmap(self._decide_or_batch, located))
-        if self._batches and self._history and self._dating:
-            results += self._judge_batches(self._history, self._dating)
+        if self._batches and self._history:
+            results += self._judge_batches(self._history)
+        results = shifted_with_neighbours(results)
         kept = filter(None, (downgraded(self._allow_old_side(result)) for result in results))
         return sorted(kept, key=lambda result: result.citation.offset)
 
-    def _judge_batches(self, history: History, dating: Dating) -> Iterator[CitationResult]:
-        replaced, stated = self._replaced_numbers(), cache(partial(bases, dating, self._document, history.commits))
+    def _judge_batches(self, history: History) -> Iterator[CitationResult]:
+        replaced = self._replaced_numbers()
         for batch, members in sorted(self._batches.items()):
             try:
-                judged = judge_batch(history, batch, stated().get(batch.written), members + replaced[batch])
+                judged = judge_batch(history, batch, self._bases.get(batch.written), members + replaced[batch])
                 yield from judged[: len(members)]
             except _UNREADABLE as error:
                 yield from (without_history(*member)._replace(gap=error.gap) for member in members)
@@ -77,7 +79,9 @@ class DocumentCheck:
 
     def _locator(self, tree: SourceTree) -> Locator:
         if tree not in self._locators:
-            self._locators[tree] = Locator(self._session.derived(Pins), tree, self._document, self._mentions)
+            comparison = self._session.comparison if self._document.is_description else None
+            changed = {file.path for file in comparison.change.files} if comparison else set()
+            self._locators[tree] = Locator(self._session.derived(Pins), tree, self._document, self._mentions, changed)
         return self._locators[tree]
 
     def _locate(self, citations: list[Citation]) -> tuple[list[Located], list[CitationResult]]:
@@ -97,11 +101,13 @@ class DocumentCheck:
 
     def _decide_or_batch(self, citation: Citation, target: Target) -> CitationResult | None:
         if not target.tree or target.pinned or not self._history or not self._dating:
-            return without_history(citation, target)
+            result = without_history(citation, target)
+            # Nothing dates it, so the code here may well be later than what it tells of.
+            return unsafe(result) if result.decision.safe and self._is_past(citation) else result
         try:
             return self._date(citation, target, self._history, self._dating)
         except _UNREADABLE as error:
-            return without_history(citation, target)._replace(gap=error.gap)
+            return self._undated(citation, target, error.gap)
 
     def _where_pinned(self, citation: Citation, target: Target) -> CitationResult:
         result = without_history(citation, target)
@@ -116,11 +122,26 @@ class DocumentCheck:
         written = next(writings).commit
         if written and target.passed_over and _had_name(citation, history, written, target.passed_over):
             target = target.passed_over
+        if not written:
+            self._earlier.append((citation, target, writings))
+            return without_history(citation, target)
+        if history.commits.is_cut_off(written):
+            return self._undated(citation, target, Gap.COMMITS)
+        target, former = self._when_written(citation, target, history, written)
+        if not former:
+            # A name that no file had at the time was probably another project's.
+            return self._undated(citation, target.doubted())._replace(written=written)
+        if self._is_past(citation):
+            then = target._replace(paths=(former,)).doubted()
+            return judge_as_of(self._session, history, citation, then, written, self._bases.get(written))
         self._earlier.append((citation, target, writings))
-        if not written or history.commits.is_cut_off(written):
-            return without_history(citation, target)._replace(gap=Gap.COMMITS if written else None)
-        if self._session.settings.for_path(self._document.path).dated:
-            return self._as_of(citation, history, written)._replace(written=written)
+        self._batches[Batch(former, written)].append((citation, target))
+        return None
+
+    def _when_written(
+        self, citation: Citation, target: Target, history: History, written: str
+    ) -> tuple[Target, str | None]:
+        """The target in the light of the files that there were, and the path that it had, if just one fits."""
         existed = [path for path in target.paths if history.had_file(written, path)]
         if len(existed) == 1 and not target.path:
             target = target._replace(paths=tuple(existed), how=say("the only match that existed when this was written"))
@@ -131,18 +152,25 @@ class DocumentCheck:
             if len(existed) == 1 and not target.path:
                 how = say("{path} when this was written", path=existed[0])
                 target = target._replace(paths=(), how=how, exact=match.exact)
-        if len(existed) != 1:
-            # A name that no file had at the time was probably another project's.
-            return without_history(citation, target.doubted(), written)
-        self._batches[Batch(existed[0], written)].append((citation, target))
-        return None
+        return target, existed[0] if len(existed) == 1 else None
 
-    def _as_of(self, citation: Citation, history: History, written: str) -> CitationResult:
-        """A dated record is right if it fitted the commit that wrote it, or the code just before that commit."""
-        repository, parents = history.commits.repository, history.commits.parents(written)
-        commits = (Commit(repository, commit) for commit in (written, *parents[:1]))
-        results = [self._in(citation, self._session.source_of(commit)) for commit in commits]
-        return next((result for result in results if result.decision.verdict is Verdict.HOLDS), results[0])
+    def _is_past(self, citation: Citation) -> bool:
+        """An include shows today's lines, wherever it stands."""
+        document = self._document
+        is_dated = self._session.settings.for_path(document.path).dated
+        return is_dated or (not citation.is_include and is_past(document, citation.offset))
+
+    def _undated(self, citation: Citation, target: Target, gap: Gap | None = None) -> CitationResult:
+        """For a number that was committed, but whose code of that day is not to be had."""
+        result = without_history(citation, target)._replace(gap=gap)
+        if result.decision.is_alarm and self._is_past(citation):
+            observed = say("it tells of the past, and the code of that time is not here")
+            return result._replace(decision=Decision(Verdict.UNVERIFIED, observed))
+        return result
+
+    @cached_property
+    def _bases(self) -> dict[str, str]:
+        return bases(self._dating, self._document, self._history.commits) if self._history and self._dating else {}
 
     def _in(self, citation: Citation, tree: SourceTree) -> CitationResult:
         absent = Target(citation.files[0], tree)
@@ -168,7 +196,7 @@ class DocumentCheck:
         if place.lines != result.trail.then.lines:
             return result
         observed = say("these lines are, before the change, what they were when this was written")
-        return before._replace(decision=Decision(Verdict.HOLDS, observed, place, ("history",)))
+        return before._replace(decision=Decision(Verdict.UNVERIFIED, observed, place, ("history",)))
 
 
 def _had_name(citation: Citation, history: History, commit: str, target: Target) -> bool:

@@ -7,10 +7,12 @@ from forensics.messages import say
 from forensics.prose.cues import Proximity
 from forensics.prose.spellings import Form
 from forensics.rules.anchors.result import CitationResult
-from forensics.rules.anchors.signals import Strength
+from forensics.rules.anchors.signals.model import Strength
 from forensics.rules.anchors.weigh import Decision
 from forensics.source.whitespace_search import squeeze
 from forensics.text import is_garbled
+
+_ABOUT = 10
 
 
 def downgraded(result: CitationResult) -> CitationResult | None:
@@ -27,14 +29,24 @@ def downgraded(result: CitationResult) -> CitationResult | None:
         return dropped
     if decision.verdict in (Verdict.REFUTED, Verdict.UNVERIFIED) and _quotes_what_cannot_be_read(result):
         return _open(result, say("{path} is not UTF-8, so only its ASCII text can be compared", path=target.path))
-    if decision.verdict is Verdict.UNVERIFIED:
+    if decision.verdict is Verdict.UNVERIFIED and not decision.basis:
         return result
     if (decision.is_alarm or not is_firm) and citation.is_record:
         return _open(result, say("the text reports this number, as an earlier or a wrong one, and does not assert it"))
     is_vouched = is_firm or (decision.fit is Strength.LOOSE and "history" in decision.basis)
     if (target.certain and not _is_beyond_inherited_file(result)) or is_vouched:
-        return result
+        return _allow_approximation(result)
     return _unclear(result)
+
+
+def _allow_approximation(result: CitationResult) -> CitationResult:
+    citation, decision, place = result.citation, result.decision, result.decision.place
+    if not (citation.approximate and decision.verdict is Verdict.MOVED and place):
+        return result
+    if place.source.path != result.target.path or abs(place.start - citation.start) > max(_ABOUT, citation.start // 20):
+        return result
+    verdict = Verdict.UNVERIFIED if decision.basis == ("history",) else Verdict.HOLDS
+    return result._replace(decision=decision._replace(verdict=verdict, safe=False))
 
 
 def _unclear(result: CitationResult) -> CitationResult:
@@ -69,15 +81,15 @@ def distrust_history(results: Sequence[CitationResult]) -> list[CitationResult]:
     )
     # A number that was off from the start can still fall inside the right function.
     if overruled or any(result.trail and result.trail.commit != result.written for result in results):
-        results = [_unsafe(result) if result.decision.fit is Strength.INSIDE else result for result in results]
-    results = [_unsafe(result) if _is_dated_by_a_word(result) else result for result in results]
+        results = [unsafe(result) if result.decision.fit is Strength.INSIDE else result for result in results]
+    results = [unsafe(result) if _is_dated_by_a_word(result) else result for result in results]
     if overruled <= confirmed:
         return list(results)
     observed = say("only history speaks for it, and other numbers written with it were wrong from the start")
     return [_open(result, observed) if _rests_on_history(result) else result for result in results]
 
 
-def _unsafe(result: CitationResult) -> CitationResult:
+def unsafe(result: CitationResult) -> CitationResult:
     return result._replace(decision=result.decision._replace(safe=False))
 
 

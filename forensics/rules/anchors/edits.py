@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from urllib.parse import quote
 
 from forensics.documents.document import Document
@@ -12,6 +12,19 @@ from forensics.prose.filenames import Token
 from forensics.source.paths import normal
 
 _PLAIN_RANGE = re.compile(r"[-–—~.]{1,2}[:L]?")
+
+
+def spelt(document: Document, citation: Citation, edits: Sequence[Edit] = ()) -> str:
+    """The citation without its markup, as it is or as some edits leave it."""
+    text, pieces = document.text, []
+    placed = sorted((document.line_starts[edit.at.line - 1] + edit.at.column - 1, edit) for edit in edits)
+    for start, end in citation.spelling:
+        for offset, edit in placed:
+            if start <= offset < end:
+                pieces += [text[start:offset], edit.new]
+                start = offset + len(edit.old)
+        pieces.append(text[start:end])
+    return " ".join("".join(pieces).replace("`", "").replace("*", "").split())
 
 
 def replacing(document: Document, token: Token, new: str) -> Iterator[Edit]:

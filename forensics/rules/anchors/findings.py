@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from forensics.documents.document import Document
 from forensics.findings import Excerpt, Finding, Fix, Span, Verdict, excerpt
 from forensics.messages import say
-from forensics.rules.anchors.edits import number_edits, path_edits
+from forensics.rules.anchors.edits import number_edits, path_edits, spelt
 from forensics.rules.anchors.result import CitationResult
 from forensics.session import Session
 
@@ -18,10 +18,10 @@ def findings_of(document: Document, results: Sequence[CitationResult], session: 
         if result.decision.verdict is not Verdict.REFUTED:
             place = result.decision.place
             homes[result.target.name.path.offset].add(place.source.path if place else result.target.path)
-    spelt = {site.path.offset for result in results for site in result.citation.sites if site.path}
+    written = {site.path.offset for result in results for site in result.citation.sites if site.path}
     for result in results:
         offset = result.target.name.path.offset
-        fix = _fix(document, result, may_rename=len(homes[offset]) == 1 and offset in spelt)
+        fix = _fix(document, result, may_rename=len(homes[offset]) == 1 and offset in written)
         yield finding_of(document, result, fix, session)
 
 
@@ -33,13 +33,14 @@ def finding_of(document: Document, result: CitationResult, fix: Fix | None, sess
         "anchor",
         decision.verdict,
         document.location(citation.offset),
-        citation.stated,
+        spelt(document, citation),
         decision.observed,
         end=document.location(citation.end_offset),
         cited=Span(target.name.path.text, citation.start, citation.end),
         actual=actual,
         basis=decision.basis,
         fix=fix,
+        replacement=_replacement(document, result, fix),
         context=document.sentence(citation.offset),
         resolution=say("{path}: {how}", path=target.path, how=target.how)
         if target.path
@@ -49,7 +50,24 @@ def finding_of(document: Document, result: CitationResult, fix: Fix | None, sess
         excerpts=tuple(_excerpts(result, actual)) if session.detailed else (),
         reread=decision.reread,
         gap=result.gap,
+        about=_about(result),
     )
+
+
+def _replacement(document: Document, result: CitationResult, fix: Fix | None) -> str | None:
+    citation, place = result.citation, result.decision.place
+    if result.decision.verdict is not Verdict.MOVED or not place:
+        return None
+    if fix:
+        return spelt(document, citation, fix.edits)
+    if place.source.path != result.target.path:
+        return str(Span(place.source.path, place.start, place.end))
+    return spelt(document, citation, list(number_edits(document, citation, place.start, place.end)))
+
+
+def _about(result: CitationResult) -> tuple[str, ...]:
+    places = (result.decision.place, result.trail and result.trail.then)
+    return tuple(dict.fromkeys([*result.target.paths, *(place.source.path for place in places if place)]))
 
 
 def _snapshot(result: CitationResult) -> str | None:
@@ -62,7 +80,7 @@ def _fix(document: Document, result: CitationResult, may_rename: bool) -> Fix | 
     place = decision.place
     if decision.verdict is not Verdict.MOVED or not place or not target.tree or not document.is_file:
         return None
-    # A dated record takes its date from its numbers, so new ones would be judged against other code.
+    # An account of the past takes its date from its numbers, so new ones would be judged against other code.
     if target.pinned and not target.name.pin:
         return None
     edits = list(number_edits(document, citation, place.start, place.end))
@@ -96,6 +114,8 @@ def _reasoning(result: CitationResult) -> Iterator[str]:
             yield f"{kind} beside it: " + ", ".join(f"{text} ({proximity.name.lower()})" for text, proximity in found)
     if cues.block:
         yield f"a block of code beside it, {len(cues.block.lines)} long"
+    if words := cues.read_words():
+        yield "words beside it: " + ", ".join(word.decode().strip() for word in words)
     if result.target.paths or result.target.pinned or result.trail:
         yield from _history_steps(result)
     if result.decision.verdict is Verdict.MOVED:
@@ -105,7 +125,7 @@ def _reasoning(result: CitationResult) -> Iterator[str]:
 def _history_steps(result: CitationResult) -> Iterator[str]:
     trail = result.trail
     if result.target.pinned:
-        yield f"judged at {_snapshot(result)}, by quote and symbol alone"
+        yield f"judged at {_snapshot(result)}, by its cues alone"
     elif result.gap:
         yield "this clone lacks the history that would date the number"
     elif not result.written:
@@ -116,6 +136,7 @@ def _history_steps(result: CitationResult) -> Iterator[str]:
         yield f"it fits the file as it was earlier, at {trail.commit[:8]}"
     if trail and trail.now:
         place, state = trail.now.place, "edited" if trail.now.edited else "unchanged"
+        state = "rewritten" if trail.now.rewritten else state
         yield f"history follows those lines to {Span(place.source.path, place.start, place.end)}, {state}"
     elif trail:
         yield "history finds those lines neither in this file nor in another"

@@ -18,13 +18,14 @@ from forensics.prose.inheritance import FileName, Mentions
 from forensics.prose.spellings import Form
 from forensics.rules.anchors import cue_evidence
 from forensics.rules.anchors.pins import Pins
-from forensics.rules.anchors.signals import Strength, strength
-from forensics.rules.anchors.symbol import defined, leaf, subject
+from forensics.rules.anchors.signals.model import Strength, is_firm, strength
+from forensics.rules.anchors.signals.symbol import defined, is_distinctive, leaf, subject
 from forensics.source.file import Place, Source
 from forensics.source.paths import Match, PathIndex, normal, shared_folders
 from forensics.source.tree import SourceTree
 
 _MOST_COMPARED = 40
+_MOST_SLASHES = 3
 _FOREIGN_SHARE = 0.15
 # Up to the last space in `C:\Users\A B\`. Outside quotation marks the words after a folder may as well be prose.
 _SPACED_FOLDER = re.compile(r"[`\"](?:[A-Z]:|/Users|/home)[\\/](?:[\w .()-]++[\\/])*+(?:[\w()-]++ ){1,3}$")
@@ -44,6 +45,8 @@ class Target(NamedTuple):
     exact: bool = True
     # The file beside the document, if a namesake was preferred for what it holds today.
     passed_over: "Target | None" = None
+    # The file of an earlier commit, which spares listing that commit's tree.
+    version: Source | None = None
 
     @property
     def path(self) -> str | None:
@@ -51,7 +54,7 @@ class Target(NamedTuple):
 
     @property
     def source(self) -> Source | None:
-        return self.tree.open(self.path) if self.tree and self.path else None
+        return self.version or (self.tree.open(self.path) if self.tree and self.path else None)
 
     def doubted(self) -> "Target":
         """Once the file turns out not to fit, only an exact path still vouches for it."""
@@ -59,10 +62,11 @@ class Target(NamedTuple):
 
 
 class Locator:
-    """Resolves the paths of one document."""
+    """Resolves the paths of one document. `changed` are the files of the change that it describes."""
 
-    def __init__(self, pins: Pins, tree: SourceTree, document: Document, mentions: Mentions) -> None:
+    def __init__(self, pins: Pins, tree: SourceTree, document: Document, mentions: Mentions, changed: set[str]) -> None:
         self._pins, self._tree, self._document, self._mentions = pins, tree, document, mentions
+        self._changed = changed
         # A commit message stands in no folder, so no file is beside it.
         self._folder = posixpath.dirname(document.path) or ("" if document.is_file else "..")
         self._has_foreign: bool | None = None
@@ -120,7 +124,9 @@ class Locator:
     def _by_cues(self, citation: Citation, nearest: Target, others: Sequence[FileName]) -> Target | None:
         name = subject(citation.cues.names)
         if not has_subject(citation.cues):
-            return None
+            return (
+                None if nearest.name.cited and nearest.name.evident else self._by_lesser_cues(citation, nearest, others)
+            )
         if _has_subject(citation, nearest.source):
             return nearest
         if nearest.name.evident and nearest.source and name and nearest.source.mentions(leaf(name.text)):
@@ -135,6 +141,22 @@ class Locator:
         named = (each._replace(pin=pin) if pin else each for each in self._mentions.everywhere)
         anywhere = (self._of_name(citation, each) for each in named)
         return next((each for each in chain([nearest], targets, anywhere) if _defines(each.source, name.text)), None)
+
+    def _by_lesser_cues(self, citation: Citation, nearest: Target, others: Sequence[FileName]) -> Target | None:
+        """Another file, if it has more of the sentence than the one last mentioned, or alone has the line."""
+        names = [leaf(name.text) for name in citation.cues.names if is_distinctive(leaf(name.text))]
+
+        def evidence(target: Target) -> tuple[bool, bool, int]:
+            source = target.source
+            if not source or len(source) < citation.start:
+                return False, False, 0
+            found = cue_evidence.support(citation, Place(source, citation.start, citation.end))
+            return True, is_firm(found), sum(bool(source.mentions(name)) for name in names)
+
+        if not nearest.source:
+            return None
+        best = max([nearest, *(self._of_name(citation, each) for each in others)], key=evidence)
+        return None if best is nearest else best._replace(certain=best.certain and evidence(best)[1])
 
     def _of_name(self, citation: Citation, name: FileName) -> Target:
         written, pin = name.path.text, name.pin.text if name.pin else ""
@@ -165,10 +187,17 @@ class Locator:
         """A forge's link to the main branch of this project means the tree, and one to a tag means that tag."""
         if not self._pins.is_ours(name.project):
             return Target(name, None)
+        path = name.path.text
         tree = self._tree if branch in ("main", "master", "HEAD", "trunk", "develop") else self._pins.pinned(branch)
+        # The name of a branch may hold slashes.
+        for _slash in range(min(_MOST_SLASHES, path.count("/"))):
+            if not tree:
+                part, _, path = path.partition("/")
+                tree = self._pins.pinned(branch := f"{branch}/{part}")
         if not tree:
             return Target(name, None)
-        return self._in_tree(citation, name, tree, f"/{name.path.text}")._replace(pinned=tree is not self._tree)
+        name = name._replace(path=Token(name.path.end - len(path), path))
+        return self._in_tree(citation, name, tree, f"/{path}")._replace(pinned=tree is not self._tree)
 
     def _in_tree(self, citation: Citation, name: FileName, tree: SourceTree, written: str) -> Target:
         match = self._widened(citation, name.path, tree) or self.match(tree.index, citation, written)
@@ -236,16 +265,25 @@ class Locator:
         paths = sorted(target.paths, key=lambda path: (path not in spelt, -shared_folders(path, here)))[:_MOST_COMPARED]
         rooted = normal(target.name.path.text)
         by_cue = say("the match that holds what is named beside it")
+        before = (normal(each.text) for each in self._mentions.before(citation.offset))
+        last_spelt = next((path for path in before if path in spelt), None)
         # Each test, the words for it, and whether it leaves no doubt.
         tests: list[tuple[Callable[[str], int], str, bool]] = [
             (lambda path: _has_subject(citation, tree.open(path)), by_cue, True),
             (lambda path: path in spelt or path == rooted, say("spelt out elsewhere in the document"), True),
             (lambda path: bool(name and tree.open(path).mentions(leaf(name.text))), by_cue, True),
+            (self._changed.__contains__, say("the only match that the change touches"), True),
             (lambda path: path == rooted, say("from the root"), not spelt),
             (lambda path: len(tree.open(path)) >= citation.end, say("the only match that has so many lines"), False),
             (lambda path: bool(name and _defines(tree.open(path), name.text)), by_cue, True),
             (lambda path: _fit(citation, tree.open(path)), by_cue, False),
             (lambda path: shared_folders(path, here), say("the match nearest to the document"), True),
+            (lambda path: last_spelt == path, say("spelt out just before"), True),
+            (
+                lambda path: _is_named_for(here, path),
+                say("in the folder named like the document"),
+                True,
+            ),
         ]
         # A monorepo has a README.md in every folder. If the root's lacks these lines, another is meant.
         has_lines = {path for path in paths if len(tree.open(path)) >= citation.start} if rooted in paths else set()
@@ -258,6 +296,12 @@ class Locator:
                 how = say("from the root") if paths[0] == rooted else how
                 return target._replace(paths=(paths[0],), how=how, certain=target.certain and decisive)
         return target._replace(paths=tuple(paths))
+
+
+def _is_named_for(document: str, path: str) -> bool:
+    """As docs/billing.md is for src/billing/urls.py."""
+    name = posixpath.splitext(posixpath.basename(document))[0]
+    return name.replace("-", "_").lower() in path.replace("-", "_").lower().split("/")[:-1]
 
 
 def _readable(tree: SourceTree, paths: Sequence[str]) -> Iterator[Source]:

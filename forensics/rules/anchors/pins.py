@@ -7,7 +7,6 @@ from forensics.prose.filenames import COMMIT
 from forensics.session import Session
 from forensics.snapshots.base import Snapshot
 from forensics.snapshots.folder import Folder
-from forensics.snapshots.ignored import UnignoredFolder
 from forensics.source.tree import SourceTree
 from forensics.workspace import UnknownSnapshotError
 
@@ -19,6 +18,7 @@ class Pins:
         self._session, self._workspace = session, session.workspace
         self._pins: dict[str, SourceTree | None] = {}
         self.main = session.source
+        self.is_ours = session.workspace.is_ours
         self.stored_names = session.workspace.stored_names
         self._store = f"{session.workspace.relative(session.workspace.store)}/"
 
@@ -42,7 +42,7 @@ class Pins:
         found = [
             (folder, name) for folder, name in self._copies.items() if name.startswith(pin) or pin.startswith(name)
         ]
-        return UnignoredFolder(self._workspace.inside(found[0][0]), found[0][1]) if len(found) == 1 else None
+        return self._workspace.folder(self._workspace.inside(found[0][0]), found[0][1]) if len(found) == 1 else None
 
     @cached_property
     def _copies(self) -> dict[str, str]:
@@ -52,14 +52,3 @@ class Pins:
     def is_stored(self, tree: SourceTree, path: str) -> bool:
         """Whether a file is a copy in the snapshot store."""
         return tree is self.main and path.startswith(self._store)
-
-    def is_ours(self, project: str) -> bool:
-        """Whether a forge's "owner/name" is this repository, by the settings or by its remotes."""
-        return set(re.split(r"\W+", project.lower())) <= self._addresses
-
-    @cached_property
-    def _addresses(self) -> set[str]:
-        repository, addresses = self._workspace.repository, self._workspace.settings.repository_url or ""
-        if repository:
-            addresses += " ".join(repository.setting(f"remote.{name}.url") or "" for name in ("origin", "upstream"))
-        return set(re.split(r"\W+", addresses.lower()))

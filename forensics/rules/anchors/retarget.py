@@ -14,7 +14,7 @@ from forensics.rules.anchors.document_check import judge_citations
 from forensics.rules.anchors.edits import number_edits, path_edits, replacing
 from forensics.rules.anchors.findings import finding_of
 from forensics.rules.anchors.result import CitationResult, cited_place
-from forensics.rules.anchors.signals import lines_of
+from forensics.rules.anchors.signals.model import lines_of
 from forensics.rules.anchors.weigh import Decision
 from forensics.session import Session, place_of
 from forensics.snapshots.base import Snapshot

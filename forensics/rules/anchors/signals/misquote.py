@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
+from forensics.history.history import Trail
 from forensics.messages import say
 from forensics.prose.cues import Cue, Cues, Proximity
 from forensics.prose.quoted import Block
-from forensics.rules.anchors.signals import Objection, lines_of
+from forensics.rules.anchors.signals.model import Objection, lines_of
 from forensics.source.file import Place, Source
 from forensics.source.whitespace_search import squeeze
 from forensics.source.words import is_substantial, likeness, tokens
@@ -52,12 +53,26 @@ def changed_block(block: Block, place: Place) -> Objection | None:
     return None
 
 
+def retold_block(block: Block, place: Place) -> Objection | None:
+    """A quote with remarks added or lines left out, whose other lines all lie elsewhere."""
+    near = resembling(block, place.source)
+    if not near or len(block.lines) < 2 or (near.start <= place.end and place.start <= near.end):
+        return None
+    observed = say("the quote is close to {lines}, but not word for word", lines=lines_of(near))
+    return Objection("quote", near if place.length > 1 else near._replace(end=near.start), observed)
+
+
 def _is_altered(quote: Sequence[str], source: Sequence[str]) -> bool:
     code = [(_REMARK.sub("", ours), _REMARK.sub("", theirs)) for ours, theirs in zip(quote, source, strict=True)]
-    unequal = [(ours, theirs) for ours, theirs in code if squeeze(ours) not in squeeze(theirs)]
+    # A line of the quote may be part of the source's, or may hold the block that the source's only opens.
+    unequal = [(ours, theirs) for ours, theirs in code if not _is_part(squeeze(ours), squeeze(theirs))]
     if not unequal or len(unequal) > max(1, len(quote) // 2):
         return False
     return all(likeness(set(tokens(ours)), set(tokens(theirs))) >= 0.5 for ours, theirs in unequal)
+
+
+def _is_part(ours: str, theirs: str) -> bool:
+    return ours in theirs or (theirs.endswith(("{", "(", "[", ":")) and ours.startswith(theirs))
 
 
 def changed_fragment(fragment: Cue, place: Place) -> Objection | None:
@@ -73,12 +88,14 @@ def changed_fragment(fragment: Cue, place: Place) -> Objection | None:
     return _differing([fragment.text], place) if is_number or (len(changed) == 1 and len(ours) >= 6) else None
 
 
-def outdated(cues: Cues, then: Place, now: Place) -> Objection | None:
+def outdated(cues: Cues, trail: Trail | None, now: Place) -> Objection | None:
     """A quote that was word for word the cited lines when it was written, and is now nowhere in the file."""
+    if not (trail and trail.now and trail.now.edited):
+        return None
     quotes = [cues.block.lines] if cues.block and cues.block.introduced else []
     for lines in (*quotes, *((text,) for text, proximity in cues.fragments if proximity >= Proximity.ADJACENT)):
         whole = squeeze("".join(lines))
-        was_there = len(whole) >= TELLING and whole in squeeze("".join(then.lines))
+        was_there = len(whole) >= TELLING and whole in squeeze("".join(trail.then.lines))
         if was_there and whole not in squeeze("".join(now.lines)) and not now.source.whole.find([whole], 0):
             return _differing(lines, now)
     return None

@@ -6,7 +6,7 @@ from functools import lru_cache
 from forensics.messages import say
 from forensics.prose.cues import Cues, Proximity
 from forensics.prose.quoted import Block
-from forensics.rules.anchors.misquote import (
+from forensics.rules.anchors.signals.misquote import (
     ELLIPSIS,
     TELLING,
     changed_block,
@@ -14,8 +14,9 @@ from forensics.rules.anchors.misquote import (
     difference,
     is_elided,
     resembling,
+    retold_block,
 )
-from forensics.rules.anchors.signals import Fit, Objection, Support, lines_of, stronger
+from forensics.rules.anchors.signals.model import Fit, Objection, Support, lines_of, stronger
 from forensics.source.file import Place, Source
 from forensics.source.whitespace_search import squeeze
 from forensics.source.words import is_comment, tokens
@@ -205,7 +206,8 @@ def _misfit(found: Place, place: Place) -> str:
 def _block_objection(block: Block, place: Place) -> Objection | None:
     found = _find(block.lines, place.source.whole, _BLOCK_REACH)
     if not found:
-        return changed_block(block, place)
+        retold = retold_block(block, place)
+        return changed_block(block, place) or (None if retold and _opens(place, retold.place) else retold)
     size = sum(map(len, _pieces(block.lines)))
     if size < TELLING or any(_agrees(each, place) and not _is_shifted(each, place) for each in found):
         return None

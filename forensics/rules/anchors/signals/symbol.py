@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from forensics.messages import say
 from forensics.prose.cues import Cue, Cues, Proximity
-from forensics.rules.anchors.signals import SLIP, Fit, Objection, Support, stronger
+from forensics.rules.anchors.signals.model import SLIP, Fit, Objection, Support, stronger
 from forensics.source.file import Place, Source
 from forensics.source.words import first_line_with, indent, is_comment, is_substantial, tokens
 
@@ -33,16 +33,23 @@ def mentioned(names: tuple[Cue, ...], place: Place) -> Support | None:
     text, best = "\n".join(place.lines), None
     for name, proximity in names:
         word = leaf(name)
-        if word not in text:
-            if proximity is Proximity.ADJACENT and is_distinctive(word) and _is_respelt(word, text):
-                observed = say("{name} is there, spelt in another case", name=word)
-                best = stronger(best, Support("symbol", Fit.COVERED, Proximity.SENTENCE, observed))
-        elif not (best and best.outdoes(proximity)) and (below := first_line_with(word, text)) is not None:
+        if not (best and best.outdoes(proximity)) and (below := first_line_with(word, text)) is not None:
             is_noise = word in _EVERYWHERE or (proximity is Proximity.SENTENCE and _is_likely_by_chance(word, place))
+            is_noise = is_noise or _is_anothers(name, place.source, place.start + below)
             observed = say("{name} is at line {line}", name=word, line=place.start + below)
             fit = Fit.COVERED if below else Fit.EXACT
-            best = stronger(best, Support("symbol", fit, Proximity.SLIGHT if is_noise else proximity, observed))
+            best = stronger(
+                best, Support("symbol", fit, Proximity.SLIGHT if is_noise else proximity, observed, word=word)
+            )
     return best
+
+
+def _is_anothers(name: str, source: Source, line: int) -> bool:
+    """Whether a line defines a namesake of Pool.drain that is not Pool's."""
+    if not _has_type_for_owner(name) or not source.mentions(name.split(".")[-2]):
+        return False
+    own = defined(source, name)
+    return any(each.line == line and each not in own for each in source.definitions_of(leaf(name)))
 
 
 def is_distinctive(word: str) -> bool:
@@ -56,36 +63,28 @@ def _is_likely_by_chance(word: str, place: Place) -> bool:
     return len(word) < 3 or place.source.mentions_more_than(word, others + 1)
 
 
-def _is_respelt(word: str, text: str) -> bool:
-    """The same words in another convention, as in retryLimit and RETRY_LIMIT."""
-    plain = word.replace("_", "").lower()
-    return plain in text.replace("_", "").lower() and any(
-        each.replace("_", "").lower() == plain for each in tokens(text)
-    )
+def of_subject(names: tuple[Cue, ...], place: Place) -> Iterator[Support]:
+    """The subject's definition, if the lines begin in it."""
+    source, (subject, *others) = place.source, names
+    for found in enclosing((subject,), place):
+        # "`Pool` (pool.py:40) is emptied by `drain`" is not about any line of Pool.
+        owner = leaf(subject.text)
+        members = [each for other in others if found.span for each in source.definitions_of(leaf(other.text))]
+        members = [each for each in members if each.kind == "function" and owner in _owners(each)]
+        yield found if not members or any(each.start <= place.start <= each.end for each in members) else found.faint()
 
 
 def enclosing(names: tuple[Cue, ...], place: Place) -> Iterator[Support]:
     """The named definitions in which the lines begin."""
-    is_about_one = subject(names) is not None
     for name, proximity in names:
-        # In Pool.drain, Pool says less than drain does.
-        for part, closeness in ((name, proximity), (name.rpartition(".")[0], min(proximity, Proximity.SENTENCE))):
-            # Beside a subject, it says nothing that the lines lie somewhere inside another name.
-            is_aside = is_about_one and closeness is Proximity.SENTENCE and place.exists
-            word = leaf(part)
-            if not part or (is_aside and not _may_head(word, place)) or not _may_enclose(word, place):
-                continue
-            for found in defined(place.source, part):
-                if found.start <= place.start <= found.line:
-                    yield Support("symbol", Fit.EXACT, closeness, _at_head(found, place))
-                elif found.line < place.start <= found.end:
-                    # A sentence with no other subject is about the function or key that it names.
-                    is_telling = found.kind == "function" or (found.kind == "key" and len(names) == 1)
-                    is_subject = not is_about_one and is_telling and _is_owned(found, part)
-                    span = found.end - found.line + 1
-                    yield Support(
-                        "symbol", Fit.INSIDE, Proximity.ADJACENT if is_subject else closeness, inside(found), span=span
-                    )
+        for found in defined(place.source, name) if _may_enclose(leaf(name), place) else ():
+            if found.start <= place.start <= found.line:
+                yield Support("symbol", Fit.EXACT, proximity, _at_head(found, place))
+            elif found.line < place.start <= found.end:
+                # A sentence with no other subject is about the function or key that it names.
+                is_telling = found.kind == "function" or (found.kind == "key" and len(names) == 1)
+                closeness = max(proximity, Proximity.ADJACENT) if is_telling and _is_owned(found, name) else proximity
+                yield Support("symbol", Fit.INSIDE, closeness, inside(found), span=found.end - found.line + 1)
 
 
 def _at_head(found: Definition, place: Place) -> str:
@@ -96,11 +95,6 @@ def _at_head(found: Definition, place: Place) -> str:
 
 def inside(found: Definition) -> str:
     return say("inside {name}, which spans lines {start}-{end}", name=found.name, start=found.line, end=found.end)
-
-
-def _may_head(word: str, place: Place) -> bool:
-    """Whether the lines could begin at a definition's name, or in the comment above it."""
-    return word in "".join(place.source.between(place.start, place.start + _LONGEST_PREAMBLE))
 
 
 def _may_enclose(word: str, place: Place) -> bool:
@@ -121,15 +115,25 @@ def _may_enclose(word: str, place: Place) -> bool:
 
 
 def defined(source: Source, name: str) -> list[Definition]:
-    """The definitions of a name: those of the stated owner, if it has any."""
+    """The definitions of a name. A method keeps its type, but before a dot may as well stand a module or a variable."""
     found = source.definitions_of(leaf(name))
-    return [each for each in found if _is_owned(each, name)] or found
+    if owned := [each for each in found if _is_owned(each, name)]:
+        return owned
+    return [each for each in found if each.qualified == each.name] if _has_type_for_owner(name) else found
+
+
+def _has_type_for_owner(name: str) -> bool:
+    return leaf(name.rpartition(".")[0])[:1].isupper()
 
 
 def _is_owned(found: Definition, name: str) -> bool:
     """Whether a definition belongs to the type that a name such as Pool.drain states, if it states one."""
     owner = name.split(".")[-2:-1]
-    return not owner or owner[0] in _SEPARATORS.split(found.qualified)[:-1]
+    return not owner or owner[0] in _owners(found)
+
+
+def _owners(found: Definition) -> list[str]:
+    return _SEPARATORS.split(found.qualified)[:-1]
 
 
 def subject(names: tuple[Cue, ...]) -> Cue | None:
@@ -149,15 +153,20 @@ def objection(names: tuple[Cue, ...], place: Place) -> Objection | None:
     if _is_a_definition(place):
         return None
     found = _principal(defined(source, name.text))
-    if not (uses := [line for line in uses if not is_comment(source.line(line))] or [each.line for each in found]):
+    if name.proximity is not Proximity.FIELD and any(each.line <= place.start <= each.end for each in found):
+        return None
+    uses = [line for line in uses if not is_comment(source.line(line)) and not _is_anothers(name.text, source, line)]
+    if not (uses := uses or [each.line for each in found]):
         return None
     nearest = min(uses, key=place.distance)
     definition = min(found, key=lambda each: place.distance(each.line), default=None)
     if name.proximity is not Proximity.FIELD and not any(each.start <= nearest <= each.end for each in found):
-        if _belongs_with(nearest, place):
+        if _belongs_with(nearest, place) or _opens_a_user(place, uses):
             return None
         distance = place.distance(nearest)
         is_near = distance <= (min(_NEARBY_USE, place.distance(definition.line) // 3) if definition else SLIP)
+        # In prose, a plain word stands in any number of sentences.
+        is_near = is_near and (is_distinctive(word) or not source.is_prose)
         if is_near or (not definition and len(uses) == 1 and is_distinctive(word)):
             return _to_use(word, nearest, place)
     if not definition:
@@ -168,6 +177,12 @@ def objection(names: tuple[Cue, ...], place: Place) -> Objection | None:
     return Objection(
         "symbol", target, observed, conclusive=len(found) == 1 and (name.proximity is Proximity.FIELD or is_whole)
     )
+
+
+def _opens_a_user(place: Place, uses: list[int]) -> bool:
+    """Whether the lines begin a function that uses the name."""
+    functions = (each for each in place.source.definitions if each.line == place.start and each.kind == "function")
+    return any(each.line <= line <= each.end for each in functions for line in uses)
 
 
 def _is_a_definition(place: Place) -> bool:
@@ -232,7 +247,7 @@ def introduced_by(name: Cue, place: Place) -> Definition | None:
 def misdrawn(names: tuple[Cue, ...], place: Place) -> Place | None:
     """A named definition, if a range is roughly that, but begins above its name and does not fit it exactly."""
     text = "\n".join(place.lines)
-    for name in names:
+    for name in names if place.length > 2 else ():
         is_named = first_line_with(leaf(name.text), text) is not None
         found = introduced_by(name, place) if is_named else None
         if found and place.start < found.line and (place.start, place.end) != (found.start, found.end):

@@ -1,4 +1,4 @@
-"""What the quote and symbol signals can say about some lines."""
+"""What a signal can say about some lines."""
 
 from enum import IntEnum
 from typing import NamedTuple
@@ -49,10 +49,15 @@ class Support(NamedTuple):
     notes: tuple[str, ...] = ()
     # The length of the definition that the lines are inside.
     span: int = 0
+    # The name that stands on the lines.
+    word: str = ""
 
     @property
     def strength(self) -> Strength:
         return _STRENGTHS[self.proximity][self.fit - 1]
+
+    def faint(self) -> "Support":
+        return self._replace(proximity=Proximity.SLIGHT)
 
     def outdoes(self, proximity: Proximity) -> bool:
         """Whether no cue with such a proximity could be stronger, so that none need be looked for."""
@@ -74,6 +79,11 @@ class Objection(NamedTuple):
 
 def strength(support: Support | None) -> Strength:
     return support.strength if support else Strength.NONE
+
+
+def is_firm(support: Support | None) -> bool:
+    """Whether it is enough for a citation to hold."""
+    return strength(support) > Strength.FAINT
 
 
 def stronger(one: Support | None, other: Support | None) -> Support | None:
