@@ -91,7 +91,7 @@ def _own_words(document: Document) -> str:
         if element.start >= done:
             parts += [document.text[done : element.start], "\n" * (element.end - element.start)]
             done = element.end
-    return _HIDDEN.sub(_blanked, "".join([*parts, document.text[done:]]))
+    return _HIDDEN.sub(_blanked, "".join([*parts, document.text[done:]]).replace("\xa0", " "))
 
 
 def _blanked(match: re.Match[str]) -> str:

@@ -10,7 +10,7 @@ from forensics.session import Comparison, Session
 _TOP_LINES, _TOP_CHARACTERS = 15, 4000
 # A branch moves on, so only commit ids and stored snapshots will do.
 _LINE = re.compile(
-    r"^(?:[-*] )?\**(?:Change|改动)\**[:：]\** ?`(?P<old>[\w.^-]+?)(?:\.\.(?P<new>[\w.-]+))?`", re.MULTILINE
+    r"^(?:[-*] )?\**(?:Change|改动)\**[:：]\**[ \xa0]?`(?P<old>[\w.^-]+?)(?:\.\.(?P<new>[\w.-]+))?`", re.MULTILINE
 )
 _ID = re.compile(r"[0-9a-f]{7,64}\^?|WORKTREE")
 

@@ -142,7 +142,8 @@ def _edited(name: str, touched: Touched) -> FileChange | None:
 
 
 def _nowhere(name: str, touched: Touched) -> Ruling | None:
-    if touched.resembles(_word(name)):
+    # Chinese leaves no space between a name and the model number after it.
+    if touched.resembles(re.sub(r"\d{3,}$", "", _word(name))):
         return None
     return _refuted(say("{name} occurs in none of the changed files", name=name))
 

@@ -7,6 +7,8 @@ from pathlib import PurePosixPath
 from forensics.changes.model import FileChange
 from forensics.rules.description.touched import is_supporting, matching
 from forensics.source.paths import PathIndex
+from forensics.source.roles import DATA_LANGUAGES
+from forensics.source.symbols.languages import language_of
 
 _NAME = re.compile(r"[\w./*-]+", re.ASCII)
 # For each file that is left out, the description names at least this many.
@@ -34,7 +36,7 @@ def unmentioned(text: str, files: Sequence[FileChange]) -> list[str]:
         holders = {"/".join(parts[first:last]) for last in range(len(parts) + 1) for first in range(last)}
         return is_named(path) or file.stem in words or path in covered or not folders.isdisjoint(holders)
 
-    sources = [file for file in files if not is_supporting(file.path)]
+    sources = [file for file in files if not is_supporting(file.path) and language_of(file.path) not in DATA_LANGUAGES]
     named = sum(is_named(file.path) or is_named(file.old_path or file.path) for file in sources)
     left = [file.path for file in sources if not any(map(is_mentioned, filter(None, (file.path, file.old_path))))]
     return left if named >= _NAMED_FOR_EACH * len(left) else []
