@@ -16,6 +16,7 @@ CASES = {
     "The following 9 runs:" + TABLE: "",
     "The suite covers 4 shapes:" + TABLE: "",
     "There are 4 methods:" + THREE + "\nSee also:" + items("a"): "refuted",
+    "It was run on these 40 inputs:" + THREE: "",
     "Of the 4 methods:" + THREE: "",
     "Results for 4 runs:" + THREE: "",
     "It takes 4 seconds:" + THREE: "",

@@ -33,7 +33,7 @@ _NOT_THE_LIST = re.compile(
     r"before|within|with|on|at|through|into|last|first|or|and|and/or|example|e\.g|including|such|no|not|if|when)\b)"
     r"|其中|例如|比如|主要|部分(?![:：])|至少|最多|超过|约|等|每|各|对于|针对|基于|中的|的"
 )
-_POINTED_AT = re.compile(r"(?i:(?:the following|these) )\Z|(?:以下|如下|下列|下面) ?\Z")
+_POINTED_AT = re.compile(r"(?i:the following )\Z|(?:以下|如下|下列|下面) ?\Z")
 _MEASURE = re.compile(r"(?i:(?:second|minute|hour|day|week|month|year|byte|bit|line|time|token)s)$|小时|字节|月")
 _NAMING_COLUMN = re.compile(r"\| *(?:#|[Nn]ame|序号|名称) *\|")
 _NO_PROSE = re.compile(r"`[^`]*`|\([^()]*\)|（[^（）]*）")
