@@ -43,7 +43,7 @@ _PRELUDE = "\n".join(
         "#define END_TILING_DATA_DEF",
     ]
 ).encode()
-_MOST_BUILDS, _MOST_RUNS = 3, 4
+_MOST_BUILDS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,15 +76,15 @@ class Host:
     @cached_property
     def _builds(self) -> list[Build]:
         operands = [name.upper() for name in (*self._operands["Input"], *self._operands["Output"])]
-        return builds(self.operator.definitions, operands)
+        return builds(self.operator.definitions, operands)[:_MOST_BUILDS]
 
     def tilings(self, target: Target, build: Build) -> Iterator[Tiling]:
         """Those that go with a build of the kernel, which gives only the types that the kernel names."""
-        for column in [each for each in self._builds if build.items() <= each.items()][:_MOST_BUILDS]:
+        for column in [each for each in self._builds if build.items() <= each.items()]:
             key = (target, *column.items())
-            if key not in self._tilings and sum(each[0] is target for each in self._tilings) < _MOST_RUNS:
+            if key not in self._tilings:
                 self._tilings[key] = self._run(target, column)
-            if tiling := self._tilings.get(key):
+            if tiling := self._tilings[key]:
                 yield tiling
 
     def _run(self, target: Target, build: Build) -> Tiling | None:

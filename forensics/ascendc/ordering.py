@@ -6,18 +6,20 @@ be the same, and any code that is not followed. So a pair that is left is unorde
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
 from forensics.ascendc.instruction_set import INSTRUCTIONS, InstructionKind
 from forensics.ascendc.interpreter.trace import Access, Action, Signal, Step, Turn
 from forensics.ascendc.interpreter.values import GLOBAL_MEMORY, Buffer, Memory
-from forensics.ascendc.paths import Moment, is_steady, may_be_equal, moments, own_facts, turn_after_turn
+from forensics.ascendc.paths import Moment, at_first, is_steady, may_be_equal, moments, own_facts, turn_after_turn
 from forensics.ascendc.pipes import Pipe
 from forensics.ascendc.symbolic.algebra import constant, difference
 from forensics.ascendc.symbolic.conditions import agree
 
 WRITING = "dmt!"
 _SETTING = {Action.SET: Action.WAIT, Action.ENQUEUE: Action.DEQUEUE, Action.FREE: Action.ALLOC}
+_BY_UNIT_FLAG = (Pipe.CUBE, Pipe.FIX)
 _LOOK_BACK = 60
 # Library routines wait for the vector pipe within, to read a result as a scalar.
 _ROUTINES = frozenset(
@@ -56,6 +58,7 @@ class _Search:
         touched: dict[Buffer, set[Pipe | None]],
     ) -> None:
         self.line, self.loop, self.has_auto_sync, self.touched = line, loop, has_auto_sync, touched
+        self._start = cache(partial(at_first, loop))
         signals = (each.step.signal for each in line if loop and each.step.signal)
         # The queues whose blocks change hands from turn to turn.
         self.rotating = {x.tensor.buffer for x in signals if x.tensor and x.action in (Action.ALLOC, Action.FREE)}
@@ -84,15 +87,16 @@ class _Search:
     def _unordered(self, past: list[tuple[int, Access]], index: int, access: Access) -> Iterator[tuple[int, Access]]:
         """The latest rival on each other pipe, if it is not ordered. A pipe keeps its own accesses in order."""
         later = self.line[index]
-        settled = {later.step.pipe}
+        # A unit flag in their parameters, which is not followed, may order the cube and Fixpipe.
+        settled = {later.step.pipe, *(_BY_UNIT_FLAG if later.step.pipe in _BY_UNIT_FLAG else ())}
         for before, its in reversed(past[-_LOOK_BACK:]):
             earlier = self.line[before]
             pipe = earlier.step.pipe
             # The scalar pipe has its value before it issues anything more.
             conflicts = its.role in WRITING or (access.role in WRITING and pipe is not Pipe.SCALAR)
-            if pipe in settled or not conflicts or not agree(earlier.conditions, later.conditions):
+            if pipe in settled or not conflicts:
                 continue
-            if self._same_bytes(earlier, its, later, access):
+            if self._same_bytes(earlier, its, later, access) and agree(earlier.conditions, later.conditions):
                 settled.add(pipe)
                 if not earlier.is_next_turn and not self._is_ordered(before, index) and self._both_run(earlier, later):
                     yield before, its
@@ -104,7 +108,10 @@ class _Search:
             return False
         if buffer.memory is Memory.GLOBAL and is_across and not is_steady(buffer.address, self.loop):
             return False
-        starts = earlier.at_first(one.tensor.offset, self.loop), later.at_first(other.tensor.offset, self.loop)
+        starts = (
+            self._start(one.tensor.offset, earlier.is_next_turn),
+            self._start(other.tensor.offset, later.is_next_turn),
+        )
         if starts[0] is None or starts[1] is None or (gap := constant(difference(starts[1], starts[0]))) is None:
             return False
         lower = one if gap > 0 else other

@@ -17,13 +17,12 @@ class Moment(NamedTuple):
     conditions: Conditions
     is_next_turn: bool = False
 
-    def at_first(self, value: Number, loop: Turn | None) -> Number | None:
-        """In the first turn of every loop, or the second of this one. None if that is not known."""
-        if isinstance(value, int):
-            return value
-        if loop and any(leaf.operator != COUNTER and _is_new(leaf, loop) for leaf in leaves(value)):
-            return None
-        return _in_turn(value, loop if self.is_next_turn else None)
+
+def at_first(loop: Turn | None, value: Number, is_next_turn: bool) -> Number | None:
+    """In the first turn of every loop, or in the second of this one. None if that is not known."""
+    if loop and any(leaf.operator != COUNTER and _is_new(leaf, loop) for leaf in leaves(value)):
+        return None
+    return _in_turn(value, loop if is_next_turn else None)
 
 
 def moments(steps: Sequence[Step]) -> list[Moment]:
@@ -63,7 +62,7 @@ def _in_turn(value: Number, second: Turn | None) -> Number:
             return leaf
         return int(second is not None and second.began < age(leaf.key) < second.serial)
 
-    return substitution(turn_of)(value)
+    return substitution(turn_of)(value) if any(leaf.operator == COUNTER for leaf in leaves(value)) else value
 
 
 def is_steady(value: Number, loop: Turn | None = None) -> bool:

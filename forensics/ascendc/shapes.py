@@ -1,5 +1,6 @@
 """Whether something can happen in a kernel for an input that its host accepts, and for which."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
@@ -14,12 +15,13 @@ from forensics.ascendc.symbolic.conditions import as_numbers, substitution
 from forensics.ascendc.symbolic.solver import Unsolved, solve
 from forensics.ascendc.symbolic.terms import COUNTER, INPUT, Number, Term, combine
 from forensics.ascendc.symbolic.witness import Evaluate, evaluation
+from forensics.ascendc.syntax.program import Unit
 from forensics.ascendc.targets import DEVICE_BYTES
 from forensics.ascendc.tracing import Trace
 from forensics.messages import joined, say
 
 Ranges = dict[Term, tuple[int, int]]
-_MOST_QUESTIONS, _MOST_QUERIES = 60, 8
+_MOST_QUESTIONS, _MOST_QUERIES = 40, 6
 _BLOCK_INDEX = Term(INPUT, vocabulary.BLOCK_INDEX)
 
 
@@ -56,7 +58,10 @@ class Question:
         self._names = _host_values(tiling, run)
         self._carried = substitution(self._from_host)
         self.goal = self._carried(goal)
-        self.path = [self._carried(each) for each in as_numbers(facts)]
+        pointers = {each.name for each in getattr(run.start, "parameters", ())} | {"GetUserWorkspace()"}
+        # Kernels test their addresses for null.
+        tests = (each for each in facts if not (each[1] and each[0].key.partition("#")[0] in pointers))
+        self.path = [self._carried(each) for each in as_numbers(tests)]
         # A field that does not fit its own type would reach the kernel as some other number.
         typed = (leaf for leaf in leaves(goal) if leaf.largest and leaf.operator == INPUT)
         self.fitting = [combine("<=", self._carried(leaf), leaf.largest) for leaf in typed]
@@ -166,29 +171,31 @@ class Asker:
 
     def __init__(self, trace: Trace) -> None:
         self.trace = trace
-        self._questions_left, self._queries_left = _MOST_QUESTIONS, _MOST_QUERIES
+        # For each translation unit, so that no answer depends on which others were scanned.
+        self._questions, self._queries = Counter[Unit](), Counter[Unit]()
         self._answers: dict[tuple[object, ...], Answer] = {}
 
     def ask(self, run: Run, step: Step, goal: Number, facts: Sequence[Fact] | None = None) -> Answer:
         """It is `NEVER` only if that is so for each tiling that was run and leads to the step."""
-        if run.is_partial or self.trace.assumed or not (self._questions_left and self._queries_left):
+        is_spent = self._questions[run.unit] >= _MOST_QUESTIONS or self._queries[run.unit] >= _MOST_QUERIES
+        if run.is_partial or self.trace.assumed or is_spent:
             return UNKNOWN
-        self._questions_left -= 1
+        self._questions[run.unit] += 1
         found = UNKNOWN
         for tiling in self.trace.host.tilings(self.trace.targets(step)[0], run.build):
-            answer = self._answer(Question(tiling, run, step.facts if facts is None else facts, goal))
+            answer = self._answer(run.unit, Question(tiling, run, step.facts if facts is None else facts, goal))
             if answer.possibility not in (Possibility.UNREACHED, Possibility.NEVER):
                 return answer
             found = answer if answer.possibility is Possibility.NEVER else found
         return found
 
-    def _answer(self, question: Question) -> Answer:
+    def _answer(self, unit: Unit, question: Question) -> Answer:
         if 0 in question.path:
             return Answer(Possibility.UNREACHED)
         if question.goal == 0:
             return Answer(Possibility.NEVER)
-        key = (question.tiling, question.goal, *question.path)
-        if key not in self._answers and self._queries_left and question.has_a_chance:
-            self._queries_left -= 1
+        key = (unit, question.tiling, question.goal, *question.path)
+        if key not in self._answers and self._queries[unit] < _MOST_QUERIES and question.has_a_chance:
+            self._queries[unit] += 1
             self._answers[key] = question.answer()
         return self._answers.get(key, UNKNOWN)

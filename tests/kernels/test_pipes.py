@@ -87,6 +87,7 @@ EVENTS = {
     "all but the first turn": (LOOP.format("m", f"if (i > 0) {{ {WAIT} }} if (i + 1 < m) {{ {SET} }}"), []),
     "a set in code that is not followed": (f"Elsewhere();\n{WAIT}", []),
     "a block never freed": (LOOP.format("m", "auto t = q.AllocTensor<T>();"), [2]),
+    "a TBuf, which has no blocks": (LOOP.format("m", "auto t = a.AllocTensor<T>();"), []),
     "a block freed twice": ("auto t = q.AllocTensor<T>(); q.FreeTensor(t);\nq.FreeTensor(t);", [2]),
     "a block freed in either branch": (
         "auto t = q.AllocTensor<T>(); if (n) q.FreeTensor(t); else q.FreeTensor(t);",

@@ -40,7 +40,9 @@ def blank_value(machine: Machine, declared: Value, name: str, born: int) -> Valu
         return Tensor(buffer, element_of(machine, declared.arguments))
     if declared.name in vocabulary.BUFFER_TYPES:
         size = Cell(f"size of {name}", None, born)
-        return Buffer(name.rpartition(".")[2], Memory.OWN, size, positions=_positions(declared))
+        return Buffer(
+            name.rpartition(".")[2], Memory.OWN, size, positions=_positions(declared), is_queue=declared.name != "TBuf"
+        )
     if fields := STRUCTURES.get(declared.name):
         cells = {key: Cell(f"{name}.{key}", value, born) for key, (value, _) in fields.items()}
         return Instance(name, born, None, cells, structure=declared.name)

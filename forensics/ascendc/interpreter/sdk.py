@@ -113,7 +113,8 @@ def buffer_method(machine: Machine, buffer: Buffer, name: str, given: Arguments)
     capacity = size if isinstance(size, int | Term) else None
     whole = Tensor(buffer, element_of(machine, given.types[-1:]), 0, 0, capacity, None, buffer.link)
     if name in _QUEUE_ACTIONS:
-        return _queue_method(machine, whole, name, given)
+        # A TBuf has these methods too, and there they do nothing.
+        return _queue_method(machine, whole, name, given) if buffer.is_queue else whole
     if name not in (vocabulary.GET, vocabulary.GET_WITH_OFFSET):
         if name.startswith("Free"):
             machine.skip(name, given.line)

@@ -69,6 +69,7 @@ class Buffer:
     link: Link | None = None
     # As in its type: one, or two for a TQueBind.
     positions: tuple[str, ...] = ()
+    is_queue: bool = False
     # How many blocks it has, once that is known.
     blocks: Number = 0
     # Where global memory begins. It tells one tensor from another, and is not scaled to bytes.

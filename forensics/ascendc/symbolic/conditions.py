@@ -21,7 +21,7 @@ def conditions_of(facts: Iterable[Fact]) -> Conditions:
 
 
 def agree(one: Conditions, other: Conditions) -> bool:
-    return all(one.get(key, value) == value for key, value in other.items())
+    return one is other or all(one.get(key, value) == value for key, value in other.items())
 
 
 def as_numbers(facts: Iterable[Fact]) -> list[Number]:

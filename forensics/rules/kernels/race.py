@@ -9,6 +9,7 @@ from forensics.ascendc.pipes import Pipe
 from forensics.ascendc.tracing import Trace
 from forensics.findings import Finding, Related, Span, Verdict
 from forensics.messages import say
+from forensics.rules.kernels.placing import quoted
 from forensics.rules.kernels.step_result import StepResult
 from forensics.rules.kernels.tally import gravest
 from forensics.session import Session
@@ -19,10 +20,10 @@ ADVICE = "Put SetFlag and WaitFlag for the missing event between the two, or pas
 
 def check(trace: Trace, session: Session) -> Iterator[Finding]:
     found = ((run, race) for run in trace.entered for race in races(run.steps, trace.has_auto_sync))
-    return gravest(trace, session, ((run, race.later, _result(race)) for run, race in found), by_type=False)
+    return gravest(trace, session, ((run, race.later, _result(trace, race)) for run, race in found), by_type=False)
 
 
-def _result(race: Race) -> StepResult:
+def _result(trace: Trace, race: Race) -> StepResult:
     earlier, later, buffer = race.earlier, race.later, race.later_access.tensor.buffer.name
     event = f"{earlier.pipe}_{later.pipe}"
     observed = say(
@@ -54,7 +55,25 @@ def _result(race: Race) -> StepResult:
     )
     cause = say("no {event} for {buffer} in {path}", event=event, buffer=buffer, path=later.place.file.path)
     tensors = (race.later_access.tensor,)
-    return StepResult("race", verdict, observed, _lanes(earlier, later), tensors, related=(rival,), cause=cause)
+    return StepResult(
+        "race",
+        verdict,
+        observed,
+        _lanes(earlier, later),
+        tensors,
+        related=(rival, *dict.fromkeys(_callers(trace, earlier) + _callers(trace, later))),
+        cause=cause,
+    )
+
+
+def _callers(trace: Trace, step: Step) -> list[Related]:
+    """A helper that copies or waits is called from many places."""
+    caller = step.place.caller
+    return (
+        [quoted(trace, caller.file.path, step.place.called_at)]
+        if caller and caller.caller and step.place.called_at
+        else []
+    )
 
 
 def _name(step: Step) -> str:

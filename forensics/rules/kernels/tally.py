@@ -36,10 +36,9 @@ class _Judged(NamedTuple):
 
 
 def instructions(trace: Trace) -> Iterator[tuple[Run, Step]]:
-    """Those in the files that are wanted."""
     for run in trace.runs:
         for step in run.all_steps:
-            if step.kind not in (None, InstructionKind.OTHER) and step.place.file.path in trace.wanted:
+            if step.kind not in (None, InstructionKind.OTHER):
                 yield run, step
 
 

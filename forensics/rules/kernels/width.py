@@ -51,9 +51,9 @@ def _offsets(trace: Trace, session: Session, asker: Asker) -> Iterator[Finding]:
         seen: set[int] = set()
         for step in run.all_steps:
             for term, (largest, path, line) in _narrow_parts(step, seen):
-                if path in trace.wanted and (path, line) not in judged and _is_product_of_sizes(term):
+                if (path, line) not in judged and _is_product_of_sizes(term):
                     judged.add((path, line))
-                    if result := _judge_offset(trace, asker, run, step, term, largest):
+                    if (result := _judge_offset(trace, asker, run, step, term, largest)) and path in trace.wanted:
                         yield placed(trace, session, trace.line_at(path, line), result)
 
 
