@@ -17,6 +17,7 @@ from forensics.text import source_lines
 
 TOKEN = re.compile(r"\w+|->|::|[-+*/%&|^<>=!]=|&&|\|\||\+\+|--|[^\w\s\\]")
 _SNIFFED_BYTES = 8000
+_WRAPPED_LINES, _CONTINUED = 2, tuple("(,+-*/=&|")
 
 
 class Code:
@@ -66,6 +67,14 @@ class Code:
 
     def line_of(self, position: int) -> int:
         return bisect_right(self._lexed[1], position)
+
+    def statement_of(self, positions: range) -> tuple[int, int]:
+        """The lines of these tokens, from where the first one's statement begins if that is near."""
+        first, last = self.line_of(positions.start), self.line_of(max(positions.start, positions.stop - 1))
+        earliest = max(1, first - _WRAPPED_LINES)
+        while first > earliest and self.bare[first - 2].rstrip().endswith(_CONTINUED):
+            first -= 1
+        return first, last
 
     def tokens_on(self, first: int, last: int) -> list[str]:
         return TOKEN.findall("\n".join(self.bare[first - 1 : last]))

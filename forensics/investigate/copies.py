@@ -4,88 +4,39 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from math import log
-from typing import NamedTuple
 
 from forensics.changes.hunks import without_context
 from forensics.changes.model import Change
 from forensics.findings import Span
-from forensics.investigate.citing import pin_of
-from forensics.investigate.code import Code, edited_sources, read_text
-from forensics.investigate.edits import TokenEdit, common_runs, hunk_edits
+from forensics.investigate.code import Code, read_text
+from forensics.investigate.edits import common_runs
 from forensics.investigate.model import Copy
 from forensics.investigate.roles import Role, role_of
 from forensics.investigate.search import holders
 from forensics.investigate.shapes import LOCAL, is_name, shape
+from forensics.investigate.sites import Site
 from forensics.snapshots.base import Snapshot
 from forensics.source.symbols.languages import language_of
 
-# All sizes are in tokens. A copy has the edited ones and this many on each side, exactly.
+# A copy has the edited tokens, and this many on each side, in the same shape.
 _MARGIN = 2
-# This many on each side are compared, and most of them must match.
-_CONTEXT, _LEAST_CONTEXT, _LIKENESS = 40, 24, 0.75
-# A hunk that removes or adds more is a rewrite or a feature, and says nothing about similar code.
-_LARGEST_FIX = 60
-_FILES_COMPARED = 25
-
-
-class Site(NamedTuple):
-    """One hunk of a fix, in the old version of its file."""
-
-    code: Code
-    span: Span
-    edits: Sequence[range]
-    # The tokens around the edits, within their function.
-    window: range
-    # The names that the fix brought to the window.
-    brought: frozenset[str]
-
-    @property
-    def names(self) -> set[str]:
-        return set(filter(is_name, self.code.tokens[self.window.start : self.window.stop]))
-
-
-def fixed_sites(old: Snapshot, new: Snapshot, change: Change) -> list[Site]:
-    return [
-        site
-        for file, before, after in edited_sources(old, new, change)
-        for _, edits in hunk_edits(file, before, after)
-        if (site := _site(before, after, edits, pin_of(old)))
-    ]
-
-
-def _site(before: Code, after: Code, edits: Sequence[TokenEdit], snapshot: str) -> Site | None:
-    start, stop = edits[0].old.start, edits[-1].old.stop
-    if max(stop - start, sum(len(edit.new) for edit in edits)) > _LARGEST_FIX or stop >= len(before.tokens):
-        return None
-    # Lines that are only added between others would repair nothing that can be pointed at but the line before them.
-    first, last = before.line_of(start), before.line_of(max(start, stop - 1))
-    function = before.function_at(first)
-    if not function or before.role_at(first) is not Role.SOURCE:
-        return None
-    body = before.positions(function.line, function.end)
-    window = range(max(body.start, start - _CONTEXT), min(body.stop, stop + _CONTEXT))
-    if len(window) < _LEAST_CONTEXT or stop > body.stop:
-        return None
-    written = {after.tokens[at] for edit in edits for at in edit.new}
-    brought = frozenset(filter(is_name, written.difference(before.tokens[window.start : window.stop])))
-    return Site(before, Span(before.path, first, last, snapshot), [edit.old for edit in edits], window, brought)
+# The share that must agree: of the window's tokens, of those on the edited lines, and of the window's lasting names.
+_LIKENESS = 0.75
+# Code with fewer names in common is only the same idiom.
+_LEAST_NAMES = 3
+_FILES_COMPARED = 40
+_LINES_SHOWN = 3
 
 
 def find_copies(sites: Sequence[Site], tree: Snapshot, change: Change | None = None) -> list[Copy]:
-    """In order of place. The lines that `change` wrote are no copies."""
+    """In order of place. What `change` wrote is no copy."""
+    if not sites:
+        return []
     languages = {site.code.language for site in sites}
-    paths = (
-        [path for path in tree.files if language_of(path) in languages and role_of(path) is Role.SOURCE]
-        if sites
-        else []
-    )
+    paths = [path for path in tree.files if language_of(path) in languages and role_of(path) is Role.SOURCE]
     index = holders(tree, paths, {name for site in sites for name in site.names})
     written = {
-        file.path: {
-            line
-            for hunk in without_context(file.hunks)
-            for line in range(hunk.new_first, hunk.new_first + hunk.new_count)
-        }
+        file.path: [range(each.new_first, each.new_first + each.new_count) for each in without_context(file.hunks)]
         for file in (change.files if change else ())
     }
 
@@ -98,17 +49,22 @@ def find_copies(sites: Sequence[Site], tree: Snapshot, change: Change | None = N
     for site in sites:
         for path in _likely_files(site, index, len(paths)):
             code, spelled = opened(path)
-            for first, last in _matches(site, code, spelled):
-                if code.role_at(first) is Role.SOURCE and first not in written.get(path, ()):
-                    function = code.function_at(first)
-                    copy = Copy(
-                        Span(path, first, last),
-                        code.lines[first - 1].strip(),
-                        site.span,
-                        function.qualified if function else None,
-                    )
-                    found.setdefault((path, first), copy)
+            for positions in _matches(site, code, spelled):
+                if copy := _copy(site, code, positions, written.get(path, ())):
+                    found.setdefault((path, copy.span.start), copy)
     return [found[place] for place in sorted(found)]
+
+
+def _copy(site: Site, code: Code, positions: range, written: Sequence[range]) -> Copy | None:
+    first, last = code.statement_of(positions)
+    function = code.function_at(first)
+    # Another function that the change edited may have been mended in another way. The site's own may hold a miss.
+    is_own = function and (code.path, function.qualified) == (site.code.path, site.symbol) and any(site.edits)
+    low, high = (function.line, function.end) if function and not is_own else (first, last)
+    if code.role_at(first) is not Role.SOURCE or any(each.start <= high and low < each.stop for each in written):
+        return None
+    text = " ".join(" ".join(code.lines[first - 1 : last][:_LINES_SHOWN]).split())
+    return Copy(Span(code.path, first, last), text, site.span, function.qualified if function else None)
 
 
 def _spelled(tokens: Sequence[str]) -> str:
@@ -124,50 +80,60 @@ def _likely_files(site: Site, index: Mapping[str, Sequence[str]], total: int) ->
     return sorted(scores, key=lambda path: (-scores[path], path))[:_FILES_COMPARED]
 
 
-def _matches(site: Site, code: Code, spelled: str) -> Iterator[tuple[int, int]]:
-    """The first and last line of each copy of the site in a file."""
-    window = site.window
-    tokens = site.code.tokens[window.start : window.stop]
-    shaped = shape(tokens)
-    start, stop = site.edits[0].start - window.start, site.edits[-1].stop - window.start
-    lead = min(start, _MARGIN)
-    core = _spelled(shaped[start - lead : stop + _MARGIN])
+def _matches(site: Site, code: Code, spelled: str) -> Iterator[range]:
+    """The tokens of a file that the site's edits would replace."""
+    start, stop = site.edits[0].start, site.edits[-1].stop
+    lead = min(start - site.window.start, _MARGIN)
+    shaped = shape(site.code.tokens[site.window.start : site.window.stop])
+    core = _spelled(shaped[start - lead - site.window.start : stop + _MARGIN - site.window.start])
     offset = counted = position = 0
     while (offset := spelled.find(core, offset)) >= 0:
         position += spelled.count(" ", counted, offset)
         counted, offset = offset, offset + 1
         at = position + lead
-        begin = max(0, at - start)
-        theirs = code.tokens[begin : at + len(tokens) - start]
-        if _is_copy(site, tokens, shaped, theirs, at - begin):
-            yield code.line_of(at), code.line_of(max(at, at + stop - start - 1))
+        begin = max(0, at - (start - site.window.start))
+        theirs = code.tokens[begin : at + site.window.stop - start]
+        if not site.brought.intersection(theirs) and _is_copy(site, shaped, theirs, at - begin):
+            yield range(at, at + stop - start)
 
 
-def _is_copy(site: Site, tokens: Sequence[str], shaped: Sequence[str], theirs: Sequence[str], at: int) -> bool:
-    start, stop = site.edits[0].start - site.window.start, site.edits[-1].stop - site.window.start
-    their_shape = shape(theirs)
-    if site.brought.intersection(theirs) or (Counter(shaped) & Counter(their_shape)).total() < _LIKENESS * len(shaped):
-        return False
-    end = at + stop - start
-    runs = [
-        *common_runs(shaped[:start], their_shape[:at]),
-        (start, at, stop - start),
-        *((stop + a, end + b, size) for a, b, size in common_runs(shaped[stop:], their_shape[end:])),
-    ]
-    pairs = {a + step: theirs[b + step] for a, b, size in runs for step in range(size)}
+def _is_copy(site: Site, shaped: Sequence[str], theirs: Sequence[str], at: int) -> bool:
+    base = site.window.start
+    ours = site.code.tokens[base : site.window.stop]
+    pairs = _aligned(shaped, theirs, range(site.edits[0].start - base, site.edits[-1].stop - base), at)
     # A local name stands for one other throughout.
-    counts = Counter((tokens[index], other) for index, other in pairs.items() if shaped[index] == LOCAL)
+    counts = Counter((ours[index], other) for index, other in pairs.items() if shaped[index] == LOCAL)
     renaming: dict[str, str] = {}
     for (name, other), _ in counts.most_common():
         if name not in renaming and other not in renaming.values():
             renaming[name] = other
-    agreeing = {
-        index for index, other in pairs.items() if shaped[index] != LOCAL or renaming.get(tokens[index]) == other
+    same = {index for index, other in pairs.items() if ours[index] == other}
+    # Another name is the same variable only if a second use says so.
+    confirmed = same | {
+        i for i, other in pairs.items() if renaming.get(ours[i]) == other and counts[ours[i], other] > 1
     }
-    edited = [position - site.window.start for edit in site.edits for position in edit]
-    # Where the fix swapped a name, another name is the same mistake only if its other uses say so.
-    is_same_mistake = all(
-        index in agreeing and (tokens[index] == pairs[index] or counts[tokens[index], pairs[index]] > 1)
-        for index in edited
+    agreeing = same | {index for index, other in pairs.items() if renaming.get(ours[index]) == other}
+    on_lines = {
+        position - base for position in site.code.positions(site.span.start, site.span.end) if position in site.window
+    }
+    lasting, shared = set(filter(is_name, shaped)), {ours[index] for index in same if is_name(ours[index])}
+    return (
+        all(position - base in confirmed for edit in site.edits for position in edit)
+        and len(agreeing) >= _LIKENESS * len(ours)
+        and len(agreeing & on_lines) >= _LIKENESS * len(on_lines)
+        and len(shared & lasting) >= _LIKENESS * len(lasting) - 1
+        and len(shared) >= _LEAST_NAMES
     )
-    return is_same_mistake and len(agreeing) >= _LIKENESS * len(tokens)
+
+
+def _aligned(shaped: Sequence[str], theirs: Sequence[str], core: range, at: int) -> dict[int, str]:
+    """Their token for each of ours that has one of its shape. `core` is known to stand at `at`."""
+    their_shape, end = shape(theirs), at + len(core)
+    if (Counter(shaped) & Counter(their_shape)).total() < _LIKENESS * len(shaped):
+        return {}
+    runs = [
+        *common_runs(shaped[: core.start], their_shape[:at]),
+        (core.start, at, len(core)),
+        *((core.stop + a, end + b, size) for a, b, size in common_runs(shaped[core.stop :], their_shape[end:])),
+    ]
+    return {a + step: theirs[b + step] for a, b, size in runs for step in range(size)}

@@ -7,16 +7,19 @@ from datetime import date
 from forensics.ascendc.lifetime.model import Lifetime
 from forensics.changes.hunks import without_context
 from forensics.changes.model import Change, Hunk
-from forensics.findings import Finding, Span
+from forensics.findings import Finding, Span, Verdict
 from forensics.investigate.code import Code, read_text
 from forensics.investigate.model import Action, DefinitionChange, LeftBehind, Origins, Outline
 from forensics.investigate.origin.blame import runs
+from forensics.investigate.origin.hazard import instruction_of
 from forensics.investigate.roles import Role
 from forensics.snapshots.base import Snapshot
 
-_MOST_QUOTED = 6
+_MOST_QUOTED = 4
 # A longer definition is quoted in pieces, with so many lines around each edit.
-_LONGEST_WHOLE, _MARGIN = 64, 5
+_LONGEST_WHOLE, _MARGIN = 24, 4
+# The first is what the write-up is about, and is quoted whole more readily.
+_LONGEST_FIRST = 80
 _MOST_PIECES, _LONGEST_PIECE = 4, 40
 
 
@@ -41,6 +44,8 @@ class Quoted:
 @dataclass(frozen=True)
 class Hazard:
     finding: Finding
+    # The same hazard at other instructions of its file.
+    alike: tuple[Finding, ...]
     is_fixed: bool
     # Of the buffer that its instruction writes, where the hazard stands.
     before: Lifetime | None = None
@@ -79,7 +84,17 @@ def quoted(old: Snapshot, change: Change, outline: Outline, hazards: Sequence[Fi
             edit for edit in without_context(hunks[definition.place.path]) if _touches(edit, span, definition.place)
         ]
         code = Code(span.path, read_text(old, span.path))
-        yield Quoted(definition, tuple(edits), tuple(_pieces(code, span, edits))[:_MOST_PIECES])
+        is_whole = span.end - span.start < (_LONGEST_FIRST if definition is edited[0] else _LONGEST_WHOLE)
+        pieces = (span,) if is_whole else tuple(_pieces(code, span, edits))
+        yield Quoted(definition, tuple(edits), pieces[:_MOST_PIECES])
+
+
+def grouped(findings: Sequence[Finding], is_fixed: bool) -> list[Hazard]:
+    """The certain ones first."""
+    groups: dict[tuple[str, ...], list[Finding]] = {}
+    for each in sorted(findings, key=lambda finding: finding.verdict is not Verdict.REFUTED):
+        groups.setdefault((each.at.path, each.rule, each.verdict, instruction_of(each)), []).append(each)
+    return [Hazard(first, tuple(rest), is_fixed) for first, *rest in groups.values()]
 
 
 def holds(span: Span | None, hazard: Finding) -> bool:
@@ -92,9 +107,6 @@ def _touches(edit: Hunk, old: Span, new: Span) -> bool:
 
 
 def _pieces(code: Code, span: Span, edits: Sequence[Hunk]) -> Iterator[Span]:
-    if span.end - span.start < _LONGEST_WHOLE:
-        yield span
-        return
     near = (range(edit.old_first - _MARGIN, edit.old_first + edit.old_count + _MARGIN) for edit in edits)
     for first, last in runs(line for lines in near for line in lines if span.start <= line <= span.end):
         if filled := [line for line in range(first, last + 1)[:_LONGEST_PIECE] if code.lines[line - 1].strip()]:

@@ -25,6 +25,10 @@ def common_runs(old: Sequence[str], new: Sequence[str]) -> list[Match]:
     return SequenceMatcher(None, old, new, autojunk=False).get_matching_blocks()[:-1]
 
 
+def triples(tokens: Sequence[str]) -> set[tuple[str, ...]]:
+    return set(zip(tokens, tokens[1:], tokens[2:], strict=False))
+
+
 def hunk_edits(file: FileChange, before: Code, after: Code) -> Iterator[tuple[TokenEdit, list[TokenEdit]]]:
     """Each hunk that changes more than layout and comments, with the edits inside it."""
     for hunk in without_context(file.hunks):

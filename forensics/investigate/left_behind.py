@@ -6,8 +6,9 @@ from itertools import groupby
 
 from forensics.findings import Finding, Location, Remark
 from forensics.investigate.citing import cited
-from forensics.investigate.copies import find_copies, fixed_sites
+from forensics.investigate.copies import find_copies
 from forensics.investigate.model import Copy, LeftBehind, Outline, Scan, StaleName
+from forensics.investigate.sites import fixed_sites
 from forensics.investigate.stale_names import stale_names
 from forensics.messages import joined, say
 from forensics.session import Comparison
@@ -16,17 +17,19 @@ from forensics.snapshots.base import Snapshot
 RULE = "left-behind"
 
 
-def left_behind(comparison: Comparison, outline: Outline, scan: Scan, others: Sequence[Snapshot] = ()) -> LeftBehind:
-    """Copies are sought in `others` too."""
+def left_behind(
+    comparison: Comparison, outline: Outline, scan: Scan, others: Sequence[Snapshot] = (), fixed: Sequence[Finding] = ()
+) -> LeftBehind:
+    """Copies are sought in `others` too. `fixed` are the hazards that the change fixed."""
     new, change = comparison.new, comparison.change
-    sites = fixed_sites(comparison.old, new, change)
+    sites = list(fixed_sites(comparison, fixed))
     copies = _with_hazards(find_copies(sites, new, change), new, scan)
     for other in others:
         copies += [
             replace(each, repository=other.name) for each in _with_hazards(find_copies(sites, other), other, scan)
         ]
     copies.sort(key=lambda copy: copy.hazard is None)
-    return LeftBehind(tuple(copies), tuple(stale_names(outline, new)))
+    return LeftBehind(tuple(copies), tuple(stale_names(outline, change, new)))
 
 
 def _with_hazards(copies: Sequence[Copy], tree: Snapshot, scan: Scan) -> list[Copy]:

@@ -75,7 +75,7 @@ class Copy:
     """Code that still reads as the fixed code did."""
 
     span: Span
-    # Its first line, without indentation.
+    # How it begins, on one line.
     text: str
     # The lines that it copies, on the old side.
     fixed: Span
@@ -162,3 +162,5 @@ class Origins:
     stated: tuple[StatedOrigin, ...] = ()
     # How many edited files were not followed, in a change that has too many.
     skipped: int = 0
+    # How many of the candidates are so close to the best that the evidence cannot part them.
+    contenders: int = 1

@@ -24,7 +24,9 @@ _PROSE = re.compile(
 _DOCUMENTS = re.compile(r"(?:^|/)(?:docs?|documentation|man)/|[a-z]\.[1-8](?:\.(?:in|xml))?$", re.IGNORECASE)
 _GENERATED = re.compile(r"\.lock$|-lock\.\w+$|(?:^|/)go\.sum$|\.min\.(?:js|css)$|\.pb\.\w+$|_pb2(?:_grpc)?\.pyi?$")
 # A header that only credits a tool, such as a coding assistant, stands above code that people go on to edit.
-_WRITTEN_AGAIN = re.compile("auto|@generated|generated (?:file|from)|edit|(?:not|n't) modify|自动|请勿".encode(), re.IGNORECASE)
+_WRITTEN_AGAIN = re.compile(
+    "auto|@generated|generated (?:file|from)|edit|(?:not|n't) modify|自动|请勿".encode(), re.IGNORECASE
+)
 
 
 def role_of(path: str, content: bytes = b"") -> Role:

@@ -93,7 +93,7 @@ def is_name(token: str) -> bool:
 
 
 def shape(tokens: Sequence[str]) -> list[str]:
-    """Calls, members, types and constants keep their names, since a copy needs the same ones."""
+    """Calls, members, keyword arguments, types and constants keep their names, since a copy needs the same ones."""
     return [
         LOCAL if _is_local(before, token, after) else token
         for before, token, after in zip(["", *tokens], tokens, [*tokens[1:], ""], strict=False)
@@ -105,6 +105,7 @@ def _is_local(before: str, token: str, after: str) -> bool:
         not token[0].isupper()
         and before not in (".", "->", "::", '"', "'")
         and after not in ("(", "::", "!")
+        and not (before in ("(", ",") and after == "=")
         and is_name(token)
         and not token.endswith("_t")
     )

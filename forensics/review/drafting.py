@@ -1,16 +1,15 @@
 """`draft`: gathers the facts of a change for a write-up."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
 from forensics.ascendc.lifetime.model import Lifetime
 from forensics.errors import ForensicsError
-from forensics.findings import Finding
 from forensics.investigate.citing import pin_of
 from forensics.investigate.code import TOKEN
-from forensics.investigate.draft import Authorship, Draft, Hazard, Quoted, holds, quoted
+from forensics.investigate.draft import Authorship, Draft, Hazard, Quoted, grouped, holds, quoted
 from forensics.investigate.left_behind import left_behind
 from forensics.investigate.origin.log import details
 from forensics.investigate.outline import outline
@@ -41,12 +40,16 @@ def draft(session: Session, a: str, b: str | None, search: Sequence[str] = (), p
     hazards = hazards_of(session, comparison)
     fixed, introduced = (hazards.fixed, hazards.introduced) if hazards else ((), ())
     quotes = tuple(quoted(old, change, outlined, fixed))
-    described = (*_fixed(session, comparison, fixed, quotes), *(Hazard(each, is_fixed=False) for each in introduced))
+    described = grouped(fixed, is_fixed=True)
+    described[:_MOST_LIFETIMES] = [
+        _with_lifetimes(session, comparison, each, quotes) for each in described[:_MOST_LIFETIMES]
+    ]
+    described += grouped(introduced, is_fixed=False)
     progress("looking for the origin")
     origins = origin_of(session, comparison, hazards) if isinstance(old, Commit) else None
     progress("looking for what was left behind")
-    left = left_behind(comparison, outlined, partial(hazards_in, session), others)
-    return Draft(old, new, *pins, _authorship(comparison), change, outlined, quotes, origins, left, described)
+    left = left_behind(comparison, outlined, partial(hazards_in, session), others, fixed)
+    return Draft(old, new, *pins, _authorship(comparison), change, outlined, quotes, origins, left, tuple(described))
 
 
 def _pin(session: Session, snapshot: Snapshot) -> str | None:
@@ -67,18 +70,20 @@ def _authorship(comparison: Comparison) -> Authorship | None:
     return Authorship(new.id, known.author, known.date, known.subject)
 
 
-def _fixed(session: Session, sides: Comparison, fixed: Sequence[Finding], quotes: Sequence[Quoted]) -> Iterator[Hazard]:
-    for finding in fixed[:_MOST_LIFETIMES]:
-        before = _lifetime(session, sides.old, finding.at.path, _variables([finding.stated]))
-        after = None
-        for quote in (each for each in quotes if holds(each.definition.old_span, finding)):
-            span = quote.definition.old_span
-            assert span
+def _with_lifetimes(session: Session, sides: Comparison, hazard: Hazard, quotes: Sequence[Quoted]) -> Hazard:
+    finding = hazard.finding
+    # The model's name for a buffer serves where the source has only an expression, such as `buffers_[FIRST]`.
+    modelled = [output.buffer for model in finding.models for output in model.outputs]
+    hazard = replace(
+        hazard, before=_lifetime(session, sides.old, finding.at.path, _variables([finding.stated])[:1] + modelled)
+    )
+    for quote in quotes:
+        if (span := quote.definition.old_span) and holds(span, finding):
             known = _variables(sides.old.lines(span.path)[span.start - 1 : span.end])
             added = _variables(line[1:] for edit in quote.edits for line in edit.lines if line[0] == "+")
-            after = _lifetime(session, sides.new, quote.definition.place.path, [n for n in added if n not in known])
-        yield Hazard(finding, True, before, after)
-    yield from (Hazard(finding, is_fixed=True) for finding in fixed[_MOST_LIFETIMES:])
+            brought = [name for name in added if name not in known]
+            return replace(hazard, after=_lifetime(session, sides.new, quote.definition.place.path, brought))
+    return hazard
 
 
 def _variables(lines: Iterable[str]) -> list[str]:

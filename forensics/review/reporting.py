@@ -36,7 +36,7 @@ def report(
         run.outcomes.add((*hazards.introduced, *hazards.problems))
     progress("looking for what was left behind")
     outlined = outline(comparison.old, comparison.new, comparison.change)
-    left = left_behind(comparison, outlined, partial(hazards_in, session), others)
+    left = left_behind(comparison, outlined, partial(hazards_in, session), others, hazards.fixed if hazards else ())
     run.outcomes.add(remarks(left))
     review = conclude(session, run, policy)
     return replace(

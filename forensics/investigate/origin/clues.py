@@ -8,7 +8,7 @@ from math import sqrt
 from forensics.changes.hunks import without_context
 from forensics.changes.model import FileChange
 from forensics.investigate.code import Code, versions
-from forensics.investigate.edits import TokenEdit, hunk_edits
+from forensics.investigate.edits import TokenEdit, hunk_edits, triples
 from forensics.investigate.origin.signals import Signal
 from forensics.investigate.origin.step import Token
 from forensics.investigate.roles import Role
@@ -59,10 +59,6 @@ def clues_of(comparison: Comparison) -> list[Clues]:
         if found := [clues for clues in found if clues.tokens]:
             return found
     return [Clues(before, reworded=set(_edited_lines(file, before))) for file, before, _ in files]
-
-
-def triples(tokens: Sequence[str]) -> set[tuple[str, ...]]:
-    return set(zip(tokens, tokens[1:], tokens[2:], strict=False))
 
 
 def _edited_lines(file: FileChange, before: Code) -> Iterator[int]:

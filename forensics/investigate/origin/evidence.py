@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from forensics.investigate.edits import triples
 from forensics.investigate.origin.blame import Version, blame
-from forensics.investigate.origin.clues import Clues, triples
+from forensics.investigate.origin.clues import Clues
 from forensics.investigate.origin.log import changed_tokens, editors
 from forensics.investigate.origin.signals import Signal
 from forensics.investigate.origin.trail import Trails

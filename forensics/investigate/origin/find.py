@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
-from math import inf
 
 from forensics.changes.git_diff import Trees
 from forensics.errors import ForensicsError
@@ -18,7 +17,7 @@ from forensics.investigate.origin.clues import Clues, clues_of
 from forensics.investigate.origin.evidence import Suspect, Suspects, gather
 from forensics.investigate.origin.hazard import first_appearance
 from forensics.investigate.origin.log import Details, details
-from forensics.investigate.origin.signals import REASONS, Signal, is_sure, score
+from forensics.investigate.origin.signals import REASONS, SURE_LEAD, Signal, score
 from forensics.investigate.origin.stated import stated_origins
 from forensics.investigate.origin.trail import Trails
 from forensics.messages import say
@@ -54,10 +53,11 @@ def origin_of_change(comparison: Comparison, fixed: Sequence[Finding] = (), scan
     ranked = sorted(scores, key=lambda commit: (-scores[commit], commit))
     stated = tuple(stated_origins(old, new, ranked)) if isinstance(new, Commit) else ()
     origins = [_origin(old, commit, known[commit], suspects[commit], fix.date) for commit in ranked[:_LISTED]]
-    if origins and len(files) <= _MOST_FILES and not origins[0].boundary:
-        lead = scores[ranked[0]] - max((scores[commit] for commit in ranked[1:]), default=-inf)
-        origins[0] = replace(origins[0], sure=is_sure(suspects[ranked[0]].strengths, lead))
-    return Origins(pin_of(new), tuple(origins), stated, max(0, len(files) - _MOST_FILES))
+    contenders = sum(scores[ranked[0]] - each < SURE_LEAD for each in scores.values())
+    skipped = len(files[_MOST_FILES:])
+    if contenders == 1 and not (skipped or origins[0].boundary):
+        origins[0] = replace(origins[0], sure=True)
+    return Origins(pin_of(new), tuple(origins), stated, skipped, contenders)
 
 
 def origin_of_lines(commit: Commit, path: str, lines: Sequence[int], subject: str, tree: Snapshot) -> Origins:

@@ -36,6 +36,11 @@ def first_appearance(old: Commit, hazard: Finding, scan: Scan) -> Version | None
     return Version(first, path) if first and (path := path_with_hazard(first)) else None
 
 
+def instruction_of(hazard: Finding) -> str:
+    """`Cast` for `AscendC::Cast<float>(...)`."""
+    return hazard.stated.partition("(")[0].partition("<")[0].rpartition("::")[2].strip()
+
+
 def _oldest(commits: Sequence[str], has: Callable[[str], bool]) -> str | None:
     """Of the unbroken run that begins with the newest. Steps that double seldom pass over a time without it."""
     low, high = 0, 1
@@ -48,5 +53,4 @@ def _oldest(commits: Sequence[str], has: Callable[[str], bool]) -> str | None:
 def _identity(commit: Commit, hazard: Finding) -> tuple[str, ...]:
     """It outlasts a change of the instruction's arguments."""
     function = Code(hazard.at.path, read_text(commit, hazard.at.path)).function_at(hazard.at.line)
-    instruction = hazard.stated.partition("(")[0].partition("<")[0].rpartition("::")[2]
-    return hazard.rule, hazard.verdict, instruction, function.name if function else ""
+    return hazard.rule, hazard.verdict, instruction_of(hazard), function.name if function else ""

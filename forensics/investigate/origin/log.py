@@ -1,6 +1,5 @@
 """What `git log` knows of some commits: their details, and the tokens that they added and removed."""
 
-from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from datetime import date
 from typing import NamedTuple
@@ -9,6 +8,8 @@ from forensics.changes.git_diff import DIFF_OPTIONS, FOR_METRICS
 from forensics.investigate.code import TOKEN
 from forensics.investigate.origin.blame import Version
 from forensics.snapshots.git import Repository
+from forensics.source.symbols.languages import language_of
+from forensics.source.symbols.lexing import code_lines
 from forensics.text import decode_loosely
 
 LOG = ("-c", "log.follow=false", "-c", "log.showRoot=true", "log", "--no-mailmap", "--no-notes", "--no-decorate")
@@ -30,7 +31,9 @@ class Tokens(NamedTuple):
 
     @property
     def is_layout(self) -> bool:
-        return Counter(self.removed) == Counter(self.added)
+        """A formatter also adds and drops braces and trailing commas."""
+        removed, added = ([token for token in side if token not in "{},;"] for side in self)
+        return removed == added
 
 
 def details(repository: Repository, commits: Collection[str]) -> dict[str, Details]:
@@ -50,7 +53,9 @@ def changed_tokens(repository: Repository, commits: Collection[str], paths: Iter
 def editors(repository: Repository, version: Version, first: int, last: int) -> list[str]:
     """The latest commits that changed more than the layout of these lines. Unlike blame, it sees what was removed."""
     output = repository.run(*_PATCHES, f"-n{_EDITS_READ}", f"-L{first},{last}:{version.path}", version.commit)
-    return [commit for commit, tokens in _patches(decode_loosely(output)) if not tokens.is_layout]
+    return [
+        commit for commit, tokens in _patches(decode_loosely(output), language_of(version.path)) if not tokens.is_layout
+    ]
 
 
 def _of_each(repository: Repository, commits: Collection[str], *arguments: str) -> str:
@@ -61,9 +66,11 @@ def _of_each(repository: Repository, commits: Collection[str], *arguments: str) 
     return decode_loosely(repository.run(*arguments[:at], "--no-walk", "--stdin", *arguments[at:], stdin=listed))
 
 
-def _patches(output: str) -> Iterator[tuple[str, Tokens]]:
+def _patches(output: str, language: str = "") -> Iterator[tuple[str, Tokens]]:
     for record in f"\n{output}".split("\n\0")[1:]:
         commit, *lines = record.split("\n")
         lines = [line for line in lines if not line.startswith(("--- a/", "+++ b/", "--- /dev/null", "+++ /dev/null"))]
-        removed, added = ("\n".join(line[1:] for line in lines if line.startswith(sign)) for sign in "-+")
-        yield commit, Tokens(TOKEN.findall(removed), TOKEN.findall(added))
+        removed, added = (
+            code_lines(language, [line[1:] for line in lines if line[:1] in (sign, " ")]) for sign in "-+"
+        )
+        yield commit, Tokens(TOKEN.findall("\n".join(removed)), TOKEN.findall("\n".join(added)))

@@ -41,15 +41,11 @@ _WEIGHTS = {
 }
 # Most bugs are found young. Among commits of the last few days, age tells little.
 _AGE_WEIGHT, _FEW_DAYS = 0.65, 10
-_SURE_LEAD = 2.5
+# A commit whose score leads the next by so much is singled out.
+SURE_LEAD = 3.0
 
 
 def score(strengths: Mapping[Signal, float], age_days: float) -> float:
     """A strength runs from 0 to 1."""
     evidence = sum(_WEIGHTS[signal] * strength for signal, strength in strengths.items())
     return evidence - _AGE_WEIGHT * log(_FEW_DAYS + max(age_days, 0))
-
-
-def is_sure(strengths: Mapping[Signal, float], lead: float) -> bool:
-    """Of the best candidate, whose score leads the next by so much."""
-    return lead >= _SURE_LEAD

@@ -20,9 +20,9 @@ ROLES = {
 
 
 def shares_phrase(outline: Outline) -> str:
-    """As in "source +13 −6; no test changed"."""
+    """As in "source −6 +13; no test changed"."""
     parts = [
-        say("{role} +{added:,} −{removed:,}", role=ROLES[share.role], added=share.added, removed=share.removed)
+        say("{role} −{removed:,} +{added:,}", role=ROLES[share.role], added=share.added, removed=share.removed)
         for share in outline.shares
     ]
     return joined(parts if outline.tests else [*parts, say("no test changed")])

@@ -9,8 +9,6 @@ from forensics.render.draft.summary import hazard_sentences, size_sentence
 from forensics.snapshots.base import Nothing
 from forensics.snapshots.folder import WORKTREE
 
-_MOST_HAZARDS = 4
-
 
 def claims_yaml(draft: Draft, language: str) -> str:
     """A JSON string is a YAML string, and one of the claims' language too."""
@@ -29,17 +27,10 @@ def _claims(draft: Draft) -> Iterator[tuple[str, str, list[str]]]:
     totals = draft.change.totals
     figures = {"files": totals.files, "added": totals.added, "removed": totals.removed}
     yield "size", size_sentence(draft), [f"diff(old, new).{field} == {value}" for field, value in figures.items()]
-    groups = {
-        name: found
-        for name, is_fixed in (("old", True), ("new", False))
-        if (found := [hazard.finding for hazard in draft.hazards if hazard.is_fixed is is_fixed])
-    }
-    for (side, findings), sentence in zip(groups.items(), hazard_sentences(draft), strict=True):
-        checks = [
-            f"[{each.rule!r}, {each.at.line}] in [[h.rule, h.line] for h in hazards({each.at.path!r}, at={side})]"
-            for each in findings[:_MOST_HAZARDS]
-        ]
-        yield f"{side}-hazards", sentence, checks
+    for number, (sentence, hazard) in enumerate(hazard_sentences(draft).items(), 1):
+        finding, side = hazard.finding, "old" if hazard.is_fixed else "new"
+        found = f"[[each.rule, each.line] for each in hazards({finding.at.path!r}, at={side})]"
+        yield f"hazard-{number}", sentence, [f"[{finding.rule!r}, {finding.at.line}] in {found}"]
 
 
 def _text(text: str) -> str:

@@ -1,10 +1,12 @@
 """The hazards that the change fixed or brought, with their byte pictures and the lifetimes of their buffers."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
 from forensics.ascendc.lifetime.model import Lifetime
 from forensics.findings import Finding, Span, Verdict
 from forensics.investigate.draft import Draft, Hazard
+from forensics.investigate.origin.hazard import instruction_of
 from forensics.messages import say, translate
 from forensics.render.draft.pen import Side, heading, table, todo
 from forensics.render.markdown_text import code, fenced
@@ -13,6 +15,7 @@ from forensics.render.terminal import Terminal
 
 _MOST_SHOWN, _MOST_USES = 4, 14
 _EFFECTS = {"read": say("reads it"), "write": say("writes it"), "update": say("updates it")}
+_UNKNOWN = say("not known")
 _STATES = {"live": say("still needed"), "free": say("free to reuse")}
 
 
@@ -55,6 +58,10 @@ def _hazard(draft: Draft, hazard: Hazard, language: str) -> Iterator[str]:
     yield side.quote(span_of(finding))
     yield say("It reports:")
     yield scan_result(finding, language)
+    if hazard.alike:
+        yield say("It finds the same at these instructions:")
+        rows = [[code(instruction_of(each)), side.cite(span_of(each))] for each in hazard.alike[:_MOST_USES]]
+        yield table([[say("Instruction"), say("Place")], *rows, *[["…", ""]] * (len(hazard.alike) > _MOST_USES)])
     if hazard.before:
         yield say("The uses of {name} before the change, in order of execution:", name=code(hazard.before.name))
         yield _lifetime(hazard.before, side, finding)
@@ -68,14 +75,16 @@ def _lifetime(lifetime: Lifetime, side: Side, finding: Finding) -> str:
     uses = [
         (use, state) for use, state in max(lifetime.variants, key=lambda each: len(each.uses)).uses if use.instruction
     ]
+    # Calls by several routes reach one instruction.
+    uses = [next(alike) for _, alike in groupby(uses, key=lambda pair: (pair[0].at, pair[1]))]
     nearest = min(range(len(uses)), key=lambda index: abs(uses[index][0].at.line - finding.at.line), default=0)
     first = max(0, min(nearest - _MOST_USES // 2, len(uses) - _MOST_USES))
     rows = [
         [
             code(use.instruction),
             side.cite(Span(use.at.path, use.at.line, use.at.line)),
-            _EFFECTS.get(use.effect, "?"),
-            _STATES.get(state, "?"),
+            _EFFECTS.get(use.effect, _UNKNOWN),
+            _STATES.get(state, _UNKNOWN),
         ]
         for use, state in uses[first : first + _MOST_USES]
     ]

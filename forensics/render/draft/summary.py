@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 
-from forensics.investigate.draft import Draft
+from forensics.investigate.draft import Draft, Hazard
 from forensics.investigate.model import Action
+from forensics.investigate.origin.hazard import instruction_of
 from forensics.investigate.roles import Role
 from forensics.messages import say
+from forensics.render.draft.hazards import hazard_name
 from forensics.render.draft.pen import bullets, commit_name, heading, reported, series, short_name, todo
 from forensics.render.markdown_text import code, escape
 from forensics.snapshots.folder import WORKTREE
@@ -47,13 +49,15 @@ def size_sentence(draft: Draft) -> str:
     )
 
 
-def hazard_sentences(draft: Draft) -> list[str]:
-    fixed = sum(hazard.is_fixed for hazard in draft.hazards)
-    new = len(draft.hazards) - fixed
-    return [
-        *[say("The scan finds {n:hazard|hazards} before it that it does not find after.", n=fixed)] * bool(fixed),
-        *[say("The scan finds {n:new hazard|new hazards} after it.", n=new)] * bool(new),
-    ]
+def hazard_sentences(draft: Draft) -> dict[str, Hazard]:
+    sentences: dict[str, Hazard] = {}
+    for each in draft.hazards[:_MOST_NAMED]:
+        values = {"hazard": hazard_name(each.finding), "instruction": escape(instruction_of(each.finding))}
+        if each.is_fixed:
+            sentences.setdefault(say("The scan no longer finds {hazard} at {instruction}.", **values), each)
+        else:
+            sentences.setdefault(say("The scan now finds {hazard} at {instruction}.", **values), each)
+    return sentences
 
 
 def _places(draft: Draft) -> Iterator[str]:
@@ -68,6 +72,8 @@ def _origin(draft: Draft) -> Iterator[str]:
         values = {"name": commit_name(origin.commit), "author": escape(origin.author), "date": origin.date}
         if origin.sure:
             yield say("The evidence singles out commit {name} ({author}, {date}) as the origin.", **values)
+        elif origin.boundary:
+            yield say("The code is at least as old as commit {name} ({author}, {date}).", **values)
         else:
             yield say("The likeliest origin is commit {name} ({author}, {date}), but that is not certain.", **values)
 
@@ -75,6 +81,8 @@ def _origin(draft: Draft) -> Iterator[str]:
 def _remains(draft: Draft) -> Iterator[str]:
     if copies := draft.left_behind.copies:
         yield say("The old code still stands in {n:other place|other places}.", n=len(copies))
+    if hazardous := sum(copy.hazard is not None for copy in copies):
+        yield say("The scan finds a hazard in {n} of them.", n=hazardous)
     if names := draft.left_behind.names:
         yield say("{n:name that is gone is|names that are gone are} still in use.", n=len(names))
     if not draft.outline.tests:

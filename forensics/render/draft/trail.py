@@ -20,9 +20,9 @@ def origin(draft: Draft, language: str) -> Iterator[str]:
         return
     candidates = draft.origins.candidates
     yield heading(2, say("Origin"))
-    if not candidates[0].sure:
+    if draft.origins.contenders > 1:
         yield say("The evidence singles out no commit. The likeliest comes first.")
-    for each in candidates[: 1 if candidates[0].sure else _RIVALS]:
+    for each in candidates[: min(draft.origins.contenders, _RIVALS)]:
         yield from _candidate(each, Side(draft, is_old=True), is_best=each is candidates[0])
     for stated in draft.origins.stated:
         sentence = words.stated_phrase(stated, code(stated.written))

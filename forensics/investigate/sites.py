@@ -1,0 +1,109 @@
+"""The hunks of a change that read as a fix, and so would apply to a copy of their code too."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from forensics.findings import Finding, Span
+from forensics.investigate.citing import pin_of
+from forensics.investigate.code import TOKEN, Code, edited_sources
+from forensics.investigate.edits import TokenEdit, hunk_edits, triples
+from forensics.investigate.roles import Role
+from forensics.investigate.shapes import is_name
+from forensics.investigate.signatures import signature
+from forensics.session import Comparison
+from forensics.source.symbols.definitions import Definition
+
+# In tokens: how much is compared on each side of an edit, and the least that says anything.
+_CONTEXT, _LEAST_CONTEXT = 40, 24
+# A hunk that removes or adds more tokens is a rewrite.
+_LARGEST_EDIT = 60
+# A change of more hunks is a feature or a refactoring. Where it only adds or only removes, it is one sooner.
+_MOST_HUNKS, _MOST_HUNKS_ONE_SIDED = 30, 12
+
+
+class Site(NamedTuple):
+    """One hunk, in the old version of its file."""
+
+    code: Code
+    span: Span
+    symbol: str
+    edits: Sequence[range]
+    # The tokens around the edits, within their function.
+    window: range
+    # The names that the fix brought to the window.
+    brought: frozenset[str]
+
+    @property
+    def names(self) -> set[str]:
+        return set(filter(is_name, self.code.tokens[self.window.start : self.window.stop]))
+
+
+class _Hunk(NamedTuple):
+    before: Code
+    after: Code
+    edits: Sequence[TokenEdit]
+
+    @property
+    def old(self) -> range:
+        return range(self.edits[0].old.start, self.edits[-1].old.stop)
+
+    @property
+    def removed(self) -> list[str]:
+        return [self.before.tokens[at] for edit in self.edits for at in edit.old]
+
+    @property
+    def added(self) -> list[str]:
+        return [self.after.tokens[at] for edit in self.edits for at in edit.new]
+
+
+def fixed_sites(comparison: Comparison, hazards: Sequence[Finding] = ()) -> Iterator[Site]:
+    """A hunk in a function whose hazard the change fixed is a fix, however large the change."""
+    hunks = [
+        _Hunk(before, after, edits)
+        for file, before, after in edited_sources(comparison.old, comparison.new, comparison.change)
+        for _, edits in hunk_edits(file, before, after)
+        if before.role_at(before.line_of(edits[0].old.start)) is Role.SOURCE
+    ]
+    written = {triple for hunk in hunks for triple in triples(hunk.added)}
+    for hunk in hunks:
+        is_small = len(hunks) <= (_MOST_HUNKS if hunk.removed and hunk.added else _MOST_HUNKS_ONE_SIDED)
+        lines = [each.at.line for each in hazards if each.at.path == hunk.before.path]
+        if not (is_small or lines) or not (function := hunk.before.function_at(hunk.before.line_of(hunk.old.start))):
+            continue
+        had_hazard = any(function.start <= line <= function.end for line in lines)
+        is_fix = had_hazard or (is_small and not (_is_plumbing(hunk) or _is_refactoring(hunk, written)))
+        if is_fix and (site := _site(hunk, function, pin_of(comparison.old))):
+            yield site
+
+
+def _is_plumbing(hunk: _Hunk) -> bool:
+    """It only adds, and mostly names that the file did not have: a new feature passes through here."""
+    names = set(filter(is_name, hunk.added))
+    return not hunk.removed and 2 * len(names.difference(hunk.before.tokens)) >= max(len(names), 1)
+
+
+def _is_refactoring(hunk: _Hunk, written: set[tuple[str, ...]]) -> bool:
+    """What it removed went elsewhere, or it only gives something a new name."""
+    removed = triples(hunk.removed)
+    if len(removed) > 2 and 4 * len(removed & written) >= 3 * len(removed):
+        return True
+    swaps = hunk.removed + hunk.added
+    is_swap = len(hunk.removed) == len(hunk.added) and all(map(is_name, swaps))
+    return (
+        is_swap and set(hunk.removed).isdisjoint(hunk.after.tokens) and set(hunk.added).isdisjoint(hunk.before.tokens)
+    )
+
+
+def _site(hunk: _Hunk, function: Definition, pin: str) -> Site | None:
+    """None for a rewrite, and for an edit of the function's head, which each function has for its own reasons."""
+    code, old = hunk.before, hunk.old
+    whole = code.positions(function.line, function.end)
+    body = whole.start + len(TOKEN.findall(signature(code, function)))
+    window = range(max(whole.start, old.start - _CONTEXT), min(whole.stop, old.stop + _CONTEXT))
+    if not body < old.start <= old.stop <= whole.stop or old.start == whole.stop:
+        return None
+    if max(len(old), len(hunk.added)) > _LARGEST_EDIT or len(window) < _LEAST_CONTEXT:
+        return None
+    span = Span(code.path, *code.statement_of(old), pin)
+    brought = frozenset(filter(is_name, hunk.added)).difference(code.tokens[window.start : window.stop])
+    return Site(code, span, function.qualified, [edit.old for edit in hunk.edits], window, brought)
