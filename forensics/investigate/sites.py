@@ -8,7 +8,7 @@ from forensics.investigate.citing import pin_of
 from forensics.investigate.code import TOKEN, Code, edited_sources
 from forensics.investigate.edits import TokenEdit, hunk_edits, triples
 from forensics.investigate.roles import Role
-from forensics.investigate.shapes import is_name
+from forensics.investigate.shapes import LOCAL, is_name, shape
 from forensics.investigate.signatures import signature
 from forensics.session import Comparison
 from forensics.source.symbols.definitions import Definition
@@ -87,11 +87,13 @@ def _is_refactoring(hunk: _Hunk, written: set[tuple[str, ...]]) -> bool:
     removed = triples(hunk.removed)
     if len(removed) > 2 and 4 * len(removed & written) >= 3 * len(removed):
         return True
-    swaps = hunk.removed + hunk.added
-    is_swap = len(hunk.removed) == len(hunk.added) and all(map(is_name, swaps))
-    return (
-        is_swap and set(hunk.removed).isdisjoint(hunk.after.tokens) and set(hunk.added).isdisjoint(hunk.before.tokens)
+    is_swap = len(hunk.removed) == len(hunk.added) and all(map(is_name, hunk.removed + hunk.added))
+    if not (is_swap and set(hunk.added).isdisjoint(hunk.before.tokens)):
+        return False
+    is_local = all(
+        shape(hunk.before.tokens[at - 1 : at + 2])[1] == LOCAL for edit in hunk.edits for at in edit.old if at
     )
+    return is_local or set(hunk.removed).isdisjoint(hunk.after.tokens)
 
 
 def _site(hunk: _Hunk, function: Definition, pin: str) -> Site | None:

@@ -45,7 +45,8 @@ def _of_place(session: Session, written: str, first: int, last: int, at: str | N
     source = session.source_of(tree)
     (from_here,), (from_top,) = paths_in(workspace, [written], tree), paths_in(workspace, [written])
     path = source.index.only(from_here if source.index.real(from_here) in source.index.paths else from_top, tree.name)
-    if not 1 <= first <= last <= (length := len(source.open(path))):
+    length = len(source.open(path))
+    if not 1 <= first <= last <= length:
         raise ForensicsError(f"{path} has no lines {first}-{last}: it has {length}")
     span = Span(path, first, last, pin_of(tree) if at and tree is commit else None)
     if not (lines := _committed(span, tree, commit)):

@@ -8,7 +8,7 @@ from functools import partial
 from forensics.changes.model import Hunk
 from forensics.findings import Finding, Span
 from forensics.investigate.citing import pin_of
-from forensics.investigate.left_behind import left_behind, remarks
+from forensics.investigate.left_behind import RULE, left_behind, remarks
 from forensics.investigate.outline import outline
 from forensics.results import Provenance, Review
 from forensics.review.checking import Request, examine, named_documents
@@ -36,8 +36,10 @@ def report(
         run.outcomes.add((*hazards.introduced, *hazards.problems))
     progress("looking for what was left behind")
     outlined = outline(comparison.old, comparison.new, comparison.change)
-    left = left_behind(comparison, outlined, partial(hazards_in, session), others, hazards.fixed if hazards else ())
-    run.outcomes.add(remarks(left))
+    left = None
+    if session.settings.for_path("").level(RULE) != "off":
+        left = left_behind(comparison, outlined, partial(hazards_in, session), others, hazards.fixed if hazards else ())
+        run.outcomes.add(remarks(left))
     review = conclude(session, run, policy)
     return replace(
         review,

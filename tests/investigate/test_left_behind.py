@@ -86,16 +86,18 @@ def test_a_name_that_is_gone_and_still_used(repo):
         "trace.yaml": "- app.pool:close_idle\n",
         "CHANGELOG.md": "Add close_idle.\n",
     }
-    repo.commit(uses | {"app/other.py": "close_idle_soon = 1\n"})
+    repo.commit(uses | {"app/other.py": "close_idle_soon = 1\n", "run.py": "from app.pool import close_idle\n"})
     edit(repo, lambda text: text.replace("close_idle", "reap_idle"))
     [name] = left(repo)["names"]
     assert (name["name"], name["successor"]) == ("close_idle", "reap_idle")
-    assert places(name["uses"]) == ["trace.yaml:1", "README.md:1"]
+    assert places(name["uses"]) == ["run.py:1", "trace.yaml:1", "README.md:1"]
 
 
 @pytest.mark.parametrize(
     "rest",
     [
+        {"app/other.py": "from library import (\n    close_idle,\n)\n"},
+        {"trace.yaml": "- Socket.close_idle\n"},
         {"app/other.py": "def close_idle():\n    pass\n"},
         {"app/other.py": "def f():\n    close_idle = 1\n    return close_idle\n"},
     ],

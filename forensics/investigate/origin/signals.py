@@ -28,9 +28,9 @@ REASONS = {
     Signal.VOCABULARY: say("its diff has most of the fix's names"),
     Signal.RESTORED: say("it removed code that the fix puts back"),
 }
-# Each is about the logarithm of how much likelier the signal makes a commit.
+# Each is about the logarithm of how much likelier the signal makes a commit. A scan outweighs all the rest.
 _WEIGHTS = {
-    Signal.HAZARD: 8.0,
+    Signal.HAZARD: 16.0,
     Signal.TOKEN: 3.0,
     Signal.LINE: 3.0,
     Signal.FUNCTION: 2.0,

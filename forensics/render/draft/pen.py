@@ -6,7 +6,7 @@ from forensics.findings import Span
 from forensics.investigate.citing import ID_LENGTH
 from forensics.investigate.draft import Draft
 from forensics.messages import joined, say
-from forensics.render.markdown_text import code, escape, fenced
+from forensics.render.markdown_text import code, fenced
 from forensics.source.symbols.languages import language_of
 
 # Families of languages, by which no forge highlights.
@@ -70,4 +70,4 @@ def series(items: Sequence[str]) -> str:
 
 def reported(text: str) -> str:
     """Somebody else's words, which `check` must not take for statements of the draft."""
-    return f"> {escape(text)}"
+    return fenced(text, "gitcommit")
