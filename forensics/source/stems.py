@@ -1,9 +1,10 @@
 """Words as prose and code share them: `retryLimit`, RETRY_LIMIT and "limited retries" have the same two stems."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left
+from collections import Counter
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, repeat
 
 from forensics.text import encoded
 
@@ -32,31 +33,38 @@ def _folded(content: bytes) -> bytes:
 
 
 class StemIndex:
-    """The lines of a file on which each stem stands, worked out when first asked for."""
+    """How often a file has each stem, and where."""
 
     def __init__(self, content: bytes) -> None:
         self._text = _folded(content)
-        self._starts = list(accumulate((len(line) + 1 for line in self._text.split(b"\n")), initial=0))
-        self._lines: dict[bytes, list[int]] = {}
+        self._lines = self._text.split(b"\n")
+        self._counts = Counter(self._text.split())
+        self._words = sorted(self._counts)
+        self._places: dict[bytes, list[int]] = {}
+
+    def frequency(self, stem: bytes) -> int:
+        if not stem.isascii():
+            return self._text.count(stem)
+        word = stem.strip()
+        if stem.endswith(b" "):
+            return self._counts[word]
+        begun = self._words[bisect_left(self._words, word) : bisect_left(self._words, word + b"\xff")]
+        return sum(map(self._counts.__getitem__, begun))
 
     def lines_with(self, stem: bytes) -> list[int]:
-        if stem not in self._lines:
-            lines, at = [], 0
-            while (at := self._text.find(stem, at)) >= 0:
-                lines.append(bisect_right(self._starts, at))
-                at = self._starts[lines[-1]]
-            self._lines[stem] = lines
-        return self._lines[stem]
+        if stem not in self._places:
+            gaps = self._text.split(stem)[:-1]
+            self._places[stem] = list(accumulate(map(bytes.count, gaps, repeat(b"\n")), initial=1))[1:]
+        return self._places[stem]
 
-    def count(self, line: int) -> int:
-        """How many words a line has."""
-        return len(self._text[self._starts[line - 1] : self._starts[line]].split())
+    def between(self, start: int, end: int) -> bytes:
+        """Some lines, in the form in which stems are sought."""
+        return b"".join(self._lines[max(0, start - 1) : end])
 
     def spelt(self, stem: bytes, line: int) -> str:
         """The whole word that a stem begins on a line."""
-        at = self._text.index(stem, self._starts[line - 1])
-        word = self._text[at + 1 : self._text.index(b" ", at + 1)] if stem.isascii() else stem
-        return word.decode(errors="replace")
+        text = self.between(line, line)
+        return (text[text.index(stem) :].split()[0] if stem.isascii() else stem).decode(errors="replace")
 
 
 def stems(text: str) -> tuple[bytes, ...]:

@@ -90,3 +90,9 @@ def test_files_that_are_not_the_projects_own_text_are_passed_over(repo):
 def test_a_claims_file_is_not_also_that_of_the_source_beside_its_document(folder):
     folder.write({"a.md": "Text.\n", "a.py": "# Text.\n", "a.claims.yaml": "claims:\n- says: Text\n  check: 1 == 1\n"})
     assert len(folder.findings("--comments", rule="claim")) == 1
+
+
+def test_a_bare_line_number_takes_no_file_from_another_comment(repo):
+    repo.commit({"app.py": CODE, "b.py": "# Mirrors app.py.\nx = 1\n# `drain` is called at line 1.\n"})
+    repo.commit(MOVED)
+    assert repo.run("check", "--comments").code == 0

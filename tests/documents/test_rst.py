@@ -109,3 +109,9 @@ def test_a_setting_names_the_markup_of_other_suffixes(folder):
     text = ".. code:: python\n\n   drain('app.py:1')\n"
     folder.write({"forensics.yaml": settings, "app.py": CODE, "docs/a.txt": text, "b.txt": text})
     assert [each["at"]["path"] for each in folder.findings(rule="anchor")] == ["b.txt"]
+
+
+def test_a_link_is_one_citation_and_a_doctest_is_none(repo):
+    text = "See `app.py:1 <app.py#L1>`_.\n\n>>> where('app.py:1')\n"
+    assert fixed(repo, text) == "See `app.py:10 <app.py#L10>`_.\n\n>>> where('app.py:1')\n"
+    assert len(repo.findings(rule="anchor")) == 1

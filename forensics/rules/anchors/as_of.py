@@ -4,9 +4,11 @@ from itertools import chain
 
 from forensics.findings import Verdict
 from forensics.history.history import History
+from forensics.messages import say
 from forensics.prose.citations import Citation
 from forensics.rules.anchors.locate import Target
 from forensics.rules.anchors.result import CitationResult, without_history
+from forensics.rules.anchors.weigh import Decision
 from forensics.session import Session
 from forensics.snapshots.commit import Commit
 
@@ -27,6 +29,12 @@ def judge_as_of(
             return results[-1]
         if not results[0].decision.is_alarm:
             break
+    first = results[0]
     # A file that was longer a day earlier excuses a number past its end.
-    is_beyond = results[0].decision.basis == ("length",)
-    return next((each for each in results if is_beyond and not each.decision.is_alarm), results[0])
+    if first.decision.basis == ("length",):
+        return next((each for each in results if not each.decision.is_alarm), first)
+    # Nobody will edit the past for a guess.
+    if first.decision.is_alarm and "words" in first.decision.basis:
+        observed = say("nothing named or quoted beside it is on these lines")
+        return first._replace(decision=Decision(Verdict.UNVERIFIED, observed))
+    return first

@@ -5,7 +5,7 @@ from functools import lru_cache, reduce
 from forensics.prose.citations import Citation
 from forensics.prose.cues import Cues, Proximity, Role, has_subject
 from forensics.rules.anchors.signals import quote, symbol, words
-from forensics.rules.anchors.signals.model import SLIP, Objection, Strength, Support, is_firm, strength, stronger
+from forensics.rules.anchors.signals.model import SLIP, Fit, Objection, Strength, Support, is_firm, strength, stronger
 from forensics.source.file import Place
 from forensics.source.words import is_substantial
 
@@ -30,7 +30,10 @@ def has_subject_on(citation: Citation, place: Place) -> bool:
 def support(citation: Citation, place: Place) -> Support | None:
     """The strongest cue that fits the lines. Where the citation has a subject, no other name stands in for it."""
     cues, (quoted, named) = citation.cues, _literal(citation, place)
-    found, subject = stronger(quoted, named), symbol.subject(cues.names)
+    subject = symbol.subject(cues.names)
+    if subject and named and named.fit is Fit.EXACT and symbol.is_anothers(subject.text, place.source, place.start):
+        named = named.faint()
+    found = stronger(quoted, named)
     if strength(found) >= Strength.COVERED or is_firm(quoted):
         return found
     if subject:
@@ -54,7 +57,7 @@ def objection(citation: Citation, place: Place, found: Support | None) -> Object
     against = _literal_objection(citation, place, found)
     if against or is_firm(found) or citation.listed_with or symbol.subject(citation.cues.names) or not place.exists:
         return against
-    return words.objection(citation.cues, place, is_suspect=not any(map(is_substantial, place.lines)))
+    return words.objection(citation.cues, place)
 
 
 def _literal_objection(citation: Citation, place: Place, found: Support | None) -> Objection | None:

@@ -153,9 +153,10 @@ class Locator:
             found = cue_evidence.support(citation, Place(source, citation.start, citation.end))
             return True, is_firm(found), sum(bool(source.mentions(name)) for name in names)
 
-        if not nearest.source:
+        if not nearest.source or evidence(nearest)[1]:
             return None
-        best = max([nearest, *(self._of_name(citation, each) for each in others)], key=evidence)
+        rivals = (self._of_name(citation, each) for each in others)
+        best = max([nearest, *(each for each in rivals if each.source is not nearest.source)], key=evidence)
         return None if best is nearest else best._replace(certain=best.certain and evidence(best)[1])
 
     def _of_name(self, citation: Citation, name: FileName) -> Target:

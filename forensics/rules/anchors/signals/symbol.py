@@ -35,7 +35,6 @@ def mentioned(names: tuple[Cue, ...], place: Place) -> Support | None:
         word = leaf(name)
         if not (best and best.outdoes(proximity)) and (below := first_line_with(word, text)) is not None:
             is_noise = word in _EVERYWHERE or (proximity is Proximity.SENTENCE and _is_likely_by_chance(word, place))
-            is_noise = is_noise or _is_anothers(name, place.source, place.start + below)
             observed = say("{name} is at line {line}", name=word, line=place.start + below)
             fit = Fit.COVERED if below else Fit.EXACT
             best = stronger(
@@ -44,7 +43,7 @@ def mentioned(names: tuple[Cue, ...], place: Place) -> Support | None:
     return best
 
 
-def _is_anothers(name: str, source: Source, line: int) -> bool:
+def is_anothers(name: str, source: Source, line: int) -> bool:
     """Whether a line defines a namesake of Pool.drain that is not Pool's."""
     if not _has_type_for_owner(name) or not source.mentions(name.split(".")[-2]):
         return False
@@ -155,7 +154,7 @@ def objection(names: tuple[Cue, ...], place: Place) -> Objection | None:
     found = _principal(defined(source, name.text))
     if name.proximity is not Proximity.FIELD and any(each.line <= place.start <= each.end for each in found):
         return None
-    uses = [line for line in uses if not is_comment(source.line(line)) and not _is_anothers(name.text, source, line)]
+    uses = [line for line in uses if not is_comment(source.line(line)) and not is_anothers(name.text, source, line)]
     if not (uses := uses or [each.line for each in found]):
         return None
     nearest = min(uses, key=place.distance)
