@@ -61,7 +61,7 @@ def main() -> None:
             lines = sum(tree.read(path).count(b"\n") for path in kernels)
             ours = Command("scan", [*FORENSICS, "scan", "--format", "json", "-o", report], workspace.root, (0, 1))
             other = Command("parsing alone", [sys.executable, "-c", PARSE_ALONE, listing], workspace.root)
-            rows.append(race(f"{workspace.root.name}, {lines:,} lines", ours, other, 6, options.runs))
+            rows.append(race(f"{workspace.root.name}, {lines:,} lines", ours, other, 12, options.runs))
             casts.append(cast_row(workspace.root.name, report))
     print_table(rows)
     print("", f"| Kernels | Casts | {' | '.join(VERDICTS)} | Decided |", "|---" * 7 + "|", *casts, sep="\n")

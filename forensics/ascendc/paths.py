@@ -9,7 +9,7 @@ from forensics.ascendc.interpreter.objects import age
 from forensics.ascendc.interpreter.trace import Step, Turn
 from forensics.ascendc.symbolic.algebra import Fact, leaves
 from forensics.ascendc.symbolic.conditions import Conditions, as_numbers, conditions_of, substitution
-from forensics.ascendc.symbolic.terms import COUNTER, INPUT, Number, Term
+from forensics.ascendc.symbolic.terms import COUNTER, INPUT, Number, Term, is_too_deep
 
 
 class Moment(NamedTuple):
@@ -53,7 +53,7 @@ def turn_after_turn(
 
 def _is_new(leaf: Term, loop: Turn) -> bool:
     # The key of a term that grew too deep does not show its age.
-    return age(leaf.key) > loop.began or leaf.key[0] == "#" or "," in leaf.key
+    return age(leaf.key) > loop.began or is_too_deep(leaf)
 
 
 def _in_turn(value: Number, second: Turn | None) -> Number:

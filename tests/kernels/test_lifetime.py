@@ -21,6 +21,11 @@ def ask(folder, body, name="x", init=TILES):
 
 STATES = {
     "read later": (WRITE + HERE + READ, "live"),
+    "read as a bias": (WRITE + HERE + "Mmad(y, z, z, x, params);", "live"),
+    "read into the mask register": (WRITE + HERE + "Compare(x, z, mode, 64, {1, 1, 1, 8, 8, 8});", "live"),
+    "read as a scalar": (WRITE + HERE + "Adds(z, z, x[0], n);", "live"),
+    "read by an operator": (WRITE + HERE + "z = x * y;", "live"),
+    "handed to an instruction where none is expected": (WRITE + HERE + "Fixpipe(gm, z, y, x);", "unknown"),
     "written first": (WRITE + READ + HERE + WRITE + READ, "free"),
     "read in the next turn": (f"{WRITE} for (int i = 0; i < m; i++) {{ {READ} {HERE} }}", "live"),
     "written in the next turn": (f"for (int i = 0; i < m; i++) {{ {WRITE} {READ} {HERE} }}", "free"),
@@ -140,3 +145,9 @@ def test_claims_about_hazards_and_lifetimes(repo):
     text = "".join(f"claim {index}\n\n" for index in range(len(checks)))
     repo.commit(files | {"a.md": text, "a.claims.yaml": "claims:\n" + claims})
     assert [finding["verdict"] for finding in repo.findings(rule="claim")] == ["holds"] * 4 + ["unverified"]
+
+
+def test_uses_that_cannot_be_followed_are_folded(folder):
+    folder.write(operator(WRITE + "\nElsewhere(x);" * 40, MEMBERS, init=TILES))
+    text = folder.run("lifetime", "x", HEADER).out
+    assert (text.count("Elsewhere"), "and 39 more" in text) == (1, True)

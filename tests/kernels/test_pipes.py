@@ -38,6 +38,7 @@ RACES = {
     "an event in the other branch": (f"if (n) {{ {LOAD} }} else {{ {wait('MTE2_V')} }}\n{COMPUTE}", [2]),
     "a call that is not followed": (f"{LOAD} Elsewhere();\n{COMPUTE}", []),
     "the next turn": (LOOP.format("m", FORWARD), [2, 3]),
+    "a count of turns that was not followed": ("uint32_t k = n * 0.5;\n" + LOOP.format("k", FORWARD), [3, 4]),
     "a loop of one turn": (LOOP.format("1", FORWARD), []),
     "events back to the next turn": (LOOP.format("m", f"{FORWARD} {wait('MTE3_MTE2')}"), []),
     "a load in the first turn only": (LOOP.format("m", f"if (i == 0) {{ {LOAD} {wait('MTE2_V')} }}\n{COMPUTE}"), []),

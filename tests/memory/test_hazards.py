@@ -6,6 +6,7 @@ from random import Random
 import pytest
 
 from forensics.memory import (
+    brcb,
     buffer,
     cast,
     copy,
@@ -196,3 +197,9 @@ def test_the_work_for_a_long_overlap_does_not_grow_with_it():
 def test_a_picture_marks_the_bytes_at_fault(ops, label, segments):
     (picture,) = describe(run(ops)).pictures
     assert [list(strip.segments) for strip in picture.strips if strip.label == label] == [segments]
+
+
+@pytest.mark.parametrize(("count", "lost"), [(8, 0), (16, 64)])
+def test_brcb_in_place_loses_what_its_later_repeats_spread(count, lost):
+    floats = view(buffer(1024), "fp32")
+    assert run([brcb(floats, floats, count)], step=256).corrupt_count == lost

@@ -13,6 +13,7 @@ from typing import NamedTuple
 INPUT, COUNTER, LOST = "input", "counter", "lost"
 _DEEPEST = 60
 _LONGEST_KEY = 200
+_DIGEST = re.compile(r"#\w{16}")
 _SERIAL = re.compile(r"#\w+")
 
 
@@ -100,6 +101,11 @@ def _compound(name: str, *operands: Number) -> Term:
     if len(key) > _LONGEST_KEY:
         key = "#" + blake2b(key.encode(), digest_size=8).hexdigest()
     return Term(name, key + ")", operands, depth) if depth < _DEEPEST else Term(LOST, key)
+
+
+def is_too_deep(leaf: Term) -> bool:
+    """Whether it stands for a computation that was given up."""
+    return "," in leaf.key or bool(_DIGEST.fullmatch(leaf.key))
 
 
 def _quotient(left: int, right: int) -> int:
