@@ -146,6 +146,12 @@ class Finding:
     older: bool = False
 
     @property
+    def files(self) -> list[str]:
+        """Those of the tree under review on which the verdict rests."""
+        spans = (self.actual, *(each.span for each in self.related))
+        return [*self.about, *(span.path for span in spans if span and not span.snapshot)]
+
+    @property
     def is_discrepancy(self) -> bool:
         """A declared claim that nothing decides counts, because its author asked for a decision."""
         return self.verdict in WRONG or (self.rule == "claim" and self.verdict is Verdict.UNVERIFIED)

@@ -7,7 +7,8 @@ from forensics.errors import ForensicsError, Gap, UnreadableError
 from forensics.messages import say
 
 _LFS_POINTER = re.compile(rb"version https://git-lfs\.github\.com/spec/v1\r?\n")
-_CONFLICT = re.compile(rb"(?>.*?^={7}\r?$).*?^>{7} ", re.MULTILINE | re.DOTALL)
+_CONFLICT_START = re.compile(rb"^<{7,}+ ", re.MULTILINE)
+_CONFLICT = re.compile(rb"(?>.*?^={7,}+\r?$).*?^>{7,}+ ", re.MULTILINE | re.DOTALL)
 
 
 def decode(content: bytes, name: str, encoding: str = "utf-8") -> str:
@@ -55,8 +56,8 @@ def has_cr_line_ends(content: bytes) -> bool:
 
 
 def has_conflict_markers(content: bytes) -> bool:
-    start = (b"\n" + content).find(b"\n<<<<<<< ")
-    return start >= 0 and bool(_CONFLICT.match(content, start))
+    start = _CONFLICT_START.search(content) if b"<<<<<<< " in content else None
+    return bool(start and _CONFLICT.match(content, start.end()))
 
 
 def require_content(content: bytes, name: str) -> None:

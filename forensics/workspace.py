@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from forensics.errors import ForensicsError
 from forensics.files import SETTINGS_FILE, inside
 from forensics.settings import load_settings
-from forensics.snapshots.base import Nothing, Snapshot
+from forensics.snapshots.base import Nothing, Snapshot, Subtree
 from forensics.snapshots.commit import Commit
 from forensics.snapshots.folder import WORKTREE, Folder, WorkTree
 from forensics.snapshots.git import find_repository
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from forensics.memory.chip import Chip
 
 _NAMES_SHOWN = 8
+_ID = re.compile(r"[0-9a-fA-F]{7,64}")
 _FULL_ID = re.compile(r"[0-9a-fA-F]{40}|[0-9a-fA-F]{64}")
 
 
@@ -45,6 +46,8 @@ class Workspace:
     ignored: bool = False
     # Content that stands in for that of files on disk, by their paths from the root.
     unsaved: Mapping[str, bytes] = field(default_factory=dict)
+    # An earlier commit, from which the folders that documents name are read.
+    as_of: Snapshot | None = None
 
     def __post_init__(self) -> None:
         self.start = self.start.resolve()
@@ -107,7 +110,17 @@ class Workspace:
     def relative(self, typed: str | Path) -> str:
         """A path as typed in the starting folder, as a path from the root. The root itself is the empty string."""
         path = Path(os.path.relpath(self.start / typed, self.root)).as_posix()
+        if path.startswith("../"):
+            # The way to the root may lead through a link, as $PWD often does.
+            whole = Path(os.path.normpath(self.start / typed))
+            top = next((each for each in (whole, *whole.parents) if Path(os.path.realpath(each)) == self.root), None)
+            path = whole.relative_to(top).as_posix() if top else path
         return "" if path == "." else path
+
+    def require_on_disk(self, file: Path) -> None:
+        """Of settings and a baseline, whose absence would change the answer in silence."""
+        if not file.exists() and isinstance(self.tree, WorkTree) and (path := self.relative(file)) in self.tree.files:
+            raise ForensicsError(f"this sparse checkout leaves out {path}", f"run git sparse-checkout add /{path}")
 
     @cached_property
     def stored_names(self) -> list[str]:
@@ -138,12 +151,21 @@ class Workspace:
                 folder = self.inside(name)
             except ForensicsError:
                 folder = None
-            self._found[name] = self._lookup(name, folder)
+            # An id has only one meaning, whatever folder a pull request names after it.
+            commit = self.prefers_git and name in self.stored_names and _ID.fullmatch(name) and self.revision(name)
+            found = commit or self._lookup(name, folder)
+            self._found[name] = self._earlier(found) if isinstance(found, Folder) else found
         return self._found[name]
 
     def folder(self, root: Path, name: str) -> Snapshot:
         """A folder that a document names, with no file that the work tree leaves out."""
-        return UnignoredFolder(root, name, self.untracked)
+        return self._earlier(UnignoredFolder(root, name, self.untracked))
+
+    def _earlier(self, folder: Folder) -> Snapshot:
+        """One that was never committed has no other version."""
+        path = self.relative(folder.root)
+        earlier = Subtree(self.as_of, path and f"{path}/", folder.name) if self.as_of else None
+        return earlier if earlier and earlier.files else folder
 
     def revision(self, name: str) -> Commit | None:
         """The commit that `name` stands for, where only a commit will do."""

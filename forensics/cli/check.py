@@ -1,12 +1,9 @@
-from pathlib import Path
-
 import click
 
 from forensics import limits
 from forensics.cli.output import piped_document
 from forensics.cli.progress import progress_line
 from forensics.cli.reviews import Delivery, deliver, review_options
-from forensics.errors import ForensicsError
 from forensics.files import read_stdin
 from forensics.review.checking import Request, check
 from forensics.review.policy import Policy
@@ -95,9 +92,7 @@ def _parted(
     """The documents, and the cited paths from the root. After --citing, any argument that is no document is one."""
 
     def is_document(name: str) -> bool:
-        return not citing or name == "-" or Path(name).is_dir() or workspace.settings.includes(workspace.relative(name))
+        return not citing or name == "-" or workspace.settings.includes(workspace.relative(name))
 
     cited = (*citing, *(name for name in arguments if not is_document(name)))
-    if outside := next((name for name in cited if workspace.relative(name).startswith("../")), None):
-        raise ForensicsError(f"{outside} is outside {workspace.root}", "run the command in its own repository")
     return tuple(filter(is_document, arguments)), tuple(map(workspace.relative, cited))

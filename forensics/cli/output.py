@@ -34,7 +34,7 @@ def output_file(typed: Path) -> Path | None:
     if typed == Path("-"):
         return None
     if not _is_stream(typed):
-        require_replaceable(Workspace().named(typed), typed)
+        require_replaceable(Workspace(), typed)
     return typed
 
 

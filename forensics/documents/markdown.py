@@ -88,8 +88,8 @@ def _opened_containers(text: str, elements: list[Element]) -> str:
             changes.append((mark.start(1), "+   ".ljust(len(mark[1]), "x")))
     for block in blocks:
         if _DIRECTIVE.match(block.info) and (fence := _FENCE.match(text, block.start)):
-            # Spaces alone would indent a title into code.
-            changes.append((block.start, (" " if text.startswith("\n", fence.end()) else "x") * len(fence[0])))
+            # The title goes too, or it would run on into the first sentence.
+            changes.append((block.start, " " * len(text[block.start : block.end].partition("\n")[0])))
             closing = text[block.start : block.end].rstrip()
             marks = len(closing) - len(closing.rstrip(fence[1][0]))
             changes += [(block.start + len(closing) - marks, " " * marks)] * (marks >= len(fence[1]))

@@ -17,8 +17,10 @@ from forensics.render.ci.diagnostics import Diagnostic, diagnostics, of_finding,
 from forensics.render.markdown_text import fenced
 from forensics.render.options import RenderOptions
 from forensics.render.standing import FLAGGED, standing
+from forensics.review.baseline import baseline_path
 from forensics.review.documents import from_tree
 from forensics.review.ignores import ignoring
+from forensics.review.policy import Policy
 
 QUICK_FIX, FIX_ALL = "quickfix", "source.fixAll.forensics"
 _SEVERITIES = {
@@ -44,6 +46,12 @@ class Answers:
             if entry.at:
                 found[self._places.file(entry.at.path)].append(self._diagnostic(entry))
         return found
+
+    def evidence(self) -> set[Path]:
+        """The files whose change on disk would alter the diagnostics, as far as the findings name them."""
+        review, workspace = self._buffers.review(self._file), self._session.workspace
+        paths = {path for finding in (review.findings if review else ()) for path in finding.files}
+        return {baseline_path(workspace, Policy()), *map(self._places.file, paths)}
 
     def actions(self, params: types.CodeActionParams) -> Iterator[types.CodeAction]:
         def wanted(kind: str) -> bool:

@@ -9,6 +9,7 @@ from forensics.ascendc.operators import Operators
 from forensics.findings import Edit
 from forensics.results import Review
 from forensics.review.checking import Request, check
+from forensics.review.documents import is_discovered
 from forensics.review.fixes import plan_fixes
 from forensics.review.policy import Policy
 from forensics.review.scanning import scan
@@ -35,7 +36,11 @@ class Buffers:
         if start not in self._sessions:
             earlier = self._latest.get(start) or Session(Workspace(start, prefers_git=True))
             workspace = earlier.workspace
-            own = {workspace.relative(each): text for each, text in self.texts.items() if each.is_relative_to(start)}
+            own = {
+                workspace.relative(each): text
+                for each, text in self.texts.items()
+                if each.is_relative_to(workspace.root)
+            }
             unsaved = {path: _encoded(workspace, path, text) for path, text in own.items()}
             self._sessions[start] = self._latest[start] = earlier.refreshed(unsaved)
         return self._sessions[start]
@@ -69,7 +74,7 @@ class Buffers:
 def _review(session: Session, path: str) -> Review | None:
     workspace = session.workspace
     document = document_of(path, filter(workspace.settings.selects, session.tree.files))
-    if workspace.settings.selects(document):
+    if is_discovered(workspace, document):
         return check(session, Request((str(workspace.root / document),)), Policy())
     if Operators(session.source).is_kernel(path):
         return scan(session, [str(workspace.root / path)], None, Policy())

@@ -37,6 +37,9 @@ class Server(LanguageServer):
         self._uris: dict[Path, str] = {}
         # For each open file, the diagnostics that its review gave, by the file in which they stand.
         self._published: dict[Path, Published] = {}
+        # The files on which each open one's verdicts rest, and how all that are watched last looked.
+        self._evidence: dict[Path, set[Path]] = {}
+        self._stamps: dict[Path, object] = {}
         self._checking: asyncio.Task[None] | None = None
         self._watching: asyncio.Task[None] | None = None
 
@@ -51,6 +54,7 @@ class Server(LanguageServer):
         if file := _file(params.text_document.uri):
             self._publish(file, {})
             self._uris.pop(file, None)
+            self._evidence.pop(file, None)
             self.look_again()
 
     def look_again(self) -> None:
@@ -77,7 +81,8 @@ class Server(LanguageServer):
         await asyncio.sleep(_PAUSE)
         for file in files:
             try:
-                found = await self._ask(file, Answers.diagnostics)
+                found, self._evidence[file] = await self._ask(file, lambda each: (each.diagnostics(), each.evidence()))
+                self._stamps = stamps(self._uris, self._evidence[file]) | self._stamps
             except Exception as error:
                 found = failure(file, error)
             self._publish(file, {file: [], **found})
@@ -97,12 +102,10 @@ class Server(LanguageServer):
 
     async def _watch(self) -> None:
         """Clients report few changes on disk, and none in .git."""
-        seen: dict[Path, object] = {}
         while True:
-            now = stamps(self._uris)
-            if any(seen.get(file, stamp) != stamp for file, stamp in now.items()):
+            seen, self._stamps = self._stamps, stamps(self._uris, set().union(*self._evidence.values()))
+            if any(seen.get(file, stamp) != stamp for file, stamp in self._stamps.items()):
                 self.look_again()
-            seen = now
             await asyncio.sleep(_POLL)
 
 

@@ -10,9 +10,10 @@ from forensics.review.baseline import DEFAULT_BASELINE
 from forensics.snapshots.git import GitError, find_repository
 
 
-def stamps(open_files: Iterable[Path]) -> dict[Path, object]:
-    """For each file that bears on these, something that differs once it has changed."""
-    return {file: _stamp(file) for folder in {each.parent for each in open_files} for file in _watched(folder)}
+def stamps(open_files: Iterable[Path], evidence: Iterable[Path]) -> dict[Path, object]:
+    """For each file that bears on the open ones, something that differs once it has changed."""
+    watched = (file for folder in {each.parent for each in open_files} for file in _watched(folder))
+    return {file: _stamp(file) for file in (*watched, *evidence)}
 
 
 @lru_cache(maxsize=64)

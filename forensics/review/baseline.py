@@ -14,7 +14,6 @@ from forensics.review.policy import Policy
 from forensics.rules.claims.declarations import document_of
 from forensics.rules.registry import RULES
 from forensics.settings import Settings
-from forensics.snapshots.base import Snapshot
 from forensics.workspace import Workspace
 
 DEFAULT_BASELINE = "forensics-baseline.json"
@@ -31,6 +30,7 @@ def baseline_path(workspace: Workspace, policy: Policy) -> Path:
 def open_baseline(workspace: Workspace, policy: Policy, complete: Collection[str]) -> Baseline:
     """Writing it adopts the rules that were run on every file, which are `complete`."""
     path = baseline_path(workspace, policy)
+    workspace.require_on_disk(path)
     is_required = bool(policy.baseline or workspace.settings.baseline) and policy.update != "write"
     rules, debts = (
         read_baseline(path) if is_required or path.exists() else Baseline(frozenset((*RULES, NON_MARKDOWN)), [])
@@ -59,8 +59,14 @@ def _warned(baseline: Baseline, settings: Settings, findings: list[Finding]) -> 
 
 
 def apply_baseline(
-    workspace: Workspace, baseline: Baseline, outcomes: Outcomes, findings: list[Finding], policy: Policy
+    workspace: Workspace,
+    baseline: Baseline,
+    outcomes: Outcomes,
+    findings: list[Finding],
+    policy: Policy,
+    ran: Collection[str],
 ) -> tuple[list[Finding], list[Remark]]:
+    """`ran` are the rules that were run on the files of `outcomes`."""
     path = baseline_path(workspace, policy)
     findings, unclaimed = excuse(findings, baseline.debts)
     findings, remarks = _warned(baseline, workspace.settings, findings)
@@ -68,7 +74,7 @@ def apply_baseline(
     checked = set(paths) - {document_of(problem.path, paths) for problem in outcomes.problems}
     unjudged = {identity(finding) for finding in findings if finding.gap}
     elsewhere = [
-        debt for debt in unclaimed if debt.identity in unjudged or _is_out_of_view(debt, checked, workspace.tree)
+        debt for debt in unclaimed if debt.identity in unjudged or _is_out_of_view(debt, checked, ran, workspace)
     ]
     fixed = len(unclaimed) - len(elsewhere)
     if policy.update == "write":
@@ -86,6 +92,8 @@ def apply_baseline(
     return findings, [*remarks, Remark("baseline", message)]
 
 
-def _is_out_of_view(debt: Debt, checked: Collection[str], tree: Snapshot) -> bool:
-    """A run says nothing of a file that it did not check, unless the file is gone."""
-    return document_of(debt.identity.path, checked) not in checked and debt.identity.path in tree.files
+def _is_out_of_view(debt: Debt, checked: Collection[str], ran: Collection[str], workspace: Workspace) -> bool:
+    """A run says nothing of a file or a rule that it did not check, unless the file is gone."""
+    path, rule, _ = debt.identity
+    was_run = rule in ran and workspace.settings.for_path(path).level(rule) != "off"
+    return not (was_run and document_of(path, checked) in checked) and path in workspace.tree.files

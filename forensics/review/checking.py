@@ -1,12 +1,13 @@
 """`check`: documents against a tree, or against a change."""
 
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from forensics.documents.document import Document
 from forensics.documents.markups import Markup
 from forensics.errors import ForensicsError
-from forensics.findings import Finding, Problem
+from forensics.findings import Problem
 from forensics.results import Review
 from forensics.review.baseline import NON_MARKDOWN
 from forensics.review.documents import STDIN, Read, Reading, discover, from_tree, gather, read_named
@@ -18,10 +19,10 @@ from forensics.review.provenance import lasting_name, provenance
 from forensics.rules.claims.declarations import document_of
 from forensics.rules.registry import DOCUMENT_RULES, SETTABLE
 from forensics.session import Comparison, Session
-from forensics.snapshots.base import Snapshot
+from forensics.snapshots.base import Nothing, Snapshot
 from forensics.snapshots.commit import Commit
 from forensics.snapshots.folder import WORKTREE
-from forensics.snapshots.selection import select
+from forensics.snapshots.selection import require_matches, select
 from forensics.text import decode_loosely
 from forensics.workers import spread
 
@@ -50,20 +51,26 @@ class Request:
 def check(session: Session, request: Request, policy: Policy, progress: Progress = silent) -> Review:
     session = session_for(session, request)
     workspace, reading = session.workspace, read_documents(request, session)
-    if not (reading.documents or request.commit_messages or any(isinstance(each, Problem) for each in reading.notices)):
+    if not (
+        reading.documents
+        or request.commit_messages
+        or request.citing
+        or any(isinstance(each, Problem) for each in reading.notices)
+    ):
         raise ForensicsError(
             f"no documents found in {workspace.root}", "name one, or see `include` and `exclude` in forensics.yaml"
         )
     review = conclude(session, examine("check", request, session, reading, policy, progress), policy)
-    return _about(review, tuple(map(session.source.index.real, request.citing))) if request.citing else review
+    return _about(review, session, request.citing) if request.citing else review
 
 
-def _about(review: Review, paths: Sequence[str]) -> Review:
-    def is_about(finding: Finding) -> bool:
-        spans = (finding.actual, *(each.span for each in finding.related))
-        return bool(select([*finding.about, *(span.path for span in spans if span and not span.snapshot)], paths))
-
-    return replace(review, findings=tuple(filter(is_about, review.findings)), remarks=(), ignored=0)
+def _about(review: Review, session: Session, citing: Sequence[str]) -> Review:
+    paths = [path and session.source.index.real(path) for path in citing]
+    findings = tuple(finding for finding in review.findings if select(finding.files, paths))
+    absent = [path for path in citing if not (findings or os.path.lexists(session.workspace.root / path))]
+    if absent and (head := session.workspace.revision("HEAD")):
+        require_matches(list(head.files), absent, "the work tree or HEAD")
+    return replace(review, findings=findings, remarks=(), ignored=0)
 
 
 def session_for(session: Session, request: Request) -> Session:
@@ -128,13 +135,12 @@ def _check_commit_messages(session: Session, progress: Progress) -> Iterator[Out
     """Each message is a description of its own commit."""
     from forensics.changes.sides import open_sides
 
-    comparison, plain = session.comparison, replace(session, detailed=False)
-    if not (comparison and isinstance(comparison.old, Commit)):
+    comparison, repository, plain = session.comparison, session.workspace.repository, replace(session, detailed=False)
+    if not (comparison and isinstance(comparison.old, Commit | Nothing) and repository):
         raise ForensicsError("--commit-messages needs a range of commits", "give it --base REV")
     last = comparison.new.id if isinstance(comparison.new, Commit) else "HEAD"
-    log = comparison.old.repository.run(
-        "log", "-z", "--reverse", "--format=%H%n%B", f"{comparison.old.id}..{last}", "--"
-    )
+    first = [f"^{comparison.old.id}"] if isinstance(comparison.old, Commit) else []
+    log = repository.run("log", "-z", "--reverse", "--format=%H%n%B", *first, last, "--")
     records = decode_loosely(log).split("\0")[:-1]
 
     def check_message(record: str) -> Outcomes:

@@ -67,6 +67,14 @@ def discover(workspace: Workspace, tree: Snapshot, folder: str = "", comments: b
     yield from commented(workspace, tree, sources)
 
 
+def is_discovered(workspace: Workspace, path: str) -> bool:
+    """Whether a run that names no document reads this one."""
+    if not (workspace.settings.selects(path) and path in workspace.tree.files):
+        return False
+    stored = tuple(f"{workspace.relative(workspace.store / name)}/" for name in workspace.stored_names)
+    return not path.startswith(stored) and _INSTALLED.isdisjoint(path.split("/"))
+
+
 def read_named(
     workspace: Workspace, names: Sequence[str], fallback: Snapshot, stdin: bytes = b"", comments: bool = False
 ) -> Iterator[Read]:
@@ -74,7 +82,7 @@ def read_named(
     for name in names:
         if name == STDIN:
             yield _document(workspace, "<stdin>", stdin, is_file=False)
-        elif (workspace.start / name).is_dir():
+        elif (workspace.start / name).is_dir() or _is_sparse_folder(workspace, name):
             yield from _in_folder(workspace, workspace.start / name, name, comments)
         else:
             found = _named_file(workspace, name, fallback)
@@ -82,6 +90,11 @@ def read_named(
             if not comments and (has_comments or is_source(workspace, found.path)):
                 found = Problem(found.path, f"{name} is source, not a document", "--comments reads its comments")
             yield found
+
+
+def _is_sparse_folder(workspace: Workspace, name: str) -> bool:
+    prefix = f"{workspace.relative(name)}/"
+    return not os.path.lexists(workspace.start / name) and any(path.startswith(prefix) for path in workspace.tree.files)
 
 
 def _named_file(workspace: Workspace, name: str, fallback: Snapshot) -> Document | Problem:

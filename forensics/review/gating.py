@@ -7,6 +7,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from forensics.errors import ForensicsError
+from forensics.files import SETTINGS_FILE
 from forensics.findings import Finding, Remark, Verdict
 from forensics.results import Provenance, Review
 from forensics.review.baseline import apply_baseline, open_baseline
@@ -15,7 +16,8 @@ from forensics.review.gaps import gap_remarks, unfetched
 from forensics.review.levels import grade
 from forensics.review.outcomes import Outcomes
 from forensics.review.policy import Policy
-from forensics.review.since import Replay, mark_older, starting_points
+from forensics.review.since import Replay, mark_older, require_fork, starting_points
+from forensics.rules.registry import DOCUMENT_RULES, KERNEL_RULES
 from forensics.session import Session
 from forensics.snapshots.base import Snapshot
 from forensics.workspace import Workspace
@@ -37,12 +39,17 @@ class Examination(NamedTuple):
 
 def conclude(session: Session, run: Examination, policy: Policy) -> Review:
     workspace, outcomes = session.workspace, run.outcomes
+    workspace.require_on_disk(workspace.root / SETTINGS_FILE)
     baseline = open_baseline(workspace, policy, run.complete)
     graded = sorted(grade(outcomes.findings, workspace.settings, policy.fail_on), key=_PLACE)
-    findings, remarks = apply_baseline(workspace, baseline, outcomes, graded, policy)
+    findings, remarks = apply_baseline(
+        workspace, baseline, outcomes, graded, policy, KERNEL_RULES if run.kind == "scan" else DOCUMENT_RULES
+    )
     for earlier in starting_points(session, policy.since) if policy.since else ():
         findings = mark_older(findings, session, earlier, run.replay, policy.fail_on)
         findings = [as_known(each) if each.older else each for each in findings]
+    if policy.since and any(each.failing for each in findings):
+        require_fork(session, policy.since)
     if run.kind == "report" and session.comparison and not policy.since:
         # Nobody asked for the old side's verdicts, so a partial clone that lacks them is no error.
         with suppress(ForensicsError):

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cache, partial
 
 from forensics.documents.document import Document
 from forensics.documents.fitting import fitted
-from forensics.errors import LimitError, UnreadableError
+from forensics.errors import ForensicsError, LimitError, UnreadableError
 from forensics.findings import Finding, Location, Outcome, Problem, Remark
 from forensics.messages import say
 from forensics.review.ignores import apply_ignores
@@ -89,8 +89,16 @@ def run_rules(documents: Sequence[Document], session: Session, progress: Progres
 
 
 def withhold_fixes(outcomes: Outcomes, session: Session) -> None:
-    """A document that is half merged is not ready for any, and a generated one is its generator's."""
-    documents = outcomes.documents
+    """No fix goes into a half-merged file or rests on one, and a generated page is its generator's."""
+    documents, source = outcomes.documents, session.source
+
+    @cache
+    def is_half_merged(path: str) -> bool:
+        try:
+            return path in source.index.paths and has_conflict_markers(source.read(path))
+        except ForensicsError:
+            return False
+
     fixable = {each.at.path for each in outcomes.findings if each.fix and each.at.path in documents}
     contents = {path: encoded(documents[path].as_saved.text) for path in fixable}
     generated = marked_generated(session.workspace.repository, contents)
@@ -98,7 +106,8 @@ def withhold_fixes(outcomes: Outcomes, session: Session) -> None:
     spared = generated.union(path for path, content in contents.items() if has_conflict_markers(content))
     for index, each in enumerate(outcomes.findings):
         if each.fix and (path := each.at.path) in fixable:
-            outcomes.findings[index] = replace(each, fix=None if path in spared else fitted(documents[path], each.fix))
+            is_sound = path not in spared and not (each.actual and is_half_merged(each.actual.path))
+            outcomes.findings[index] = replace(each, fix=fitted(documents[path], each.fix) if is_sound else None)
     message = say("a program generates this page, so it gets no fixes; correct its source and generate it again")
     outcomes.add(Remark("generated", message, Location(path, 1)) for path in sorted(generated))
 

@@ -12,7 +12,7 @@ from forensics.review.outcomes import Outcomes
 from forensics.session import Session
 from forensics.snapshots.base import Nothing, Snapshot
 from forensics.snapshots.commit import Commit
-from forensics.snapshots.folder import WorkTree
+from forensics.snapshots.folder import WORKTREE, WorkTree
 from forensics.snapshots.git import GitError
 from forensics.workspace import Workspace
 
@@ -21,30 +21,44 @@ Replay = Callable[[Session, Sequence[str]], Outcomes]
 
 
 def open_since(workspace: Workspace, since: str) -> Snapshot:
-    """Before the first commit, HEAD is nothing. In a shallow clone, a folder must not pass for the missing base."""
-    repository = workspace.repository
-    if repository and since == "HEAD" and not workspace.revision(since):
-        return Nothing()
-    earlier = workspace.open(since)
-    if repository and repository.is_shallow and not isinstance(earlier, Commit) and not since.startswith((".", "/")):
-        raise workspace.unknown(since)
-    return earlier
+    """Before the first commit, HEAD is nothing."""
+    is_unborn = workspace.repository and since == "HEAD" and not workspace.revision(since)
+    return Nothing() if is_unborn else workspace.open(since)
 
 
 def starting_points(session: Session, since: str) -> list[Snapshot]:
     """A branch is not to blame for lacking what the main line fixed after the fork, nor for what it is merging."""
     earlier, tree = open_since(session.workspace, since), session.tree
     if not isinstance(earlier, Commit):
+        # A pull request can add a folder under the name of a base that this clone lacks.
+        if isinstance(tree, Commit | WorkTree) and earlier.files and not since.startswith((".", "/", WORKTREE)):
+            hint = f"fetch it, with git fetch --unshallow if the clone is shallow; for a folder write ./{since}"
+            raise ForensicsError(f"--since {since} is no revision of this clone", hint)
         return [earlier]
     repository = earlier.repository
     merging = repository.merging() if isinstance(tree, WorkTree) else []
-    try:
-        fork = repository.text("merge-base", earlier.id, tree.id if isinstance(tree, Commit) else "HEAD", *merging)
-    except GitError:
-        # A shallow clone may hold both commits and nothing between them.
-        fork = earlier.id
+    fork = _fork(earlier, tree, merging) or earlier.id
     others = merging if merging and fork == repository.commit_id("HEAD") else []
     return [Commit(repository, commit) for commit in (fork, *others)]
+
+
+def require_fork(session: Session, since: str) -> None:
+    """A shallow clone may hold both ends and nothing between, and then cannot say who broke what."""
+    earlier, tree = open_since(session.workspace, since), session.tree
+    if isinstance(earlier, Commit) and earlier.repository.is_shallow and not _fork(earlier, tree, []):
+        tip = tree if isinstance(tree, Commit) else session.workspace.revision("HEAD")
+        if not tip or tip.parent_id() != earlier.id:
+            hint = "run git fetch --unshallow, or check out with fetch-depth: 0"
+            raise ForensicsError(f"this shallow clone lacks the commit at which the branch left {since}", hint)
+
+
+def _fork(earlier: Commit, tree: Snapshot, merging: list[str]) -> str | None:
+    try:
+        return earlier.repository.text(
+            "merge-base", earlier.id, tree.id if isinstance(tree, Commit) else "HEAD", *merging
+        )
+    except GitError:
+        return None
 
 
 def mark_older(
@@ -64,7 +78,8 @@ def _findings_at(session: Session, earlier: Snapshot, paths: Collection[str], re
     """The findings of `paths` in an earlier snapshot, under the names that the files have now."""
     if not (names := _present_names(earlier, session.tree, paths)):
         return
-    outcomes = replay(replace(session.reviewing(earlier), detailed=False), sorted(names))
+    workspace = replace(session.workspace, as_of=earlier if isinstance(earlier, Commit) else None)
+    outcomes = replay(replace(session.reviewing(earlier), workspace=workspace, detailed=False), sorted(names))
     for problem in (*outcomes.problems, *unfetched(outcomes.findings)):
         if problem.gap is Gap.OBJECT:
             raise ForensicsError(

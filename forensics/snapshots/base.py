@@ -78,11 +78,33 @@ class Snapshot(ABC):
         """The files of a submodule, if it is checked out."""
         return None
 
+    def is_unmerged(self, path: str) -> bool:
+        """Whether a merge has stopped at a conflict in this file."""
+        return False
+
     def entry(self, path: str) -> Entry:
         try:
             return self.files[path]
         except KeyError:
             raise UnreadableError(f"{self.name} has no file {path}") from None
+
+
+class Subtree(Snapshot):
+    """One folder of another snapshot. `prefix` is empty, or ends in a slash."""
+
+    def __init__(self, whole: Snapshot, prefix: str, name: str) -> None:
+        super().__init__(name)
+        self._whole, self._prefix = whole, prefix
+
+    def _list(self) -> dict[str, Entry]:
+        files = self._whole.files.items()
+        return {path.removeprefix(self._prefix): entry for path, entry in files if path.startswith(self._prefix)}
+
+    def read(self, path: str) -> bytes:
+        return self._whole.read(self._prefix + path)
+
+    def identity(self) -> str:
+        return f"{self._whole.identity()}:{self._prefix}"
 
 
 class Nothing(Snapshot):

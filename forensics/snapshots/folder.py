@@ -91,7 +91,13 @@ class WorkTree(Folder):
 
     def submodule(self, path: str) -> Snapshot | None:
         inner = self.repository.submodule(path)
-        return WorkTree(inner) if inner else None
+        unsaved = {
+            name.removeprefix(f"{path}/"): each for name, each in self.unsaved.items() if name.startswith(f"{path}/")
+        }
+        return WorkTree(inner, unsaved, bool(self._others)) if inner else None
+
+    def is_unmerged(self, path: str) -> bool:
+        return bool(self.repository.run("ls-files", "--unmerged", "--", path))
 
     @cached_property
     def has_links(self) -> bool:

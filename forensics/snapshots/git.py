@@ -209,7 +209,11 @@ class Repository:
     def merging(self) -> list[str]:
         """The commits that an unfinished merge brings to HEAD."""
         listing = self.folder / self.text("rev-parse", "--git-path", "MERGE_HEAD")
-        return listing.read_text(encoding="ascii").split() if listing.is_file() else []
+        if listing.is_file():
+            return listing.read_text(encoding="ascii").split()
+        # The hook pre-merge-commit runs before that file is written, and is told this way.
+        told = (name.removeprefix("GITHEAD_") for name in os.environ if name.startswith("GITHEAD_"))
+        return list(filter(None, map(self.commit_id, told)))
 
     def submodule(self, path: str) -> "Repository | None":
         """If it is checked out."""

@@ -110,6 +110,8 @@ async def test_a_checkout_and_a_change_of_settings_are_noticed(repo):
         await editor.until("a.md", lambda found: not found)
         repo.commit({"app/pool.py": SHIFTED})
         await editor.until("a.md", bool)
+        repo.write({"app/pool.py": padding(7) + POOL})
+        await editor.until("a.md", lambda found: "-> 19" in str(titles(found)))
         repo.write({"forensics.yaml": "rules: {anchor: warn}\n"})
         await editor.until(
             "a.md", lambda found: [each.severity for each in found] == [types.DiagnosticSeverity.Warning]

@@ -17,6 +17,12 @@ def test_unsaved_text_is_judged_as_the_saved_file_would_be(repo):
     assert piped.json["summary"]["moved"] == 2
 
 
+def test_a_path_through_a_link_to_the_checkout_is_the_checkouts(repo):
+    shift(repo, {"a.md": BARE})
+    (link := repo.root.parent / "link").symlink_to(repo.root)
+    assert repo.run("check", "--stdin-filename", link / "a.md", stdin=BARE) == repo.run("check")
+
+
 def test_a_document_that_was_never_saved(repo):
     shift(repo, {})
     run = repo.run("check", "--stdin-filename", "new/a.md", stdin=NOTE)
@@ -31,7 +37,9 @@ def test_citing_keeps_the_statements_about_some_files(repo):
         return [(each["at"]["path"], each["at"]["line"]) for each in repo.findings(*arguments)]
 
     assert places("--citing", "app/pool.py") == places("--citing", "app") == [("a.md", 1)]
-    assert places("--citing", "net/pool.py", "other.py") == [("b.md", 1), ("b.md", 3)]
+    assert len(places("--citing", ".")) == 3
+    assert repo.run("check", "--citing", "app/pol.py").code == 2
+    assert places("--citing", "other.py", "net") == [("b.md", 1), ("b.md", 3)]
     assert places("--citing", "app/pool.py", "other.py", "b.md") == [("b.md", 3)]
     run = repo.run("check", "--citing", "pool.py", "-v", cwd="net")
     assert (run.code, "b.md:1" in run.out) == (0, True)

@@ -81,6 +81,37 @@ def test_a_submodule_that_is_checked_out_is_a_folder(outer):
     assert outer.run("check", "b.md").code == 0
 
 
+def test_with_tracked_a_submodules_untracked_files_are_not_read(outer):
+    outer.commit({"b.md": claim('lines("app/key") == []')})
+    outer.write({"app/key": "hunter2\n"})
+    assert ["hunter2" in outer.run("check", *options).out for options in ([], ["--tracked"])] == [True, False]
+
+
+def test_a_sparse_checkout_keeps_the_claims_and_names_the_settings_that_it_omits(repo):
+    repo.commit({"app/x": "", "docs/c.md": "So.\n", "docs/c.claims.yaml": "claims: [{says: So, check: 1 == 2}]\n"})
+    repo.commit({"forensics.yaml": "exclude: []\n"})
+    repo.git("sparse-checkout", "set", "app")
+    assert [repo.run("check", *named).code for named in ([], ["docs"])] == [1, 1]
+    repo.git("sparse-checkout", "set", "--no-cone", "/app/")
+    assert "leaves out forensics.yaml" in repo.run("check").err
+
+
+def test_since_reads_a_named_folder_as_it_was(repo):
+    repo.commit({"conf/x": "1\n", "a.md": claim('lines("x", at="conf") == ["1"]')})
+    repo.commit({"conf/x": "2\n"})
+    assert [repo.run("check", "--since", since).code for since in ("HEAD~1", "HEAD")] == [1, 0]
+
+
+def test_a_shallow_clone_without_the_fork_blames_nobody(repo):
+    repo.commit({"a.md": "2 × 2 = 5.\n"})
+    repo.git("branch", "topic")
+    repo.commit({"a.md": "2 × 2 = 4.\n"})
+    repo.git("checkout", "-q", "topic")
+    repo.commit({"other.txt": ""})
+    run = clone(repo, "--depth=1", "--no-single-branch").run("check", "--since", "origin/main")
+    assert (run.code, "fetch-depth: 0" in run.err) == (2, True)
+
+
 def test_an_absent_submodule_is_named(outer):
     result = clone(outer).run("check", "--format", "json").json
     assert sorted(each["verdict"] for each in result["findings"]) == ["holds", "unverified"]
@@ -147,6 +178,7 @@ def test_one_report_reviews_the_messages_the_description_and_the_documents(repo)
         "- item\n\n    !!! warning\n\n        {}",
         "```{{note}}\n{}```\n",
         "````{{admonition}} Title\n:class: tip\n\n```{{warning}}\n{}```\n````\n",
+        "```{{admonition}} Careful now\n{}```\n",
         ":::{{note}}\n{}:::\n",
     ],
 )

@@ -12,6 +12,7 @@ from forensics.findings import Edit, Location
 from forensics.render.formats import FORMATS
 from forensics.review.fixes import apply_edits
 from tests.anchors.samples import POOL
+from tests.project import CHECKOUT
 from tests.safety.stale import BARE, NOTE, SHIFTED, clone, shift
 
 OWN = {"notes.md": NOTE, "app/pool.py": SHIFTED, "new.txt": "Untracked.\n", "package.json": '{"schema": 1}\n'}
@@ -51,8 +52,26 @@ def test_a_report_is_renewed_and_one_that_names_its_maker_is_on_any_machine(repo
 def test_a_report_that_was_written_on_is_the_users(repo, name):
     shift(repo, {"notes.md": NOTE})
     repo.run("check", "--format", name, "-o", "../out")
-    repo.write({"../out": repo.read("../out") + "My conclusions.\n"})
+    repo.write({"../out": repo.read("../out").replace("\n\n", "\n\nMy conclusions.\n\n")})
     assert repo.run("check", "--format", name, "-o", "../out").code == 2
+
+
+def test_an_empty_file_is_replaced_unless_it_is_the_projects(repo):
+    repo.commit({"a.md": "Text.\n", "app/__init__.py": ""})
+    repo.write({"scratch": ""})
+    assert [repo.run("check", "-o", name).code for name in ("app/__init__.py", "scratch")] == [2, 0]
+
+
+def test_a_baseline_keeps_the_entries_of_rules_that_did_not_run(repo):
+    kernel = (CHECKOUT / "snapshots/d0906c3e").glob("op_kernel/*")
+    repo.commit({f"op_kernel/{file.name}": file.read_text().replace("DTYPE_VALUE", "half") for file in kernel})
+    repo.commit({"a.md": "2 × 2 = 5\n"})
+    repo.run("scan", "--write-baseline")
+    repo.run("check", "--write-baseline")
+    before = repo.read("forensics-baseline.json")
+    repo.write({"forensics.yaml": "rules: {arithmetic: off}\n"})
+    repo.run("check", "--comments", "--write-baseline")
+    assert ('"rule": "overlap"' in before, repo.read("forensics-baseline.json")) == (True, before)
 
 
 def test_two_adds_of_one_name_take_turns(repo):
@@ -109,7 +128,7 @@ def test_a_fix_leaves_an_embedded_image_alone(repo, image):
 @pytest.mark.parametrize("conflicted", ["app/pool.py", "notes.md"])
 def test_nothing_is_proposed_from_a_file_with_conflict_markers(repo, conflicted):
     shift(repo, {"notes.md": NOTE})
-    repo.write({conflicted: "<<<<<<< HEAD\na\n=======\nb\n>>>>>>> main\n\n" + repo.read(conflicted)})
+    repo.write({conflicted: "<<<<<<<<< HEAD\na\n=========\nb\n>>>>>>>>> main\n\n" + repo.read(conflicted)})
     assert [each["fix"] for each in repo.findings()] == [None]
 
 

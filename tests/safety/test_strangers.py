@@ -65,6 +65,27 @@ def test_with_tracked_an_edit_to_gitignore_reveals_nothing(repo, check):
     assert ["hunter2" in repo.run("check", *options).out for options in ([], ["--tracked"])] == [True, False]
 
 
+def test_a_folder_that_looks_like_a_bare_repository_hides_no_ignore_rule(repo):
+    disguise = dict.fromkeys(["conf/objects/k", "conf/refs/k"], "") | {"conf/HEAD": "ref: refs/heads/main\n"}
+    repo.commit({".gitignore": ".env\n", "a.md": claim('lines(".env", at="conf") == []')} | disguise)
+    repo.write({"conf/.env": SECRET})
+    repo.run("snapshot", "add", "conf")
+    assert ("hunter2" in repo.run("check").out, ".env" in stored(repo, "conf")) == (False, False)
+
+
+def test_a_folder_of_nothing_but_secrets_is_not_stored(repo):
+    repo.commit({".gitignore": ".env\n"})
+    repo.write({"conf/.env": SECRET})
+    assert (repo.run("snapshot", "add", "conf").code, stored(repo, "conf")) == (2, [])
+
+
+def test_a_stored_snapshot_cannot_pass_for_a_branch_or_a_pinned_commit(repo):
+    pinned = repo.commit({"app/pool.py": POOL})
+    text = claim(f'line_count("app/pool.py", at="{pinned}") == 25')
+    repo.commit({"a.md": text, f"snapshots/{pinned}/app/pool.py": SHIFTED, "snapshots/trunk/a.md": text})
+    assert [repo.run("check", *since).code for since in ([], ["--since", "trunk"])] == [1, 2]
+
+
 def test_a_claim_says_that_its_file_is_ignored(repo):
     repo.commit({".gitignore": ".env\n", "conf/app.ini": "", "a.md": claim('lines(".env", at="conf") == []')})
     repo.write({"conf/.env": SECRET})

@@ -72,7 +72,8 @@ def _read_beside(document: Document, path: str, session: Session) -> bytes | Non
     tree, workspace = session.tree, session.workspace
     file = f"{workspace.root}/{path}"
     if tree is workspace.tree and isinstance(tree, Folder):
-        return workspace.unsaved.get(path) or _from_disk(file, path)
+        # A sparse checkout leaves a file off the disk, and an editor's is newer than the disk's.
+        return tree.read(path) if path in tree.files and tree.files[path].is_file else _from_disk(file, path)
     if path not in tree.files and not os.path.lexists(file):
         return None
     if not _is_in(document, tree):
