@@ -1,7 +1,7 @@
 """From bytes to text. Nothing is guessed: source is UTF-8, and a document is what the settings say."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from forensics.errors import ForensicsError, Gap, UnreadableError
 from forensics.messages import say
@@ -76,9 +76,9 @@ def require_lines(content: bytes, name: str) -> None:
         raise UnreadableError(message, "save it with LF or CRLF")
 
 
-def require_source(content: bytes, name: str) -> None:
-    """Refuse content that is not the code itself, line for line."""
+def require_source(content: bytes, name: str, is_unmerged: Callable[[str], bool] = lambda name: True) -> None:
+    """Refuse content that is not the code itself, line for line. Markers outside a merge are a fixture's text."""
     require_content(content, name)
     require_lines(content, name)
-    if has_conflict_markers(content):
+    if has_conflict_markers(content) and is_unmerged(name):
         raise UnreadableError(say("{path} holds conflict markers", path=name), "finish the merge", Gap.CONFLICT)

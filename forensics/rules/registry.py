@@ -22,6 +22,12 @@ KERNEL_RULES = {
     "partial-block": "kernels.partial_block",
     "misaligned": "kernels.misaligned",
     "overrun": "kernels.overrun",
+    "race": "kernels.race",
+    "event": "kernels.event",
+    "budget": "kernels.budget",
+    "width": "kernels.width",
+    "uninitialised": "kernels.uninitialised",
+    "tiling": "kernels.tiling",
 }
 RULES = DOCUMENT_RULES | KERNEL_RULES
 # What the settings may name: the rules, and the remarks that can be turned off.

@@ -77,7 +77,7 @@ class SourceTree:
 
     def open(self, path: str) -> Source:
         if path not in self._opened:
-            require_source(content := self.read(path), path)
+            require_source(content := self.read(path), path, self.snapshot.is_unmerged)
             self._opened[path] = self.sources.get(path, content, lambda: content)
         return self._opened[path]
 

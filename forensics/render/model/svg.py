@@ -75,7 +75,8 @@ def models_svg(models: Sequence[ModelEvidence], language: str = "en", width: int
     height = canvas.y + _MARGIN
     summary = canvas.words(joined([words.assumptions(evidence) for evidence in models[:1]]))
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" height="{height}" '
+        f'<svg xmlns="http://www.w3.org/2000/svg" data-generator="forensics" '
+        f'viewBox="0 0 {width} {height}" width="{width}" height="{height}" '
         f'role="group" aria-label="{escape(summary)}" font-family="{_FONT}" font-size="13">\n'
         f"<style>@media screen and (prefers-color-scheme:dark){{{_DARK}}}</style>\n"
         f'<rect width="{width}" height="{height}" rx="6" class="fm-paper" fill="{_INKS["paper"][0]}"/>\n'
