@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from forensics.documents.document import Document
 from forensics.documents.structure import START, ElementKind
-from forensics.documents.tables import tables
+from forensics.documents.tables import Table, tables
 from forensics.prose.filenames import Token
 from forensics.prose.passages import passage_at, sentence_around
 from forensics.prose.regions import Style, regions
@@ -60,7 +60,13 @@ class StatedValue(NamedTuple):
 
 
 def stated_values(document: Document) -> list[StatedValue]:
-    found = {each.token: each for each in (*_constants(document), *_defaults(document), *_in_tables(document))}
+    with_column = [(table, column) for table in tables(document) if (column := _value_column(table))]
+    # Where a table has a column for the default, what its other cells say is about special cases.
+    said = [
+        each for each in _defaults(document) if not any(t.start <= each.token.offset < t.end for t, _ in with_column)
+    ]
+    listed = [each for table, column in with_column for each in _in_table(document.text, table, column)]
+    found = {each.token: each for each in (*_constants(document), *said, *listed)}
     hidden = (ElementKind.CODE_BLOCK, ElementKind.STRUCK, ElementKind.FRONT_MATTER, ElementKind.HTML)
     shown = (
         each for each in found.values() if all(e.kind not in hidden for e in document.enclosing(each.token.offset))
@@ -129,12 +135,15 @@ def _owners(document: Document, offset: int) -> tuple[str, ...]:
     return tuple(re.findall(r"\w+", " ".join([_heading(document, offset), document.sentence(offset), *directives])))
 
 
-def _in_tables(document: Document) -> Iterator[StatedValue]:
-    text = document.text
-    for table in tables(document):
-        columns = [index for index, title in enumerate(table.header) if index and _VALUE_COLUMN.fullmatch(title.text)]
-        for row in table.rows if len(columns) == 1 else ():
-            name, cell = _LEADING.fullmatch(row[0].text), row[columns[0]]
-            if name and (found := _CELL.fullmatch(text, cell.start, cell.end)):
-                is_default = table.header[columns[0]].text.lower() not in ("value", "值")
-                yield _stated(found, [name[1]], is_default)
+def _value_column(table: Table) -> int:
+    """0 if it has none, or several."""
+    columns = [index for index, title in enumerate(table.header) if _VALUE_COLUMN.fullmatch(title.text)]
+    return columns[0] if len(columns) == 1 else 0
+
+
+def _in_table(text: str, table: Table, column: int) -> Iterator[StatedValue]:
+    is_default = table.header[column].text.lower() not in ("value", "值")
+    for row in table.rows:
+        name, cell = _LEADING.fullmatch(row[0].text), row[column]
+        if name and (found := _CELL.fullmatch(text, cell.start, cell.end)):
+            yield _stated(found, [name[1]], is_default)

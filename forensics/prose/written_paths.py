@@ -16,7 +16,7 @@ _PATH = re.compile(
     r"(?<![\w./~$@%*{}<>\\+-])(?=[\w.])(?:[a-z]++://[^\s)>\]\"'`]++|([\w+-]*+[./][\w@.+/-]++|[\w-]++/))", re.ASCII
 )
 # What shows a path to be only the start of a pattern, or to have a line number.
-_GOES_ON = re.compile(r'(?!\*\*(?!/))(?!</)[*{<$\[%…\\]|:\d|", line \d')
+_GOES_ON = re.compile(r'(?!\*\*(?!/))(?!</)[*{<$\[%…\\]|:\w|", line \d')
 _DEFINITION = re.compile(r"^ {0,3}\[(?!\^)[^\]\n]+\]:[ \t]*<?([^\s>]+)", re.MULTILINE)
 # Of MkDocs' snippets, of mdBook, and of MkDocs' include-markdown.
 _INCLUDE = re.compile(

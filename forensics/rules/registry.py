@@ -10,6 +10,11 @@ from forensics.session import Session
 # The subject of these is a document.
 DOCUMENT_RULES = {
     "anchor": "anchors.rule",
+    "path": "references.path",
+    "name": "references.name",
+    "option": "references.option",
+    "value": "references.value",
+    "snippet": "references.snippet",
     "claim": "claims.rule",
     "arithmetic": "arithmetic.rule",
     "table-total": "totals.rule",

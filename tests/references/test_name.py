@@ -89,6 +89,19 @@ def test_a_name_that_went_to_a_dependency_lives_on(repo):
     assert alarms(repo) == []
 
 
+def test_a_name_whose_last_copy_outlived_its_move_to_a_dependency(repo):
+    code = "package a\n\nfunc CountReady() {}\n"
+    files = {"store/a.go": code, "copy/a.go": code, "main.go": 'import (\n\t"shop.org/app/store"\n)\n'}
+    repo.commit(files | {"go.mod": "module shop.org/app\n", "a.md": "Call `CountReady`.\n"})
+    split = {
+        "go.mod": "module shop.org/app\nrequire shop.org/store v1\n",
+        "main.go": 'import (\n\t"shop.org/store"\n)\n',
+    }
+    repo.commit(split | {"store/a.go": None})
+    repo.commit({"copy/a.go": None})
+    assert alarms(repo) == []
+
+
 def test_a_name_that_the_page_took_up_again_lives_on(repo):
     repo.commit({"jobs.py": OLD, "a.md": "Call `count_ready`.\n"})
     repo.commit({"jobs.py": OTHER})

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from forensics.history.history import History
 from forensics.history.steps import Step
@@ -22,21 +22,26 @@ _IMPORT = re.compile(
     rb"""|.*\b(?:from |require\()["']([\w@].*)["'])""",
     re.MULTILINE,
 )
-_MOST_FILES = 200
+_MOST_FILES, _MOST_HOLDERS = 200, 12
 
 
-def went_to_dependency(history: History, commit: str | None) -> bool:
-    """Whether the change that removed it also began to import a new dependency, as when a library is split off."""
-    return _adopts_dependency(history.step(history.commits.parents(commit)[0] if commit else history.head, commit))
+def went_to_dependency(history: History, commit: str, word: str) -> bool:
+    """Whether one of the files that have had the word since a commit lost it to a dependency."""
+    paths = history.former_holders(commit, word)[:_MOST_HOLDERS]
+    steps = [history.removal(commit, partial(history.had_word, path=path, word=word)) for path in paths]
+    latest = max((step.commit for step in steps if step.commit), key=history.commits.time, default=None)
+    return any(map(adopts_dependency, steps)) or bool(latest and went_to_dependency(history, latest, word))
 
 
 @lru_cache(maxsize=64)
-def _adopts_dependency(step: Step) -> bool:
+def adopts_dependency(step: Step) -> bool:
+    """Whether a change begins to import a package that it adds to a manifest, as when a library is split off."""
     manifests = [path for path in step.changed if _MANIFEST.search(path)]
     packages = _packages(manifests, step.after) - _packages(manifests, step.before)
     edited = [path for path in step.changed if path not in manifests and role_of(path) is FileRole.PRODUCT]
     edited = edited[:_MOST_FILES] if packages else []
-    return ".gitmodules" in manifests or bool(packages & _imported(edited, step.after) - _imported(edited, step.before))
+    modules = _imported(edited, step.after) - _imported(edited, step.before)
+    return ".gitmodules" in manifests or not packages.isdisjoint(words_in(b" ".join(modules).replace(b"-", b"_")))
 
 
 def _packages(manifests: list[str], read: Callable[[str], bytes]) -> set[bytes]:
@@ -46,8 +51,7 @@ def _packages(manifests: list[str], read: Callable[[str], bytes]) -> set[bytes]:
 
 
 def _imported(paths: list[str], read: Callable[[str], bytes]) -> set[bytes]:
-    modules = (b"".join(found) for path in paths for found in _IMPORT.findall(read(path)))
-    return words_in(b" ".join(modules).replace(b"-", b"_"))
+    return {b"".join(found) for path in paths for found in _IMPORT.findall(read(path))}
 
 
 def is_written_since(inquiry: Inquiry, history: History, removal: str | None, mentions: Iterable[Token]) -> bool:

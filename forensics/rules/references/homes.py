@@ -11,7 +11,7 @@ from forensics.history.successors import renamed_in
 from forensics.messages import say
 from forensics.prose.filenames import Token
 from forensics.prose.placements import Home, Placement, placements
-from forensics.rules.references.afterlife import went_to_dependency
+from forensics.rules.references.afterlife import adopts_dependency
 from forensics.rules.references.imports import resolve
 from forensics.rules.references.inquiry import Inquiry, change_name
 from forensics.rules.references.respelling import respelled
@@ -98,7 +98,7 @@ def _as_written(
         for each in candidates[:_MOST_FILES]
         if each in step.changed and defines(inquiry.tree.open(each), name.text)
     ]
-    if kind is Home.QUALIFIER and (homes or went_to_dependency(history, step.commit)):
+    if kind is Home.QUALIFIER and (homes or adopts_dependency(step)):
         # It may have gone to a base class.
         return None
     if len(homes) == 1 and (text := _spelling(inquiry, placement, path, homes[0])):

@@ -41,9 +41,8 @@ def _as_written(
     inquiry: Inquiry, name: WrittenName, names: list[WrittenName], history: History, commit: str
 ) -> Finding | None:
     token, word = name.token, name.token.text
-    sources = filter(
-        None, (history.source_at(commit, path) for path in history.former_holders(commit, word)[:_MOST_HOLDERS])
-    )
+    holders = history.former_holders(commit, word)[:_MOST_HOLDERS]
+    sources = filter(None, (history.source_at(commit, path) for path in holders))
     offers = ((offer_of(each, history.code_at(commit, each.path), word), each.path) for each in sources)
     offer, path = max(offers, default=(Offer.NONE, ""))
     if not offer or inquiry.is_cited_name(token):
@@ -51,7 +50,7 @@ def _as_written(
     fate = history.fate_of_word(commit, word)
     if not fate.successor and (
         offer < _needed(inquiry, name)
-        or went_to_dependency(history, fate.commit)
+        or went_to_dependency(history, commit, word)
         or is_written_since(inquiry, history, fate.commit, [each.token for each in names])
     ):
         return None
