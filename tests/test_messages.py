@@ -1,7 +1,9 @@
 import ast
+from collections import Counter
 from string import Formatter
 
 import pytest
+import yaml
 
 from forensics.messages import catalogue, joined, say, translate
 from tests.project import CHECKOUT
@@ -31,6 +33,12 @@ def test_every_message_is_translated_with_the_same_values(path):
 def test_no_translation_is_left_over():
     used = {template for path in PACKAGE.rglob("*.py") for template in templates_in(path)}
     assert set(catalogue("zh")) - used == set()
+
+
+def test_no_message_is_translated_twice():
+    pages = (yaml.compose(page.read_text(encoding="utf-8")) for page in (PACKAGE / "locales" / "zh").iterdir())
+    counts = Counter(key.value for page in pages for key, _ in page.value)
+    assert [template for template, count in counts.items() if count > 1] == []
 
 
 def test_counts_agree_with_their_nouns():

@@ -14,6 +14,10 @@ def command(language: str) -> None:
     """Run the language server on standard input and output.
 
     It shows what check and scan find as you edit. An editor starts it: see docs/editors.md.
+
+    \b
+    Examples:
+      forensics lsp --lang zh
     """
     from forensics.lsp.server import serve
 

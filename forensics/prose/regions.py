@@ -10,6 +10,7 @@ from forensics.documents.document import Document
 from forensics.documents.structure import Element, ElementKind
 
 ADDRESS = re.compile(r"[A-Za-z][\w+.-]*:|//")
+CLAIMS_INFO = re.compile(r"(?:ya?ml[ \t]++)?claims?(?!\S)", re.IGNORECASE)
 _UNREAD = (ElementKind.FRONT_MATTER, ElementKind.STRUCK)
 _ATTRIBUTE = re.compile(r"""<!--.*?(?:-->|\Z)|\s(?:href|src)=["']([^"'\n]+)["']|<code>([^<\n]+)</code>""", re.DOTALL)
 # Roles whose text is a label, a term or a formula.
@@ -57,7 +58,9 @@ def _regions(text: str, element: Element) -> Iterator[Region]:
     elif kind in (ElementKind.DIRECTIVE, ElementKind.CODE_BLOCK) and (included := _INCLUDES.match(element.info)):
         yield from _part(text, element, included[1], Style.INCLUDE)
     elif kind is ElementKind.CODE_BLOCK:
-        yield Region(start, end, Style.BLOCK, element)
+        # A claim may name the files of any snapshot, and its own rule resolves them.
+        if not CLAIMS_INFO.match(element.info):
+            yield Region(start, end, Style.BLOCK, element)
     elif kind is ElementKind.DIRECTIVE:
         if described := _DESCRIBES.match(element.info):
             yield from _part(text, element, described[1], Style.SPAN)

@@ -107,7 +107,7 @@ def test_prompts_in_the_files_do_not_end_the_output(folder):
 
 def test_a_pattern_that_never_ends_is_given_up(folder):
     folder.write({f"{A}/a.txt": "a" * 60 + "b\n", "a.md": console(f"grep -cE '^(a|aa)+\\1$' {A}/a.txt", "0")})
-    (finding,) = folder.findings()
+    (finding,) = folder.findings(rule="pasted-output")
     assert finding["verdict"] == "unverified"
     assert "2 seconds" in finding["observed"]
 

@@ -139,3 +139,11 @@ def test_a_go_import_is_a_folder(repo):
     repo.commit({"go.mod": "module example.com/app\n", "pkg/mail/a.go": "package mail\n", "README.md": text})
     repo.commit({"pkg/mail/a.go": None, "internal/mail/a.go": "package mail\n"})
     assert fixed(repo, "README.md") == text.replace("app/pkg", "app/internal")
+
+
+def test_the_path_in_a_claim_about_an_older_snapshot_is_left_alone(repo):
+    old = repo.commit({"app/send.py": CODE})
+    check = f'line_count("app/send.py", at="{old}") > 0'
+    repo.commit({"a.md": f"It was not empty.\n\n```claims\nclaims:\n  - says: not empty\n    check: '{check}'\n```\n"})
+    repo.commit({"app/send.py": None, "app/post.py": CODE})
+    assert [(each["rule"], each["verdict"]) for each in repo.findings()] == [("claim", "holds")]

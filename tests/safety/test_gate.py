@@ -50,7 +50,7 @@ def test_an_lfs_pointer_decides_nothing(repo):
     text = f"{NOTE}\n{pasted}\n" + claim('line_count("app/pool.py") == 22')
     repo.commit({"app/pool.py": pointer(POOL), "1a2b3c4/pool.py": pointer(POOL), "a.md": text})
     result = repo.run("check", "--format", "json").json
-    assert [each["verdict"] for each in result["findings"]] == ["unverified"] * 3
+    assert [each["verdict"] for each in result["findings"] if each["rule"] != "path"] == ["unverified"] * 3
     assert all("git lfs pull" in remark["message"] for remark in result["remarks"])
     assert len(result["remarks"]) == 3
 

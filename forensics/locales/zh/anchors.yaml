@@ -31,7 +31,6 @@
 "it links to {project} at {pin}, which is not here": "链接指向 {project} 的 {pin}，这里没有该版本"
 "there is no snapshot or commit {pin} here": "这里没有快照或提交 {pin}"
 "{path} is ambiguous: it could be {paths}": "{path} 有歧义，可能是 {paths}"
-"{snapshot} has no file {path}": "{snapshot} 中没有文件 {path}"
 "no file here matches {path}": "这里没有与 {path} 匹配的文件"
 "{path}: {how}": "{path}：{how}"
 "from the root": "从根目录算起"

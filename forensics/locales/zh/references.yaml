@@ -5,7 +5,6 @@
 "the code has this name": 代码中有此名称
 "the code has this flag": 代码中有此选项
 "the code has this variable": 代码中有此变量
-"there is no file {path}": "文件 {path} 不存在"
 "{reason}; the only file of that name is {path}": "{reason}；同名的文件只有 {path}"
 "{old} became {new} in {change}": "{old} 已在 {change} 中改为 {new}"
 "{old} was removed in {change}": "{old} 已在 {change} 中删除"

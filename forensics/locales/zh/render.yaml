@@ -158,6 +158,7 @@ These were already wrong before the change. --since keeps them from failing the 
 
 # The outline, and what was left behind
 Outline: 改动概要
+Left behind: 遗留问题
 All definitions: 全部定义
 new signature: 签名有变
 added to the tests: 测试中新增

@@ -15,6 +15,7 @@ from forensics.errors import ForensicsError
 from forensics.files import read_bytes
 from forensics.findings import Problem, Remark
 from forensics.messages import say
+from forensics.prose.regions import CLAIMS_INFO
 from forensics.session import Session
 from forensics.snapshots.base import Snapshot
 from forensics.snapshots.folder import Folder
@@ -22,7 +23,6 @@ from forensics.text import decode
 
 SUFFIXES = (".claims.yaml", ".claims.yml")
 # With yaml before it, a forge highlights the block.
-_INFO = re.compile(r"(?:ya?ml[ \t]++)?claims?(?!\S)", re.IGNORECASE)
 # One for each mark, since a pattern that begins with a literal is searched for ten times as fast.
 _FENCES = [re.compile(rf"{fence}[ \t]*+(?i:{_INFO.pattern})") for fence in ("```", "~~~")]
 
@@ -64,7 +64,7 @@ def stem_of(claims_path: str) -> str:
 def claims_blocks(document: Document) -> list[Element]:
     if not any(fence.search(document.text) for fence in _FENCES):
         return []
-    return [block for block in document.elements(ElementKind.CODE_BLOCK) if _INFO.match(block.info)]
+    return [block for block in document.elements(ElementKind.CODE_BLOCK) if CLAIMS_INFO.match(block.info)]
 
 
 def _read_beside(document: Document, path: str, session: Session) -> bytes | None:

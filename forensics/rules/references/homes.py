@@ -83,7 +83,7 @@ def _as_written(
         return kind is Home.MODULE or bool(source and _defines_in(source, owner, name.text))
 
     path = next((each for each in paths if had(each, commit)), None)
-    if not path or inquiry.is_cited_name(name):
+    if not path or inquiry.is_cited_word(name):
         return None
     if kind is Home.MODULE and not _exported(history, commit, path, name.text):
         return None

@@ -1,5 +1,8 @@
 """What the five rules share while they read one document: its dates, what excuses a reference, and the findings."""
 
+import re
+from bisect import bisect
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -41,9 +44,9 @@ class Inquiry:
     def is_cited_file(self, token: Token) -> bool:
         return any(offset in self._cited_files for offset in (token.offset, token.end))
 
-    def is_cited_name(self, token: Token) -> bool:
-        near = (each for each in self.citations if abs(each.offset - token.offset) < _CUE_REACH)
-        return any(token.text in cue.text.split(".") for each in near for cue in each.cues.names)
+    def is_cited_word(self, token: Token) -> bool:
+        offsets = self._cited_words.get(token.text, [])
+        return bisect(offsets, token.offset - _CUE_REACH) < bisect(offsets, token.offset + _CUE_REACH)
 
     def is_cited_block(self, block: Element) -> bool:
         near = (each for each in self.citations if block.start - _CUE_REACH < each.offset < block.end + _CUE_REACH)
@@ -53,6 +56,15 @@ class Inquiry:
     def _cited_files(self) -> set[int]:
         paths = (file.path for citation in self.citations for file in citation.files[:1])
         return {offset for path in paths for offset in (path.offset, path.end)}
+
+    @cached_property
+    def _cited_words(self) -> dict[str, list[int]]:
+        offsets = defaultdict(list)
+        for citation in sorted(self.citations, key=lambda each: each.offset):
+            cues = (*citation.cues.names, *citation.cues.fragments)
+            for word in {word for cue in cues for word in re.findall(r"\w+", cue.text)}:
+                offsets[word].append(citation.offset)
+        return offsets
 
     def is_excused(self, token: Token) -> bool:
         return is_record(self.document, token.offset) or tells_of_removal(self.document, token.offset)

@@ -32,5 +32,6 @@ def check(document: Document, session: Session) -> Iterator[Finding]:
         token = name.token
         if name.region.style is Style.SPAN and name.is_coined and not name.is_flag and token not in placed:
             holders = session.source.words.holders(token.text)
-            if holders and stands_alone(document.text, token) and not is_variable(document.text, token):
+            is_ours = holders and not inquiry.is_cited_word(token)
+            if is_ours and stands_alone(document.text, token) and not is_variable(document.text, token):
                 yield inquiry.holds("name", token, say("the code has this name"), holders[0])

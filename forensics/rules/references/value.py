@@ -39,7 +39,7 @@ def check(document: Document, session: Session) -> Iterator[Finding]:
     inquiry = inquiry_of(document, session)
     for stated in stated_values(document) if inquiry.applies else ():
         candidates = (_bound(inquiry, stated, subject) for subject in stated.subjects)
-        if bound := next(filter(None, candidates), None):
+        if not inquiry.is_cited_word(stated.token) and (bound := next(filter(None, candidates), None)):
             yield from _judge(inquiry, stated, bound)
 
 

@@ -45,7 +45,7 @@ def _as_written(
     sources = filter(None, (history.source_at(commit, path) for path in holders))
     offers = ((offer_of(each, history.code_at(commit, each.path), word), each.path) for each in sources)
     offer, path = max(offers, default=(Offer.NONE, ""))
-    if not offer or inquiry.is_cited_name(token):
+    if not offer or inquiry.is_cited_word(token):
         return None
     fate = history.fate_of_word(commit, word)
     if not fate.successor and (
