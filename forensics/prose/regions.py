@@ -10,6 +10,7 @@ from forensics.documents.document import Document
 from forensics.documents.structure import Element, ElementKind
 
 ADDRESS = re.compile(r"[A-Za-z][\w+.-]*:|//")
+# With yaml before it, a forge highlights the block.
 CLAIMS_INFO = re.compile(r"(?:ya?ml[ \t]++)?claims?(?!\S)", re.IGNORECASE)
 _UNREAD = (ElementKind.FRONT_MATTER, ElementKind.STRUCK)
 _ATTRIBUTE = re.compile(r"""<!--.*?(?:-->|\Z)|\s(?:href|src)=["']([^"'\n]+)["']|<code>([^<\n]+)</code>""", re.DOTALL)

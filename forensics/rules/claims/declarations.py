@@ -22,9 +22,8 @@ from forensics.snapshots.folder import Folder
 from forensics.text import decode
 
 SUFFIXES = (".claims.yaml", ".claims.yml")
-# With yaml before it, a forge highlights the block.
 # One for each mark, since a pattern that begins with a literal is searched for ten times as fast.
-_FENCES = [re.compile(rf"{fence}[ \t]*+(?i:{_INFO.pattern})") for fence in ("```", "~~~")]
+_FENCES = [re.compile(rf"{fence}[ \t]*+(?i:{CLAIMS_INFO.pattern})") for fence in ("```", "~~~")]
 
 
 @dataclass(frozen=True)
