@@ -59,6 +59,8 @@ class Review:
     hazards: Hazards | None = None
     # The findings whose cited code the change touched.
     touched: tuple[Finding, ...] = ()
+    # The files that were asked about, if the findings are only those about them.
+    citing: tuple[str, ...] = ()
     # The documents that begin with a byte order mark, which no column counts.
     with_bom: frozenset[str] = frozenset()
     # A line of a checked file, as it was checked, for formats that count columns in bytes.

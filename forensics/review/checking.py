@@ -70,7 +70,7 @@ def _about(review: Review, session: Session, citing: Sequence[str]) -> Review:
     absent = [path for path in citing if not (findings or os.path.lexists(session.workspace.root / path))]
     if absent and (head := session.workspace.revision("HEAD")):
         require_matches(list(head.files), absent, "the work tree or HEAD")
-    return replace(review, findings=findings, remarks=(), ignored=0)
+    return replace(review, findings=findings, remarks=(), ignored=0, citing=tuple(citing))
 
 
 def session_for(session: Session, request: Request) -> Session:

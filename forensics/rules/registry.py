@@ -35,6 +35,7 @@ KERNEL_RULES = {
     "tiling": "kernels.tiling",
 }
 RULES = DOCUMENT_RULES | KERNEL_RULES
+REFERENCE_RULES = [name for name, module in RULES.items() if module.startswith("references.")]
 # What the settings may name: the rules, and the remarks that can be turned off.
 SETTABLE = (*RULES, "left-behind")
 

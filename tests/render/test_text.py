@@ -263,3 +263,9 @@ def test_text_and_json_import_nothing_slow(stale):
     imported = {line.rpartition("|")[2].strip() for line in run.err.splitlines()}
     assert "forensics.render.wording" in imported
     assert imported.isdisjoint({"jinja2", "pygments", "rich"})
+
+
+def test_references_that_hold_are_listed_only_for_the_files_asked_about(repo):
+    repo.commit({"app/pool.py": "x = 1\n", "a.md": "See `app/pool.py`.\n"})
+    assert "app/pool.py" not in repo.run("check", "-v").out
+    assert "a.md:1:6  holds  app/pool.py" in repo.run("check", "-v", "--citing", "app/pool.py").out
