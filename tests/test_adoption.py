@@ -1,14 +1,17 @@
 """The ways in which people install the product, each tried outside the checkout. They need the package index."""
 
+import asyncio
 import os
 import re
 import shutil
 import subprocess
 import sys
+import tomllib
 
 import pytest
 import yaml
 
+from tests.lsp.client import editing
 from tests.project import CHECKOUT, Project
 
 APP = "def drain():\n    return 1\n"
@@ -41,29 +44,39 @@ def product(tmp_path):
     return copy
 
 
-def test_a_wheel_and_a_git_url_each_make_the_html_report(product, folder, tmp_path):
+async def diagnosed(root, name, command):
+    async with editing(root, command=command) as editor:
+        return [each.message for each in await editor.open(name)]
+
+
+def test_a_wheel_and_a_git_url_each_do_every_job(product, folder, tmp_path):
     for name in ("snapshots", "examples"):
         shutil.copytree(CHECKOUT / name, folder.root / name)
-    report = [
-        "report",
-        "d0906c3e",
-        "88d8b965",
-        "examples/in-place-cast/write-up.md",
-        "--format",
-        "html",
-        "--lang",
-        "zh",
-    ]
-    expected = folder.run(*report).out
-    assert "LoadCoefficients" in expected
+    write_up = "examples/in-place-cast/write-up.md"
+    jobs = {
+        f"report d0906c3e 88d8b965 {write_up} --format html --lang zh": "LoadCoefficients",
+        "draft d0906c3e 88d8b965": "LoadCoefficients",
+        f"check {write_up}": "-> 152-153",
+        "scan examples/row-scale/before": "[budget]",
+    }
+    expected = {job: folder.run(*job.split()) for job in jobs}
+    assert all(sign in expected[job].out for job, sign in jobs.items())
 
     succeed(sys.executable, "-m", "build", "--outdir", tmp_path / "dist", cwd=product.root)
     succeed(sys.executable, "-m", "venv", "env", cwd=tmp_path)
-    pip = tmp_path / "env/bin/pip"
+    pip, installed = tmp_path / "env/bin/pip", str(tmp_path / "env/bin/forensics")
     for source in (next((tmp_path / "dist").glob("*.whl")), f"git+{product.root.as_uri()}"):
         succeed(pip, "install", "--no-compile", source, cwd=tmp_path)
-        assert call(tmp_path / "env/bin/forensics", *report, cwd=folder.root) == (1, expected)
+        for job, run in expected.items():
+            assert call(installed, *job.split(), cwd=folder.root) == (run.code, run.out + run.err)
+        assert "152-153" in "".join(asyncio.run(diagnosed(folder.root, write_up, [installed])))
         succeed(pip, "uninstall", "--yes", "snapshot-forensics", cwd=tmp_path)
+
+
+def test_the_wheel_lists_every_package():
+    listed = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
+    found = (".".join(path.parent.relative_to(CHECKOUT).parts) for path in CHECKOUT.glob("forensics/**/__init__.py"))
+    assert set(found) - set(listed) == set()
 
 
 def test_the_pre_commit_hook_stops_a_commit_of_code_alone(product, repo, tmp_path):

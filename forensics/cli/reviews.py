@@ -84,7 +84,9 @@ _OPTIONS = (
     file_option,
     click.option("--lang", "language", type=click.Choice(LANGUAGES), default="en", help="The language of the output."),
     click.option("--template", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="A Jinja template."),
-    click.option("-v", "--verbose", is_flag=True, help="Also list what holds and what is unverified."),
+    click.option(
+        "-v", "--verbose", is_flag=True, help="Also list the undecided, the excused and, in report, the diff."
+    ),
     color_option,
     store_option,
 )

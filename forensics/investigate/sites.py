@@ -55,6 +55,11 @@ class _Hunk(NamedTuple):
     def added(self) -> list[str]:
         return [self.after.tokens[at] for edit in self.edits for at in edit.new]
 
+    @property
+    def new_names(self) -> set[str]:
+        """Those that it adds, and that the file did not have."""
+        return set(filter(is_name, self.added)).difference(self.before.tokens)
+
 
 def fixed_sites(comparison: Comparison, hazards: Sequence[Finding] = ()) -> Iterator[Site]:
     """A hunk in a function whose hazard the change fixed is a fix, however large the change."""
@@ -65,7 +70,7 @@ def fixed_sites(comparison: Comparison, hazards: Sequence[Finding] = ()) -> Iter
         if before.role_at(before.line_of(edits[0].old.start)) is Role.SOURCE
     ]
     written = {triple for hunk in hunks for triple in triples(hunk.added)}
-    for hunk in hunks:
+    for hunk in _leading(hunks):
         is_small = len(hunks) <= (_MOST_HUNKS if hunk.removed and hunk.added else _MOST_HUNKS_ONE_SIDED)
         lines = [each.at.line for each in hazards if each.at.path == hunk.before.path]
         if not (is_small or lines) or not (function := hunk.before.function_at(hunk.before.line_of(hunk.old.start))):
@@ -76,10 +81,15 @@ def fixed_sites(comparison: Comparison, hazards: Sequence[Finding] = ()) -> Iter
             yield site
 
 
+def _leading(hunks: Sequence[_Hunk]) -> list[_Hunk]:
+    """Not those that only declare or release what a replacement brings in: the replacement is the fix."""
+    brought = {name for hunk in hunks if hunk.removed for name in hunk.new_names}
+    return [hunk for hunk in hunks if hunk.removed or brought.isdisjoint(hunk.new_names)]
+
+
 def _is_plumbing(hunk: _Hunk) -> bool:
     """It only adds, and mostly names that the file did not have: a new feature passes through here."""
-    names = set(filter(is_name, hunk.added))
-    return not hunk.removed and 2 * len(names.difference(hunk.before.tokens)) >= max(len(names), 1)
+    return not hunk.removed and 2 * len(hunk.new_names) >= max(len(set(filter(is_name, hunk.added))), 1)
 
 
 def _is_refactoring(hunk: _Hunk, written: set[tuple[str, ...]]) -> bool:

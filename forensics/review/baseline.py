@@ -6,7 +6,7 @@ from pathlib import Path
 
 from forensics.findings import Finding, Remark
 from forensics.fingerprints import identity
-from forensics.messages import say
+from forensics.messages import joined, say
 from forensics.review.baseline_file import Baseline, read_baseline, write_baseline
 from forensics.review.debt import Debt, as_known, debt_of, excuse
 from forensics.review.outcomes import Outcomes
@@ -51,9 +51,11 @@ def _warned(baseline: Baseline, settings: Settings, findings: list[Finding]) -> 
     newer = [each.failing and _newer_than(baseline, settings, each) for each in findings]
     findings = [replace(each, failing=False) if name else each for each, name in zip(findings, newer, strict=True)]
     rules = sorted({name for name in newer if name})
+    names = (say("documents other than Markdown") if name == NON_MARKDOWN else name for name in rules)
     message = say(
-        "the baseline is older than {rules}, which only warn; --write-baseline on the whole repository adopts them",
-        rules=", ".join(rules),
+        "the baseline is older than the checks of {rules}, so they only warn; "
+        "--write-baseline on the whole repository adopts them",
+        rules=joined(names, ", "),
     )
     return findings, [Remark("baseline", message)] if rules else []
 

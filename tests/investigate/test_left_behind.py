@@ -56,6 +56,16 @@ def test_a_copy_that_lacks_an_added_guard(repo):
     assert places(left(repo)["copies"]) == ["app/cache.py:3"]
 
 
+def test_a_line_that_only_serves_a_replacement_is_not_sought(repo):
+    tail = "    pool.report(len(idle))\n    pool.sockets.sort(key=age)\n    pool.log.flush(limit)\n"
+    text = BUGGY.replace("    pool.report(len(idle))\n", tail)
+    alike = text.replace("close_idle", "sweep").replace("[1:]", "")
+    repo.commit({"app/pool.py": text, "app/cache.py": alike})
+    replaced = text.replace("idle[1:]", "(lease := pool.borrow(idle))")
+    repo.commit({"app/pool.py": replaced.replace("    pool.log", "    pool.report(len(lease))\n    pool.log")})
+    assert left(repo)["copies"] == []
+
+
 def test_another_repository_is_searched_without_its_ignored_files(repo, tmp_path):
     with_bug(repo)
     edit(repo, fixed)

@@ -129,7 +129,7 @@ def test_a_rule_that_the_baseline_was_not_written_under_warns_until_it_is_adopte
     repo.commit({"a.md": "2 × 2 = 5\n", "b.md": "3 × 3 = 8\n"})
     repo.write({"forensics-baseline.json": '{"version": 2, "rules": ["anchor"], "known": []}'})
     run = repo.run("check")
-    assert (run.code, run.out.count("older than arithmetic")) == (0, 1)
+    assert (run.code, run.out.count("checks of arithmetic")) == (0, 1)
     repo.run("check", "--write-baseline", "a.md")
     assert repo.run("check").code == 0
     repo.write({"forensics.yaml": "rules: {arithmetic: error}\n"})
@@ -144,7 +144,7 @@ def test_a_rule_that_the_baseline_was_not_written_under_warns_until_it_is_adopte
 def test_a_version_1_baseline_stays_green_over_documents_that_are_newly_found(repo):
     repo.commit({"a.rst": "So 2 × 2 = 5.\n", "forensics-baseline.json": '{"version": 1, "known": []}'})
     run = repo.run("check")
-    assert (run.code, "older than non-markdown" in run.out) == (0, True)
+    assert (run.code, "checks of documents other than Markdown" in run.out) == (0, True)
     repo.run("check", "--write-baseline")
     repo.write({"b.rst": "So 3 × 3 = 8.\n"})
     assert repo.run("check").code == 1

@@ -15,6 +15,7 @@
 "{path} holds conflict markers": "{path} 含有冲突标记"
 "the submodule {path} is not checked out": "子模块 {path} 未检出"
 "GitHub keeps only {limit:,} of these {count:,} results.": "这 {count:,} 条结果中，GitHub 只保留 {limit:,} 条。"
-? "the baseline is older than {rules}, which only warn; --write-baseline on the whole repository adopts them"
-: "基线早于规则 {rules}，它们只给出警告；对整个仓库运行 --write-baseline 即可启用"
+documents other than Markdown: Markdown 以外的文档
+? "the baseline is older than the checks of {rules}, so they only warn; --write-baseline on the whole repository adopts them"
+: "基线早于这些检查：{rules}。它们只给出警告；对整个仓库运行 --write-baseline 即可启用"
 "a program generates this page, so it gets no fixes; correct its source and generate it again": "此页由程序生成，因此不作修正；请改正其来源后重新生成"
