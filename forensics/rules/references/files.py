@@ -13,7 +13,7 @@ from forensics.messages import say
 from forensics.prose.filenames import Token, is_file_name
 from forensics.prose.regions import Style
 from forensics.prose.written_paths import WrittenPath
-from forensics.rules.references.inquiry import Inquiry
+from forensics.rules.references.context import Context
 from forensics.rules.references.respelling import respelled
 from forensics.session import Session
 from forensics.source.paths import Match, PathIndex, normal
@@ -29,27 +29,27 @@ _READERS_OWN = re.compile(r"(?i)\b(?:your|creates?|generate[sd]?|saved?|named|ca
 _MOST_SEARCHED = 20
 
 
-def judge_file(inquiry: Inquiry, written: WrittenPath) -> Iterator[Finding]:
-    module = inquiry.session.derived(_go_module)
+def judge_file(context: Context, written: WrittenPath) -> Iterator[Finding]:
+    module = context.session.derived(_go_module)
     if module and written.token.text.startswith(f"{module}/"):
         inside = Token(written.token.offset + len(module) + 1, written.token.text[len(module) + 1 :])
         written = written._replace(token=inside, is_rooted=True)
-    token, tree = written.token, inquiry.tree
-    if written.project and not inquiry.session.workspace.is_ours(written.project):
+    token, tree = written.token, context.tree
+    if written.project and not context.session.workspace.is_ours(written.project):
         return
-    now = _match(tree.index, tree.folders, inquiry, written)
+    now = _match(tree.index, tree.folders, context, written)
     is_bare = "/" not in token.text
     is_evident = written.region.style is not Style.PROSE or is_file_name(token.text)
     found = []
     # A path that now matches only by its end may have led straight to the file when it was written.
-    if not now.is_literal and not (now.paths and is_bare) and not in_absent_submodule(inquiry, token):
-        judge = partial(_as_written, inquiry, written, now)
+    if not now.is_literal and not (now.paths and is_bare) and not in_absent_submodule(context, token):
+        judge = partial(_as_written, context, written, now)
         is_open = not now.paths and not is_bare and is_file_name(token.text)
-        found = list(inquiry.against_history("path", token, judge, is_open))
+        found = list(context.against_history("path", token, judge, is_open))
     if found:
         yield from found
     elif is_evident and len(now.paths) == 1 and (now.exact or is_file_name(token.text)):
-        yield present(inquiry, token, now.paths[0])
+        yield present(context, token, now.paths[0])
 
 
 def _go_module(session: Session) -> str:
@@ -58,70 +58,70 @@ def _go_module(session: Session) -> str:
     return found[1] if found else ""
 
 
-def present(inquiry: Inquiry, token: Token, path: str) -> Finding:
-    return inquiry.holds("path", token, say("{path} is in the tree", path=path), path)
+def present(context: Context, token: Token, path: str) -> Finding:
+    return context.holds("path", token, say("{path} is in the tree", path=path), path)
 
 
-def in_absent_submodule(inquiry: Inquiry, token: Token) -> bool:
+def in_absent_submodule(context: Context, token: Token) -> bool:
     try:
-        inquiry.tree.require_checked_out(token.text, inquiry.folder)
+        context.tree.require_checked_out(token.text, context.folder)
     except UnreadableError:
         return True
     return False
 
 
-def gone(inquiry: Inquiry, history: History, commit: str, token: Token, path: str, is_link: bool) -> Finding:
+def gone(context: Context, history: History, commit: str, token: Token, path: str, is_link: bool) -> Finding:
     """For a file or folder that a commit had, and the tree lacks."""
     fate = (history.fate_of_file if history.had_file(commit, path) else history.fate_of_folder)(commit, path)
-    text = fate.successor and respelled(token.text, inquiry.folder, path, fate.successor, is_link)
-    if text and not is_link and not _leads_only_to(inquiry, text, fate.successor):
+    text = fate.successor and respelled(token.text, context.folder, path, fate.successor, is_link)
+    if text and not is_link and not _leads_only_to(context, text, fate.successor):
         text = fate.successor
-    return inquiry.stale("path", token, path, fate, text, path, *filter(None, [fate.successor]))
+    return context.stale("path", token, path, fate, text, path, *filter(None, [fate.successor]))
 
 
-def _leads_only_to(inquiry: Inquiry, text: str, path: str | None) -> bool:
-    indexes = (inquiry.tree.index, inquiry.tree.folders)
-    return any(index.match(text.rstrip("/"), inquiry.folder).paths == (path,) for index in indexes)
+def _leads_only_to(context: Context, text: str, path: str | None) -> bool:
+    indexes = (context.tree.index, context.tree.folders)
+    return any(index.match(text.rstrip("/"), context.folder).paths == (path,) for index in indexes)
 
 
-def _match(files: PathIndex, folders: PathIndex, inquiry: Inquiry, written: WrittenPath) -> Match:
-    text, folder = written.token.text, "" if written.is_rooted else inquiry.folder
+def _match(files: PathIndex, folders: PathIndex, context: Context, written: WrittenPath) -> Match:
+    text, folder = written.token.text, "" if written.is_rooted else context.folder
     in_files = Match() if text.endswith("/") else files.match(text, folder, shortened=False)
     in_folders = Match() if in_files.is_literal else folders.match(text.rstrip("/"), folder, shortened=False)
     return in_folders if in_folders.is_literal or not in_files.paths else in_files
 
 
-def _as_written(inquiry: Inquiry, written: WrittenPath, now: Match, history: History, commit: str) -> Finding | None:
+def _as_written(context: Context, written: WrittenPath, now: Match, history: History, commit: str) -> Finding | None:
     token = written.token
     then = _match(
         history.former_files(commit, token.text, shortened=False),
         history.former_folders(commit, token.text),
-        inquiry,
+        context,
         written,
     )
     if not then.paths or (not then.is_literal and (now.paths or written.is_rooted or len(then.paths) > 1)):
         return None
     name = normal(token.text).strip("./")
-    if "/" not in name and not written.is_rooted and not _is_ours(inquiry, token, name, then):
+    if "/" not in name and not written.is_rooted and not _is_ours(context, token, name, then):
         return None
     if not then.is_literal and not history.had_file(commit, then.paths[0]) and not token.text.endswith("/"):
         return None
-    found = gone(inquiry, history, commit, token, then.paths[0], is_link=False)
+    found = gone(context, history, commit, token, then.paths[0], is_link=False)
     if now.paths and not (found.verdict is Verdict.MOVED and found.about[-1] in now.paths):
         return None
     return replace(found, fix=replace(found.fix, safe=False)) if found.fix and not then.exact else found
 
 
-def _is_ours(inquiry: Inquiry, token: Token, name: str, then: Match) -> bool:
+def _is_ours(context: Context, token: Token, name: str, then: Match) -> bool:
     """A name with no folder, such as settings.py, is as likely to be a file of the reader's."""
     if _USUAL_NAME.match(name):
         return False
     if not (then.is_literal or _COINED_NAME.search(name)) or _READERS_OWN.search(
-        inquiry.document.sentence(token.offset)
+        context.document.sentence(token.offset)
     ):
         return False
     if token.text.endswith("/"):
         return True
     # The code still reads or writes a file of that name.
-    users = inquiry.tree.words.holders(splitext(name)[0])[:_MOST_SEARCHED]
-    return not any(encoded(name) in inquiry.tree.read(path) for path in users)
+    users = context.tree.words.holders(splitext(name)[0])[:_MOST_SEARCHED]
+    return not any(encoded(name) in context.tree.read(path) for path in users)

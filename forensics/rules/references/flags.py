@@ -11,20 +11,20 @@ from forensics.messages import say
 from forensics.prose.filenames import Token
 from forensics.prose.regions import Style
 from forensics.prose.written_names import WrittenName
-from forensics.rules.references.inquiry import Inquiry
+from forensics.rules.references.context import Context
 from forensics.source.roles import FileRole, role_of
 from forensics.source.symbols.offers import parses_flag
 
 _MOST_HOLDERS = 20
 
 
-def judge_flag(inquiry: Inquiry, flag: WrittenName) -> Iterator[Finding]:
+def judge_flag(context: Context, flag: WrittenName) -> Iterator[Finding]:
     token, is_span = flag.token, flag.region.style is Style.SPAN
-    if holders := inquiry.tree.words.holders(token.text):
+    if holders := context.tree.words.holders(token.text):
         if is_span:
-            yield inquiry.holds("option", token, say("the code has this flag"), holders[0])
-    elif not inquiry.document.text.startswith(("*", "-", ".*", ".<", "{"), token.end):
-        yield from inquiry.against_history("option", token, partial(_as_written, inquiry, token), is_evident=False)
+            yield context.holds("option", token, say("the code has this flag"), holders[0])
+    elif not context.document.text.startswith(("*", "-", ".*", ".<", "{"), token.end):
+        yield from context.against_history("option", token, partial(_as_written, context, token), is_evident=False)
 
 
 def _spellings(flag: str) -> list[str]:
@@ -34,7 +34,7 @@ def _spellings(flag: str) -> list[str]:
     return list(dict.fromkeys([flag, bare, bare.replace("-", "_"), camel]))
 
 
-def _as_written(inquiry: Inquiry, token: Token, history: History, commit: str) -> Finding | None:
+def _as_written(context: Context, token: Token, history: History, commit: str) -> Finding | None:
     spellings = _spellings(token.text)
     declared = (
         (spelling, path)
@@ -43,21 +43,21 @@ def _as_written(inquiry: Inquiry, token: Token, history: History, commit: str) -
         if parses_flag(history.code_at(commit, path), spelling)
     )
     spelling, path = next(declared, ("", ""))
-    if not path or _is_still_parsed(inquiry, [*spellings, *_spellings(token.text.replace("--no-", "--"))]):
+    if not path or _is_still_parsed(context, [*spellings, *_spellings(token.text.replace("--no-", "--"))]):
         return None
     step = history.removal(commit, lambda each: history.had_word(each, path, spelling))
     successor = renamed_in(step, [path], spelling, dashes=True)
-    if not successor or not _is_still_parsed(inquiry, [successor]):
-        return inquiry.stale("option", token, token.text, history.fate_of_word(commit, spelling), None, path)
+    if not successor or not _is_still_parsed(context, [successor]):
+        return context.stale("option", token, token.text, history.fate_of_word(commit, spelling), None, path)
     bare = successor.removeprefix("--")
     if spelling not in spellings[:2]:
         bare = re.sub(r"_|(?<=[a-z])(?=[A-Z])", "-", bare).lower()
     text = token.text.removesuffix(spellings[1]) + bare
-    return inquiry.stale("option", token, token.text, Fate(step.commit, text), text, path)
+    return context.stale("option", token, token.text, Fate(step.commit, text), text, path)
 
 
-def _is_still_parsed(inquiry: Inquiry, spellings: list[str]) -> bool:
-    tree = inquiry.tree
+def _is_still_parsed(context: Context, spellings: list[str]) -> bool:
+    tree = context.tree
     for spelling in dict.fromkeys(spellings):
         paths = [path for path in tree.words.holders(spelling) if role_of(path) is FileRole.PRODUCT]
         if any(parses_flag(tree.code(path), spelling) for path in paths[:_MOST_HOLDERS]):

@@ -12,7 +12,7 @@ from forensics.history.history import Fate, History
 from forensics.messages import say
 from forensics.prose.filenames import Token
 from forensics.prose.written_paths import WrittenPath
-from forensics.rules.references.inquiry import Inquiry, with_replacement
+from forensics.rules.references.context import Context, with_replacement
 from forensics.rules.references.respelling import respelled
 from forensics.source.symbols.headings import heading_definitions
 from forensics.source.symbols.languages import language_of
@@ -31,38 +31,38 @@ class _Section(NamedTuple):
     words: frozenset[str]
 
 
-def judge_heading(inquiry: Inquiry, fragment: Token, path: str) -> Iterator[Finding]:
-    if language_of(path) != "markdown" or path not in inquiry.tree.index.paths:
+def judge_heading(context: Context, fragment: Token, path: str) -> Iterator[Finding]:
+    if language_of(path) != "markdown" or path not in context.tree.index.paths:
         return
     try:
-        content = inquiry.tree.read(path)
+        content = context.tree.read(path)
     except ForensicsError:
         return
     if section := _find(content, fragment.text):
-        yield inquiry.holds("path", fragment, say("{path} has this heading", path=path), path, section.line)
+        yield context.holds("path", fragment, say("{path} has this heading", path=path), path, section.line)
     else:
-        yield from inquiry.against_history(
-            "path", fragment, partial(_as_written, inquiry, fragment, path, content), False
+        yield from context.against_history(
+            "path", fragment, partial(_as_written, context, fragment, path, content), False
         )
 
 
-def with_heading(inquiry: Inquiry, history: History, commit: str, link: WrittenPath, found: Finding) -> Finding:
+def with_heading(context: Context, history: History, commit: str, link: WrittenPath, found: Finding) -> Finding:
     """For a link to a page that is gone. Where the page was split, the link follows its heading."""
     old, fragment = found.about[0], link.fragment.text if link.fragment else ""
-    if language_of(old) != "markdown" or (found.fix and _find(inquiry.tree.read(found.about[-1]), fragment)):
+    if language_of(old) != "markdown" or (found.fix and _find(context.tree.read(found.about[-1]), fragment)):
         return found
     step = history.removal(commit, lambda each: history.had_file(each, old))
-    pages = [path for path in step.changed if language_of(path) == "markdown" and path in inquiry.tree.index.paths]
-    homes = [path for path in pages[:_MOST_PAGES] if _find(inquiry.tree.read(path), fragment)]
+    pages = [path for path in step.changed if language_of(path) == "markdown" and path in context.tree.index.paths]
+    homes = [path for path in pages[:_MOST_PAGES] if _find(context.tree.read(path), fragment)]
     homes = [path for path in homes if not _find(step.before(path), fragment)]
     if len(homes) == 1:
-        text = respelled(link.token.text, inquiry.folder, old, homes[0], is_link=True)
-        return inquiry.stale("path", link.token, f"{old}#{fragment}", Fate(step.commit, homes[0]), text, old, homes[0])
+        text = respelled(link.token.text, context.folder, old, homes[0], is_link=True)
+        return context.stale("path", link.token, f"{old}#{fragment}", Fate(step.commit, homes[0]), text, old, homes[0])
     return with_replacement(found, found.replacement) if found.verdict is Verdict.MOVED and found.replacement else found
 
 
 def _as_written(
-    inquiry: Inquiry, fragment: Token, path: str, now: bytes, history: History, commit: str
+    context: Context, fragment: Token, path: str, now: bytes, history: History, commit: str
 ) -> Finding | None:
     def section_at(commit: str) -> _Section | None:
         source = history.source_at(commit, path)
@@ -76,7 +76,7 @@ def _as_written(
     words = old.words if old else frozenset()
     best = max(added, key=lambda each: likeness(words, each.words), default=None)
     slug = _slug(best.title) if best and likeness(words, best.words) >= _SAME_SECTION else None
-    return inquiry.stale(
+    return context.stale(
         "path", fragment, f"{path}#{fragment.text}", Fate(step.commit, slug and f"#{slug}"), slug, path
     )
 

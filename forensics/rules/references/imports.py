@@ -9,8 +9,8 @@ from forensics.history.history import Fate, History
 from forensics.prose.filenames import Token
 from forensics.prose.regions import Style
 from forensics.prose.written_paths import WrittenPath
+from forensics.rules.references.context import Context
 from forensics.rules.references.files import present
-from forensics.rules.references.inquiry import Inquiry
 from forensics.session import Session
 from forensics.source.modules import module_name
 
@@ -22,27 +22,27 @@ class Resolved(NamedTuple):
     path: str
 
 
-def resolve(inquiry: Inquiry, dotted: str) -> Resolved:
-    modules, parts = inquiry.session.derived(_modules), dotted.split(".")
+def resolve(context: Context, dotted: str) -> Resolved:
+    modules, parts = context.session.derived(_modules), dotted.split(".")
     prefixes = ((depth, ".".join(parts[:depth])) for depth in range(len(parts), 0, -1))
     return next((Resolved(depth, modules[name]) for depth, name in prefixes if name in modules), Resolved(0, ""))
 
 
-def judge_module(inquiry: Inquiry, written: WrittenPath) -> Iterator[Finding]:
-    token, text = written.token, inquiry.document.text
-    parts, now = token.text.split("."), resolve(inquiry, token.text)
+def judge_module(context: Context, written: WrittenPath) -> Iterator[Finding]:
+    token, text = written.token, context.document.text
+    parts, now = token.text.split("."), resolve(context, token.text)
     is_import = written.region.style is Style.BLOCK and text.endswith(("from ", "import "), 0, token.offset)
     if now.depth == len(parts):
-        yield present(inquiry, token, now.path)
+        yield present(context, token, now.path)
         return
     is_in_package = now.path.endswith("__init__.py") or (is_import and not now.depth and len(parts) > 1)
     # A package may go on offering a module's name after its file is gone.
-    if is_in_package and now.path not in inquiry.tree.words.holders(parts[now.depth]):
-        judge = partial(_as_written, inquiry, token, now)
-        yield from inquiry.against_history("path", token, judge, is_evident=is_import and bool(now.depth))
+    if is_in_package and now.path not in context.tree.words.holders(parts[now.depth]):
+        judge = partial(_as_written, context, token, now)
+        yield from context.against_history("path", token, judge, is_evident=is_import and bool(now.depth))
 
 
-def _as_written(inquiry: Inquiry, token: Token, now: Resolved, history: History, commit: str) -> Finding | None:
+def _as_written(context: Context, token: Token, now: Resolved, history: History, commit: str) -> Finding | None:
     parts = token.text.split(".")
     names = (".".join(parts[:depth]) for depth in range(len(parts), max(1, now.depth), -1))
     files = ((name, path) for name in names for path in _former_files(history, commit, name))
@@ -50,10 +50,10 @@ def _as_written(inquiry: Inquiry, token: Token, now: Resolved, history: History,
     if not path:
         return None
     fate = history.fate_of_file(commit, path)
-    new = module_name(fate.successor or "", inquiry.tree.index.paths.__contains__)
+    new = module_name(fate.successor or "", context.tree.index.paths.__contains__)
     # The move of a file does not show that what is imported from it went along, so the fix is never safe.
     return (
-        inquiry.stale("path", Token(token.offset, old), old, Fate(fate.commit, new), new, path) if new != old else None
+        context.stale("path", Token(token.offset, old), old, Fate(fate.commit, new), new, path) if new != old else None
     )
 
 

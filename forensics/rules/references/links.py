@@ -12,13 +12,13 @@ from forensics.errors import LimitError, UnreadableError
 from forensics.findings import Finding, Verdict
 from forensics.history.history import History
 from forensics.messages import say
-from forensics.prose.bygones import is_record
 from forensics.prose.filenames import EXTENSIONS
+from forensics.prose.historical import is_record
 from forensics.prose.regions import Style
 from forensics.prose.written_paths import Use, WrittenPath
+from forensics.rules.references.context import Context, with_replacement
 from forensics.rules.references.files import gone, in_absent_submodule, present
 from forensics.rules.references.headings import judge_heading, with_heading
-from forensics.rules.references.inquiry import Inquiry, with_replacement
 from forensics.rules.references.respelling import respelled
 from forensics.source.paths import normal
 
@@ -27,30 +27,30 @@ _FILE_ENDINGS = EXTENSIONS - {"html", "htm", "php"} | {"png", "jpg", "jpeg", "gi
 _HOST = re.compile(r"(?:www\.|[\w-]+\.(?:com|org|net|io|cn|dev)/)")
 
 
-def judge_link(inquiry: Inquiry, link: WrittenPath) -> Iterator[Finding]:
+def judge_link(context: Context, link: WrittenPath) -> Iterator[Finding]:
     token = link.token
-    if path := _destination(inquiry, link):
-        heading = list(judge_heading(inquiry, link.fragment, path)) if link.fragment else []
-        yield from heading or ([present(inquiry, token, path)] if token.text else [])
+    if path := _destination(context, link):
+        heading = list(judge_heading(context, link.fragment, path)) if link.fragment else []
+        yield from heading or ([present(context, token, path)] if token.text else [])
         return
     written = normal(token.text)
-    path = posixpath.normpath(written.lstrip("/") if written[0] == "/" else posixpath.join(inquiry.folder, written))
-    if path.startswith("..") or path == "." or _HOST.match(written) or in_absent_submodule(inquiry, token):
+    path = posixpath.normpath(written.lstrip("/") if written[0] == "/" else posixpath.join(context.folder, written))
+    if path.startswith("..") or path == "." or _HOST.match(written) or in_absent_submodule(context, token):
         return
     if written[0] == "/" or posixpath.splitext(path)[1][1:].lower() not in _FILE_ENDINGS or _is_sample(link):
-        yield from inquiry.against_history("path", token, partial(_as_written, inquiry, link, path), is_evident=False)
-    elif not is_record(inquiry.document, token.offset):
-        yield _broken(inquiry, link, path)
+        yield from context.against_history("path", token, partial(_as_written, context, link, path), is_evident=False)
+    elif not is_record(context.document, token.offset):
+        yield _broken(context, link, path)
 
 
-def _destination(inquiry: Inquiry, link: WrittenPath) -> str | None:
-    document, written = inquiry.document, link.token.text.rstrip("/")
+def _destination(context: Context, link: WrittenPath) -> str | None:
+    document, written = context.document, link.token.text.rstrip("/")
     if not written:
         return document.path
     # In raw HTML a site reads the path from the page's address, which lies one folder deeper than its file.
     is_raw = link.region.element.kind is ElementKind.HTML
-    for folder in (inquiry.folder, *[posixpath.splitext(document.path)[0]] * is_raw):
-        for index in (inquiry.tree.index, inquiry.tree.folders):
+    for folder in (context.folder, *[posixpath.splitext(document.path)[0]] * is_raw):
+        for index in (context.tree.index, context.tree.folders):
             match = index.match(written.lstrip("/"), "" if written[0] == "/" else folder, is_link=True, shortened=False)
             if match.is_literal or (len(match.paths) == 1 and _has_base(link)):
                 return match.paths[0]
@@ -68,32 +68,32 @@ def _is_sample(link: WrittenPath) -> bool:
     return link.region.style is Style.BLOCK and link.region.element.info in ("markdown", "md", "text", "hbs", "")
 
 
-def _as_written(inquiry: Inquiry, link: WrittenPath, path: str, history: History, commit: str) -> Finding | None:
+def _as_written(context: Context, link: WrittenPath, path: str, history: History, commit: str) -> Finding | None:
     was_here = history.had_file(commit, path) or path in history.former_folders(commit, path).paths
-    return gone(inquiry, history, commit, link.token, path, is_link=True) if was_here else None
+    return gone(context, history, commit, link.token, path, is_link=True) if was_here else None
 
 
-def _broken(inquiry: Inquiry, link: WrittenPath, path: str) -> Finding:
-    token, history = link.token, inquiry.session.history
-    found = inquiry.finding("path", Verdict.REFUTED, token, say("there is no file {path}", path=path), path)
+def _broken(context: Context, link: WrittenPath, path: str) -> Finding:
+    token, history = link.token, context.session.history
+    found = context.finding("path", Verdict.REFUTED, token, say("there is no file {path}", path=path), path)
     found = replace(found, cause=path)
     # History only explains it, so a clone that lacks some still has the verdict.
     with suppress(UnreadableError, LimitError):
         for meant in (path, posixpath.normpath(normal(token.text))) if history else ():
             if history and not meant.startswith("..") and (commit := history.last_with(meant)):
-                found = gone(inquiry, history, commit, token, meant, is_link=True)
-                found = with_heading(inquiry, history, commit, link, found) if link.fragment else found
+                found = gone(context, history, commit, token, meant, is_link=True)
+                found = with_heading(context, history, commit, link, found) if link.fragment else found
                 break
-    return found if found.replacement else _with_namesake(inquiry, link, path, found)
+    return found if found.replacement else _with_namesake(context, link, path, found)
 
 
-def _with_namesake(inquiry: Inquiry, link: WrittenPath, path: str, found: Finding) -> Finding:
+def _with_namesake(context: Context, link: WrittenPath, path: str, found: Finding) -> Finding:
     """The link may be wrong because its own document moved, or by a miscount of the folders to climb."""
     parts = normal(link.token.text).split("/")
     tails = ("/".join(parts[index:]) for index in range(len(parts)))
-    files = next(filter(None, map(inquiry.tree.index.ending_in, tails)), [])
-    if len(files) != 1 or files[0] == inquiry.document.path:
+    files = next(filter(None, map(context.tree.index.ending_in, tails)), [])
+    if len(files) != 1 or files[0] == context.document.path:
         return found
     observed = say("{reason}; the only file of that name is {path}", reason=found.observed, path=files[0])
     found = replace(found, verdict=Verdict.MOVED, observed=observed, about=(*found.about, files[0]))
-    return with_replacement(found, respelled(link.token.text, inquiry.folder, path, files[0], is_link=True))
+    return with_replacement(found, respelled(link.token.text, context.folder, path, files[0], is_link=True))

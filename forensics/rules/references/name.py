@@ -7,9 +7,9 @@ from forensics.findings import Finding
 from forensics.messages import say
 from forensics.prose.regions import Style
 from forensics.prose.written_names import is_variable, stands_alone, written_names
-from forensics.rules.references.homes import misplaced
-from forensics.rules.references.inquiry import inquiry_of
-from forensics.rules.references.vanished import vanished
+from forensics.rules.references.context import context_of
+from forensics.rules.references.moved_names import moved_names
+from forensics.rules.references.removed_names import removed_names
 from forensics.session import Session
 
 TITLE = "A name that the project defined is still in its code"
@@ -22,16 +22,16 @@ def prepare(session: Session) -> None:
 
 
 def check(document: Document, session: Session) -> Iterator[Finding]:
-    inquiry = inquiry_of(document, session)
-    if not inquiry.applies:
+    context = context_of(document, session)
+    if not context.applies:
         return
-    gone, placed = {found.at: found for found in vanished(inquiry)}, dict(misplaced(inquiry))
+    gone, placed = {found.at: found for found in removed_names(context)}, dict(moved_names(context))
     yield from (found for found in gone.values() if found.rule == "name")
     yield from (found for found in placed.values() if found.at not in gone)
     for name in written_names(document):
         token = name.token
         if name.region.style is Style.SPAN and name.is_coined and not name.is_flag and token not in placed:
             holders = session.source.words.holders(token.text)
-            is_ours = holders and not inquiry.is_cited_word(token)
+            is_ours = holders and not context.is_cited_word(token)
             if is_ours and stands_alone(document.text, token) and not is_variable(document.text, token):
-                yield inquiry.holds("name", token, say("the code has this name"), holders[0])
+                yield context.holds("name", token, say("the code has this name"), holders[0])

@@ -8,10 +8,10 @@ from forensics.messages import say
 from forensics.prose.commands import written_targets
 from forensics.prose.regions import Style
 from forensics.prose.written_names import is_variable, written_names
+from forensics.rules.references.context import context_of
 from forensics.rules.references.flags import judge_flag
-from forensics.rules.references.inquiry import inquiry_of
+from forensics.rules.references.removed_names import removed_names
 from forensics.rules.references.targets import judge_target
-from forensics.rules.references.vanished import vanished
 from forensics.session import Session
 
 TITLE = "A flag, variable or target that the project took is still taken"
@@ -21,15 +21,15 @@ ADVICE = (
 
 
 def check(document: Document, session: Session) -> Iterator[Finding]:
-    inquiry = inquiry_of(document, session)
-    if not inquiry.applies:
+    context = context_of(document, session)
+    if not context.applies:
         return
-    yield from (found for found in vanished(inquiry) if found.rule == "option")
+    yield from (found for found in removed_names(context) if found.rule == "option")
     for name in written_names(document):
         if name.is_flag:
-            yield from judge_flag(inquiry, name)
+            yield from judge_flag(context, name)
         elif name.region.style is Style.SPAN and is_variable(document.text, name.token):
             for path in session.source.words.holders(name.token.text)[:1]:
-                yield inquiry.holds("option", name.token, say("the code has this variable"), path)
+                yield context.holds("option", name.token, say("the code has this variable"), path)
     for target in written_targets(document):
-        yield from judge_target(inquiry, target)
+        yield from judge_target(context, target)

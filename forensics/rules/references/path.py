@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from forensics.documents.document import Document
 from forensics.findings import WRONG, Finding
 from forensics.prose.written_paths import Use, written_paths
+from forensics.rules.references.context import context_of
 from forensics.rules.references.files import judge_file
 from forensics.rules.references.imports import judge_module
-from forensics.rules.references.inquiry import inquiry_of
 from forensics.rules.references.links import judge_link
 from forensics.session import Session
 from forensics.snapshots.ignored import would_ignore
@@ -19,11 +19,11 @@ _JUDGES = {Use.TEXT: judge_file, Use.LINK: judge_link, Use.INCLUDE: judge_link, 
 
 
 def check(document: Document, session: Session) -> Iterator[Finding]:
-    inquiry = inquiry_of(document, session)
-    if not inquiry.applies:
+    context = context_of(document, session)
+    if not context.applies:
         return
-    paths = (each for each in written_paths(document) if not inquiry.is_cited_file(each.token))
-    findings = [found for each in paths for found in _JUDGES[each.use](inquiry, each)]
+    paths = (each for each in written_paths(document) if not context.is_cited_file(each.token))
+    findings = [found for each in paths for found in _JUDGES[each.use](context, each)]
     # What git ignores is made by a build or by the reader, so no checkout need have it.
     absent = {found.about[0] for found in findings if found.verdict in WRONG} - session.source.index.paths.keys()
     ignored = would_ignore(session.workspace.repository, absent)

@@ -15,7 +15,7 @@ from forensics.history.history import History
 from forensics.messages import say
 from forensics.prose.filenames import Token
 from forensics.prose.snippets import Piece, Snippet, snippets
-from forensics.rules.references.inquiry import Inquiry, change_name, inquiry_of
+from forensics.rules.references.context import Context, change_name, context_of
 from forensics.rules.statements import listed
 from forensics.session import Session
 from forensics.source.file import Place
@@ -35,52 +35,52 @@ _RARE, _FILES_TRIED = 12, 3
 
 
 def check(document: Document, session: Session) -> Iterator[Finding]:
-    inquiry = inquiry_of(document, session)
-    for snippet in snippets(document) if inquiry.applies else ():
-        paths, fewest = _sources(inquiry, snippet)
-        for piece in snippet.pieces if paths and not inquiry.is_cited_block(snippet.element) else ():
-            yield from _judge(inquiry, piece, paths, fewest)
+    context = context_of(document, session)
+    for snippet in snippets(document) if context.applies else ():
+        paths, fewest = _sources(context, snippet)
+        for piece in snippet.pieces if paths and not context.is_cited_block(snippet.element) else ():
+            yield from _judge(context, piece, paths, fewest)
 
 
-def _sources(inquiry: Inquiry, snippet: Snippet) -> tuple[Sequence[str], int]:
+def _sources(context: Context, snippet: Snippet) -> tuple[Sequence[str], int]:
     """The file that it names, or else those that have most of its rare words; and how long a copy must be."""
-    named = inquiry.tree.index.match(snippet.path, inquiry.folder, shortened=False).paths if snippet.path else ()
+    named = context.tree.index.match(snippet.path, context.folder, shortened=False).paths if snippet.path else ()
     if len(named) == 1:
-        return [path for path in named if inquiry.tree.code(path)], _FEWEST_NAMED
+        return [path for path in named if context.tree.code(path)], _FEWEST_NAMED
     words = sorted(word.decode() for word in words_in(encoded(snippet.element.code)))
-    holders = (inquiry.tree.words.holders(word) for word in words)
+    holders = (context.tree.words.holders(word) for word in words)
     votes = Counter(path for paths in holders if len(paths) <= _RARE for path in paths)
     return [path for path, _ in votes.most_common() if role_of(path) is FileRole.PRODUCT][:_FILES_TRIED], _FEWEST_LINES
 
 
-def _judge(inquiry: Inquiry, piece: Piece, paths: Sequence[str], fewest: int) -> Iterator[Finding]:
+def _judge(context: Context, piece: Piece, paths: Sequence[str], fewest: int) -> Iterator[Finding]:
     drifted = []
     for path in paths:
         lines = _squeezed(code_of(path, encoded("\n".join(piece.lines))))
         telling = [index for index, line in enumerate(lines) if is_substantial(line)]
         if len(telling) < fewest:
             continue
-        code = inquiry.tree.code(path)
+        code = context.tree.code(path)
         if found := _find("".join(lines), code):
-            token, observed = _token(inquiry.document, piece, telling[0]), say("{path} has these lines", path=path)
-            yield inquiry.pointing(inquiry.finding("snippet", Verdict.HOLDS, token, observed, path), Span(path, *found))
+            token, observed = _token(context.document, piece, telling[0]), say("{path} has these lines", path=path)
+            yield context.pointing(context.finding("snippet", Verdict.HOLDS, token, observed, path), Span(path, *found))
             return
         lost = [index for index in telling if lines[index] not in _joined(code)]
         # A copy that only lacks new lines is as good as an abridged one, unless it is given as the file's.
         if fewest == _FEWEST_NAMED or 0 < len(lost) <= len(telling) / 2:
             drifted.append((path, lines, (lost or telling)[0]))
     for path, lines, index in drifted:
-        token = _token(inquiry.document, piece, index)
-        judge = partial(_as_written, inquiry, piece, token, path, lines)
-        if findings := list(inquiry.against_history("snippet", token, judge, is_evident=fewest == _FEWEST_NAMED)):
+        token = _token(context.document, piece, index)
+        judge = partial(_as_written, context, piece, token, path, lines)
+        if findings := list(context.against_history("snippet", token, judge, is_evident=fewest == _FEWEST_NAMED)):
             yield from findings
             return
 
 
 def _as_written(
-    inquiry: Inquiry, piece: Piece, token: Token, path: str, lines: list[str], history: History, commit: str
+    context: Context, piece: Piece, token: Token, path: str, lines: list[str], history: History, commit: str
 ) -> Finding | None:
-    text, document = "".join(lines), inquiry.document
+    text, document = "".join(lines), context.document
     filled = [index for index, line in enumerate(lines) if line]
     # A copy that was kept up to date for a while was whole as of its latest line.
     tokens = (_token(document, piece, index) for index in filled)
@@ -90,16 +90,16 @@ def _as_written(
     if None in dates or not source or not then:
         return None
     now = history.trail(commit, Place(source, *then), path).now
-    if now and _find(text, inquiry.tree.code(now.place.source.path)):
+    if now and _find(text, context.tree.code(now.place.source.path)):
         return None
     change = change_name(history.remover(commit, lambda each: text in _joined(history.code_at(each, path))))
     observed = say("this copy of {path} has been out of date since {change}", path=path, change=change)
-    found = replace(inquiry.finding("snippet", Verdict.REFUTED, token, observed, path), basis=("commit",))
-    return _renewed(inquiry, found, piece, filled, now.place) if now else found
+    found = replace(context.finding("snippet", Verdict.REFUTED, token, observed, path), basis=("commit",))
+    return _renewed(context, found, piece, filled, now.place) if now else found
 
 
-def _renewed(inquiry: Inquiry, found: Finding, piece: Piece, filled: list[int], now: Place) -> Finding:
-    document, first, last = inquiry.document, filled[0], filled[-1]
+def _renewed(context: Context, found: Finding, piece: Piece, filled: list[int], now: Place) -> Finding:
+    document, first, last = context.document, filled[0], filled[-1]
     old = [document.line(piece.first_line + index) for index in range(first, last + 1)]
     copied, fresh = (
         dedent("\n".join(piece.lines[first : last + 1])).split("\n"),
@@ -108,7 +108,7 @@ def _renewed(inquiry: Inquiry, found: Finding, piece: Piece, filled: list[int], 
     margin = old[0].removesuffix(copied[0])
     new = "\n".join((margin + line).rstrip() for line in fresh)
     notes = [line for line in list(unified_diff(copied, fresh, n=0, lineterm=""))[2:] if not line.startswith("@@")]
-    found = inquiry.pointing(replace(found, notes=listed(notes)), Span(now.source.path, now.start, now.end))
+    found = context.pointing(replace(found, notes=listed(notes)), Span(now.source.path, now.start, now.end))
     if any(line.lstrip().startswith(("```", "~~~")) for line in fresh):
         return found
     edit = Edit(Location(document.path, piece.first_line + first), "\n".join(old), new)

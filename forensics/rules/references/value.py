@@ -10,7 +10,7 @@ from forensics.findings import Finding, Span, Verdict
 from forensics.history.history import History
 from forensics.messages import say
 from forensics.prose.stated_values import StatedValue, stated_values
-from forensics.rules.references.inquiry import Inquiry, change_name, inquiry_of, with_replacement
+from forensics.rules.references.context import Context, change_name, context_of, with_replacement
 from forensics.rules.references.quantities import Reading, agreement, in_code, is_number, read, rewritten, scales
 from forensics.session import Session
 from forensics.source.roles import FileRole, role_of
@@ -36,42 +36,42 @@ class _Bound(NamedTuple):
 
 
 def check(document: Document, session: Session) -> Iterator[Finding]:
-    inquiry = inquiry_of(document, session)
-    for stated in stated_values(document) if inquiry.applies else ():
-        candidates = (_bound(inquiry, stated, subject) for subject in stated.subjects)
-        if not inquiry.is_cited_word(stated.token) and (bound := next(filter(None, candidates), None)):
-            yield from _judge(inquiry, stated, bound)
+    context = context_of(document, session)
+    for stated in stated_values(document) if context.applies else ():
+        candidates = (_bound(context, stated, subject) for subject in stated.subjects)
+        if not context.is_cited_word(stated.token) and (bound := next(filter(None, candidates), None)):
+            yield from _judge(context, stated, bound)
 
 
-def _bound(inquiry: Inquiry, stated: StatedValue, subject: str) -> list[_Bound]:
+def _bound(context: Context, stated: StatedValue, subject: str) -> list[_Bound]:
     bare = subject.removeprefix("--")
     names = dict.fromkeys([subject, bare, bare.replace("-", "_")])
-    found = [each for name in names for each in _bindings(inquiry, name)]
+    found = [each for name in names for each in _bindings(context, name)]
     found = [each for each in found if each.binding.function in stated.owners] or found
     direct = [each for each in found if not each.binding.constant]
-    constants = [_bindings(inquiry, name) for name in sorted({each.binding.constant for each in found} - {""})]
+    constants = [_bindings(context, name) for name in sorted({each.binding.constant for each in found} - {""})]
     is_known = all(len(each) == 1 and not each[0].binding.constant for each in constants)
     return direct + [each[0] for each in constants] if is_known else []
 
 
-def _bindings(inquiry: Inquiry, name: str) -> list[_Bound]:
-    paths = [path for path in inquiry.tree.words.holders(name) if role_of(path) is FileRole.PRODUCT]
+def _bindings(context: Context, name: str) -> list[_Bound]:
+    paths = [path for path in context.tree.words.holders(name) if role_of(path) is FileRole.PRODUCT]
     searched = paths if len(paths) <= _MOST_HOLDERS else []
-    return [_Bound(name, path, each) for path in searched for each in bindings(inquiry.tree.code(path), name)]
+    return [_Bound(name, path, each) for path in searched for each in bindings(context.tree.code(path), name)]
 
 
-def _judge(inquiry: Inquiry, stated: StatedValue, bound: list[_Bound]) -> Iterator[Finding]:
+def _judge(context: Context, stated: StatedValue, bound: list[_Bound]) -> Iterator[Finding]:
     token, reading, first = stated.token, read(stated.token.text, stated.unit), bound[0]
     agreeing = [each for each in bound if agreement(reading, each.reading) is not None]
     if len(agreeing) == len(bound):
-        yield inquiry.holds("value", token, _observed(first), first.path, first.binding.line)
+        yield context.holds("value", token, _observed(first), first.path, first.binding.line)
     if agreeing:
         return
-    found = list(inquiry.against_history("value", token, partial(_as_written, inquiry, stated, bound), False))
+    found = list(context.against_history("value", token, partial(_as_written, context, stated, bound), False))
     if found:
         yield from found
-    elif len(bound) == 1 and _contradicts(stated, reading, first) and not inquiry.is_excused(token):
-        yield _refuted(inquiry, stated, first, scales(reading, first.reading)[0], _observed(first))
+    elif len(bound) == 1 and _contradicts(stated, reading, first) and not context.is_excused(token):
+        yield _refuted(context, stated, first, scales(reading, first.reading)[0], _observed(first))
 
 
 def _contradicts(stated: StatedValue, reading: Reading, bound: _Bound) -> bool:
@@ -85,7 +85,7 @@ def _contradicts(stated: StatedValue, reading: Reading, bound: _Bound) -> bool:
 
 
 def _as_written(
-    inquiry: Inquiry, stated: StatedValue, bound: list[_Bound], history: History, commit: str
+    context: Context, stated: StatedValue, bound: list[_Bound], history: History, commit: str
 ) -> Finding | None:
     reading = read(stated.token.text, stated.unit)
 
@@ -109,7 +109,7 @@ def _as_written(
             remover = history.remover(commit, partial(agreed, now))
             observed = say("{now}; it changed in {change}", now=_observed(now), change=change_name(remover))
             known = scales(reading, now.reading)
-            return _refuted(inquiry, stated, now, scale if scale in known or not known else known[0], observed)
+            return _refuted(context, stated, now, scale if scale in known or not known else known[0], observed)
     return None
 
 
@@ -118,8 +118,8 @@ def _observed(bound: _Bound) -> str:
     return say("{name} is {value} in {place}", name=bound.name, value=repr(bound.binding.value), place=place)
 
 
-def _refuted(inquiry: Inquiry, stated: StatedValue, bound: _Bound, scale: float, observed: str) -> Finding:
+def _refuted(context: Context, stated: StatedValue, bound: _Bound, scale: float, observed: str) -> Finding:
     token, line = stated.token, bound.binding.line
-    found = inquiry.finding("value", Verdict.REFUTED, token, observed, bound.path)
-    found = inquiry.pointing(replace(found, cause=f"{bound.path}:{line} {token.text}"), Span(bound.path, line, line))
+    found = context.finding("value", Verdict.REFUTED, token, observed, bound.path)
+    found = context.pointing(replace(found, cause=f"{bound.path}:{line} {token.text}"), Span(bound.path, line, line))
     return with_replacement(found, rewritten(token.text, bound.binding.value, bound.reading, scale))

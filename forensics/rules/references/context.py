@@ -15,9 +15,9 @@ from forensics.errors import Gap, LimitError, UnreadableError
 from forensics.findings import Edit, Finding, Fix, Span, Verdict, excerpt
 from forensics.history.history import Fate, History
 from forensics.messages import say
-from forensics.prose.bygones import is_record, tells_of_removal
 from forensics.prose.citations import Citation, find_citations
 from forensics.prose.filenames import Token
+from forensics.prose.historical import is_record, tells_of_removal
 from forensics.session import Session
 
 _CUE_REACH = 400
@@ -25,7 +25,7 @@ _CUE_REACH = 400
 Judge = Callable[[History, str], Finding | None]
 
 
-class Inquiry:
+class Context:
     def __init__(self, document: Document, session: Session) -> None:
         self.document, self.session, self.tree = document, session, session.source
         self.folder = dirname(document.path)
@@ -126,8 +126,8 @@ class Inquiry:
 
 
 @lru_cache(maxsize=1)
-def inquiry_of(document: Document, session: Session) -> Inquiry:
-    return Inquiry(document, session)
+def context_of(document: Document, session: Session) -> Context:
+    return Context(document, session)
 
 
 def change_name(commit: str | None) -> str:

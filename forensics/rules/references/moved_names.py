@@ -11,9 +11,9 @@ from forensics.history.successors import renamed_in
 from forensics.messages import say
 from forensics.prose.filenames import Token
 from forensics.prose.placements import Home, Placement, placements
-from forensics.rules.references.afterlife import adopts_dependency
+from forensics.rules.references.context import Context, change_name
+from forensics.rules.references.external_names import adopts_dependency
 from forensics.rules.references.imports import resolve
-from forensics.rules.references.inquiry import Inquiry, change_name
 from forensics.rules.references.respelling import respelled
 from forensics.source.file import Source
 from forensics.source.modules import module_name
@@ -28,22 +28,22 @@ _KEYWORDS = (b"def ", b"class ", b"fn ", b"func ", b"function ", b"struct ", b"e
 _MOST_FILES = 30
 
 
-def misplaced(inquiry: Inquiry) -> Iterator[tuple[Token, Finding]]:
+def moved_names(context: Context) -> Iterator[tuple[Token, Finding]]:
     """Each finding, after the name that it is about."""
-    for written in placements(inquiry.document):
-        placement, paths = _located(inquiry, written)
+    for written in placements(context.document):
+        placement, paths = _located(context, written)
         if paths:
-            judge = partial(_as_written, inquiry, placement, paths)
-            for found in inquiry.against_history("name", placement.name, judge, is_evident=False):
+            judge = partial(_as_written, context, placement, paths)
+            for found in context.against_history("name", placement.name, judge, is_evident=False):
                 yield placement.name, found
 
 
-def _located(inquiry: Inquiry, placement: Placement) -> tuple[Placement, list[str]]:
+def _located(context: Context, placement: Placement) -> tuple[Placement, list[str]]:
     """The files that should have the name, if it seems to have left them."""
-    tree, (name, home, kind) = inquiry.tree, placement
+    tree, (name, home, kind) = context.tree, placement
     if kind is Home.QUALIFIER:
         dotted = f"{home.text}.{name.text}"
-        depth, path = resolve(inquiry, dotted)
+        depth, path = resolve(context, dotted)
         parts = dotted.split(".")
         if depth == len(parts) - 1:
             is_there = path in tree.words.holders(name.text) or _OPEN_ENDED.search(tree.code(path))
@@ -53,25 +53,25 @@ def _located(inquiry: Inquiry, placement: Placement) -> tuple[Placement, list[st
         if not owner[0].isupper() or name.text not in tree.words or len(holders) > _MOST_FILES:
             return placement, []
         return placement, holders if set(holders).isdisjoint(tree.words.holders(name.text)) else []
-    paths = tree.index.match(home.text, inquiry.folder).paths
-    if len(paths) != 1 or role_of(paths[0]) is FileRole.CONTENT or inquiry.is_cited_file(home):
+    paths = tree.index.match(home.text, context.folder).paths
+    if len(paths) != 1 or role_of(paths[0]) is FileRole.CONTENT or context.is_cited_file(home):
         return placement, []
     # The name rule has a word that is nowhere, unless it was a test's.
     is_elsewhere = name.text in tree.words or role_of(paths[0]) is FileRole.SUPPORT
-    return placement, list(paths) if is_elsewhere and not _seems_defined(inquiry, paths[0], name.text) else []
+    return placement, list(paths) if is_elsewhere and not _seems_defined(context, paths[0], name.text) else []
 
 
-def _seems_defined(inquiry: Inquiry, path: str, word: str) -> bool:
+def _seems_defined(context: Context, path: str, word: str) -> bool:
     """A look for the usual keywords spares parsing most files."""
-    if path not in inquiry.tree.words.holders(word):
+    if path not in context.tree.words.holders(word):
         return False
-    content = inquiry.tree.read(path)
+    content = context.tree.read(path)
     is_plain = any(content.endswith(_KEYWORDS, 0, offset) for offset in offsets_of(word, content))
     return is_plain or defines(Source(path, content), word)
 
 
 def _as_written(
-    inquiry: Inquiry, placement: Placement, paths: list[str], history: History, commit: str
+    context: Context, placement: Placement, paths: list[str], history: History, commit: str
 ) -> Finding | None:
     name, home, kind = placement
     owner = re.split(r"\.|::", home.text)[-1] if kind is Home.QUALIFIER else ""
@@ -83,26 +83,26 @@ def _as_written(
         return kind is Home.MODULE or bool(source and _defines_in(source, owner, name.text))
 
     path = next((each for each in paths if had(each, commit)), None)
-    if not path or inquiry.is_cited_word(name):
+    if not path or context.is_cited_word(name):
         return None
     if kind is Home.MODULE and not _exported(history, commit, path, name.text):
         return None
     step = history.removal(commit, partial(had, path))
-    candidates = [each for each in inquiry.tree.words.holders(name.text) if role_of(each) is role_of(path)]
+    candidates = [each for each in context.tree.words.holders(name.text) if role_of(each) is role_of(path)]
     homes = [
         each
         for each in candidates[:_MOST_FILES]
-        if defines(inquiry.tree.open(each), name.text) and name.text not in code_of(each, step.before(each))
+        if defines(context.tree.open(each), name.text) and name.text not in code_of(each, step.before(each))
     ] or [
         each
         for each in candidates[:_MOST_FILES]
-        if each in step.changed and defines(inquiry.tree.open(each), name.text)
+        if each in step.changed and defines(context.tree.open(each), name.text)
     ]
     if kind is Home.QUALIFIER and (homes or adopts_dependency(step)):
         # It may have gone to a base class.
         return None
-    if len(homes) == 1 and (text := _spelling(inquiry, placement, path, homes[0])):
-        found = inquiry.stale("name", home, name.text, Fate(step.commit, homes[0]), text, path, homes[0])
+    if len(homes) == 1 and (text := _spelling(context, placement, path, homes[0])):
+        found = context.stale("name", home, name.text, Fate(step.commit, homes[0]), text, path, homes[0])
         observed = say(
             "{name} moved from {old} to {new} in {change}",
             name=name.text,
@@ -112,8 +112,8 @@ def _as_written(
         )
         return replace(found, observed=observed)
     successor = renamed_in(step, [path], name.text)
-    successor = successor if successor and path in inquiry.tree.words.holders(successor) else None
-    return inquiry.stale("name", name, f"{path}::{name.text}", Fate(step.commit, successor), successor, path)
+    successor = successor if successor and path in context.tree.words.holders(successor) else None
+    return context.stale("name", name, f"{path}::{name.text}", Fate(step.commit, successor), successor, path)
 
 
 def _defines_in(source: Source, owner: str, word: str) -> bool:
@@ -126,10 +126,10 @@ def _exported(history: History, commit: str, path: str, word: str) -> bool:
     return path.endswith("__init__.py") or bool(source and defines(source, word))
 
 
-def _spelling(inquiry: Inquiry, placement: Placement, old: str, new: str) -> str:
+def _spelling(context: Context, placement: Placement, old: str, new: str) -> str:
     """Empty where a new home would be wrong for the other names that share the old one."""
-    if sum(each.home == placement.home for each in placements(inquiry.document)) > 1:
+    if sum(each.home == placement.home for each in placements(context.document)) > 1:
         return ""
     if placement.kind is Home.MODULE:
-        return module_name(new, inquiry.tree.index.paths.__contains__)
-    return respelled(placement.home.text, inquiry.folder, old, new, is_link=False)
+        return module_name(new, context.tree.index.paths.__contains__)
+    return respelled(placement.home.text, context.folder, old, new, is_link=False)

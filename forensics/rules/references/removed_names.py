@@ -9,8 +9,8 @@ from forensics.history.history import History
 from forensics.prose.commands import written_targets
 from forensics.prose.regions import Style
 from forensics.prose.written_names import WrittenName, is_own_name, stands_alone, written_names
-from forensics.rules.references.afterlife import is_written_since, went_to_dependency
-from forensics.rules.references.inquiry import Inquiry
+from forensics.rules.references.context import Context
+from forensics.rules.references.external_names import is_written_since, went_to_dependency
 from forensics.source.symbols.offers import Offer, offer_of
 
 _MOST_HOLDERS = 12
@@ -18,12 +18,12 @@ _SETTINGS_BLOCK = re.compile(r"ya?ml|toml|ini|conf|env")
 
 
 @lru_cache(maxsize=1)
-def vanished(inquiry: Inquiry) -> list[Finding]:
+def removed_names(context: Context) -> list[Finding]:
     """Of both `name` and `option`, since only the old code tells a constant from an environment variable."""
-    document, absent = inquiry.document, defaultdict(list)
+    document, absent = context.document, defaultdict(list)
     targets = {each.token for each in written_targets(document)}
     for name in written_names(document):
-        is_absent = not name.is_flag and name.token.text not in inquiry.tree.words and name.token not in targets
+        is_absent = not name.is_flag and name.token.text not in context.tree.words and name.token not in targets
         if is_absent and stands_alone(document.text, name.token):
             absent[name.token.text].append(name)
     return [
@@ -31,37 +31,37 @@ def vanished(inquiry: Inquiry) -> list[Finding]:
         for word, names in absent.items()
         if not is_own_name(document, word)
         for name in names
-        for found in inquiry.against_history(
-            "name", name.token, partial(_as_written, inquiry, name, names), is_evident=name.region.style is Style.SPAN
+        for found in context.against_history(
+            "name", name.token, partial(_as_written, context, name, names), is_evident=name.region.style is Style.SPAN
         )
     ]
 
 
 def _as_written(
-    inquiry: Inquiry, name: WrittenName, names: list[WrittenName], history: History, commit: str
+    context: Context, name: WrittenName, names: list[WrittenName], history: History, commit: str
 ) -> Finding | None:
     token, word = name.token, name.token.text
     holders = history.former_holders(commit, word)[:_MOST_HOLDERS]
     sources = filter(None, (history.source_at(commit, path) for path in holders))
     offers = ((offer_of(each, history.code_at(commit, each.path), word), each.path) for each in sources)
     offer, path = max(offers, default=(Offer.NONE, ""))
-    if not offer or inquiry.is_cited_word(token):
+    if not offer or context.is_cited_word(token):
         return None
     fate = history.fate_of_word(commit, word)
     if not fate.successor and (
-        offer < _needed(inquiry, name)
+        offer < _needed(context, name)
         or went_to_dependency(history, commit, word)
-        or is_written_since(inquiry, history, fate.commit, [each.token for each in names])
+        or is_written_since(context, history, fate.commit, [each.token for each in names])
     ):
         return None
-    return inquiry.stale("option" if offer is Offer.VARIABLE else "name", token, word, fate, fate.successor, path)
+    return context.stale("option" if offer is Offer.VARIABLE else "name", token, word, fate, fate.successor, path)
 
 
-def _needed(inquiry: Inquiry, name: WrittenName) -> Offer:
+def _needed(context: Context, name: WrittenName) -> Offer:
     """A rename shows that a name was the project's own. Without one, a looser mention needs a firmer definition."""
     style, element = name.region.style, name.region.element
     if style is Style.SPAN or (style is Style.BLOCK and _SETTINGS_BLOCK.match(element.info)):
         return Offer.MEMBER
     # In a sentence, a word such as BeautifulSoup is more often a product than a type.
-    is_listed = inquiry.document.text.startswith(":::", element.start)
+    is_listed = context.document.text.startswith(":::", element.start)
     return Offer.VARIABLE if style is Style.PROSE and "_" not in name.token.text and not is_listed else Offer.DEFINITION

@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 from forensics.history.history import History
 from forensics.history.steps import Step
 from forensics.prose.filenames import Token
-from forensics.rules.references.inquiry import Inquiry
+from forensics.rules.references.context import Context
 from forensics.source.roles import FileRole, role_of
 from forensics.source.word_index import code_of, words_in
 from forensics.text import encoded
@@ -54,10 +54,10 @@ def _imported(paths: list[str], read: Callable[[str], bytes]) -> set[bytes]:
     return {b"".join(found) for path in paths for found in _IMPORT.findall(read(path))}
 
 
-def is_written_since(inquiry: Inquiry, history: History, removal: str | None, mentions: Iterable[Token]) -> bool:
+def is_written_since(context: Context, history: History, removal: str | None, mentions: Iterable[Token]) -> bool:
     """Whether the document took the word up again after the code had lost it, other than to say so."""
     if not removal:
         return False
-    later, dating = history.commits.descendants(removal), history.dating(inquiry.document)
+    later, dating = history.commits.descendants(removal), history.dating(context.document)
     dated = ((each, dating.written(each.offset, each.end)) for each in mentions)
-    return any((commit == removal or commit in later) and not inquiry.is_excused(each) for each, commit in dated)
+    return any((commit == removal or commit in later) and not context.is_excused(each) for each, commit in dated)
