@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from forensics.history.commits import Commits
+from forensics.history.former_words import FormerWordsCache
 from forensics.history.history import History
 from forensics.settings import Settings
 from forensics.snapshots.base import Snapshot
@@ -36,6 +37,7 @@ class _Cache:
     sources: Sources = field(default_factory=Sources)
     # The latest history, under its tips and whether the clone was shallow.
     commits: dict[tuple[tuple[str, ...], bool], Commits] = field(default_factory=dict)
+    former_words: FormerWordsCache = field(default_factory=FormerWordsCache)
 
 
 @dataclass(eq=False)
@@ -96,7 +98,7 @@ class Session:
         key = tips, repository.is_shallow
         if key not in self._cache.commits:
             self._cache.commits = {key: Commits(repository, tips)}
-        return History(self._cache.commits[key], self.source)
+        return History(self._cache.commits[key], self.source, self._cache.former_words)
 
     def derived(self, build: Callable[[Session], Derived]) -> Derived:
         """What a rule works out once for all documents. Nothing in it may depend on which were checked."""

@@ -11,7 +11,7 @@ from forensics.history.steps import blob_in
 from forensics.snapshots.commit import Commit
 from forensics.source.roles import FileRole, role_of
 from forensics.source.tree import SourceTree
-from forensics.source.word_index import is_searchable, words_in
+from forensics.source.word_index import WordIndex, is_searchable, words_in
 from forensics.text import encoded
 
 # A clone that lacks only its largest files lacks none that would be searched. One that lacks more cannot tell.
@@ -105,6 +105,18 @@ class FormerWords:
     def _require_fetched(self, commit: str) -> None:
         if len(self._unfetched) > _MOST_UNFETCHED and (error := self._shortage(commit)):
             raise error.with_traceback(None)
+
+
+class FormerWordsCache:
+    """The latest of them, which stays true while the commits and the code are the same."""
+
+    def __init__(self) -> None:
+        self._latest: dict[tuple[Commits, WordIndex], FormerWords] = {}
+
+    def of(self, commits: Commits, tree: SourceTree) -> FormerWords:
+        if (key := (commits, tree.words)) not in self._latest:
+            self._latest = {key: FormerWords(commits, tree)}
+        return self._latest[key]
 
 
 def _is_product(path: str) -> bool:

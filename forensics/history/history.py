@@ -1,5 +1,6 @@
 """The questions that a rule can ask of a tree's past."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cache, lru_cache, partial
@@ -10,7 +11,7 @@ from forensics.history.commits import Commits
 from forensics.history.dating import Dating
 from forensics.history.follow import Followed
 from forensics.history.former_paths import FormerPaths
-from forensics.history.former_words import FormerWords
+from forensics.history.former_words import FormerWordsCache
 from forensics.history.relocation import Search
 from forensics.history.steps import Step
 from forensics.history.successors import renamed_in
@@ -26,6 +27,7 @@ _EARLIER_VERSIONS = 6
 _FILES_FOLLOWED = 12
 # Nearly every number that fits an earlier version was committed within a day of its change.
 _RECENT_SECONDS = 30 * 24 * 3600
+_ARCHIVE = re.compile(r"(?i)(?:^|[/_.-])(?:old|archived?|attic|deprecated|legacy|obsolete|backup|bak)(?:[/_.-]|$)")
 
 
 class Trail(NamedTuple):
@@ -53,12 +55,12 @@ class History:
     Old content that the clone lacks raises UnreadableError, and any that is too large LimitError.
     """
 
-    def __init__(self, commits: Commits, tree: SourceTree) -> None:
+    def __init__(self, commits: Commits, tree: SourceTree, former_words: FormerWordsCache) -> None:
         self.commits, self.head, self.tree = commits, commits.tips[0], tree
         self._search = Search(tree)
         self._stayed: dict[tuple[str | None, str, int, int, str | None], Followed] = {}
         self._former = FormerPaths(commits, tree)
-        self._words = FormerWords(commits, tree)
+        self._former_words = former_words
         self._code = lru_cache(maxsize=64)(self._read_code)
         self.step = lru_cache(maxsize=64)(partial(Step, commits, tree))
         # The rules take one document after another, and all ask about the same lines.
@@ -97,7 +99,7 @@ class History:
         if not (move := step.move_of(path)):
             return Fate(step.commit)
         if move.path in self.tree.index.paths or not step.commit:
-            return Fate(step.commit, *move)
+            return Fate(step.commit, move.path, move.is_sure and not _is_archived(path, move.path))
         later = self.fate_of_file(step.commit, move.path)
         return Fate(step.commit, later.successor, later.is_sure and move.is_sure) if later.successor else later
 
@@ -120,7 +122,8 @@ class History:
 
     def former_holders(self, commit: str, word: str) -> list[str]:
         """For a word that `tree.words` lacks, the product's files that had it in their code at a commit."""
-        return [path for path in self._words.holders(commit, word) if self.had_word(commit, path, word)]
+        holders = self._former_words.of(self.commits, self.tree).holders(commit, word)
+        return [path for path in holders if self.had_word(commit, path, word)]
 
     def had_word(self, commit: str, path: str, word: str) -> bool:
         code = self.code_at(commit, path)
@@ -214,3 +217,8 @@ class History:
     def _removals(self, parent: str, commit: str | None) -> dict[str, str | None]:
         paths = self.commits.removed(parent, commit) if commit else self.step(self.head, None).removed
         return {path: self.commits.blob(parent, path) for path in paths}
+
+
+def _is_archived(old: str, new: str) -> bool:
+    """A file that was put aside is not what the text should now send its reader to."""
+    return bool(_ARCHIVE.search(new)) and not _ARCHIVE.search(old)

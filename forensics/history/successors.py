@@ -16,6 +16,9 @@ _DASHED_TOKEN = re.compile(r"-{0,2}\w+(?:-\w+)*|\S")
 _NAME = re.compile(r"-{0,2}[^\W\d][\w-]*")
 _NAME_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 _SAME_LINE, _SAME_BODY, _ALIKE_NAMES = 0.6, 0.6, 0.5
+_RIVAL, _NEARLY_SAME_NAME = 0.75, 0.6
+# What follows a name that is called, and one that only qualifies another.
+_USES = {"(": "call", ".": "qualifier", "?": "qualifier"}
 _MOST_FILES, _MOST_LINES, _LONGEST_LINE, _MOST_VOTES = 20, 400, 400, 12
 # One line earns this if it is otherwise unchanged, and either its body is the same or the two names are alike.
 _CONVINCING = 1.5
@@ -40,10 +43,17 @@ def renamed_in(step: Step, paths: Sequence[str], word: str, dashes: bool = False
         ]
         known = set(pattern.findall(before))
         for line in lost:
-            weight, name = max(_choices(word, line, gained, known), default=(0, ""))
+            weight, name = _best(word, list(_choices(word, line, gained, known)))
             votes[name] += round(100 * weight)
     (best, most), (_, second) = [*votes.most_common(2), ("", 0), ("", 0)][:2]
     return best if most >= 100 * _CONVINCING and most > second else None
+
+
+def _best(word: str, choices: list[tuple[float, str]]) -> tuple[float, str]:
+    """Where several lines fit about as well, as among tests that share their set-up, only the name can decide."""
+    weight, name = max(choices, default=(0, ""))
+    has_rival = any(other != name and its >= _RIVAL * weight for its, other in choices)
+    return (0, "") if has_rival and likeness(_parts(word), _parts(name)) < _NEARLY_SAME_NAME else (weight, name)
 
 
 def _heirs(step: Step, path: str) -> list[str]:
@@ -76,7 +86,9 @@ def _choices(word: str, old: _Line, gained: list[_Line], known: set[str]) -> Ite
         # A line of punctuation, such as `name: {`, is like any other, so there the names must be alike.
         says_much = any(map(_NAME.fullmatch, rest)) or of_bodies == 1
         evidence = (1 + of_names) * (of_names >= _ALIKE_NAMES) + of_bodies * (of_bodies >= _SAME_BODY and says_much)
-        if name and evidence:
+        # As where `self.current_state` gives way to a local `state`.
+        is_local = name in known and _parts(name) < _parts(word) and of_names < _NEARLY_SAME_NAME
+        if name and evidence and not is_local:
             # A name that the file had before is more often a neighbour than a successor.
             yield ratio * (1 + evidence) / (1 + (name in known)), name
 
@@ -87,9 +99,20 @@ def _aligned(word: str, old: list[str], new: list[str]) -> tuple[str, float]:
     ratio = min(1.0, matcher.ratio() + 2 / (len(old) + len(new)))
     for _, start, end, new_start, new_end in matcher.get_opcodes() if word not in new and ratio >= _SAME_LINE else ():
         if start <= at < end:
-            names = [each for each in new[new_start:new_end] if _NAME.fullmatch(each) and each not in old]
+            used_alike = (new[index] for index in range(new_start, new_end) if _use(new, index) == _use(old, at))
+            names = [each for each in used_alike if _NAME.fullmatch(each) and each not in old and _may_be(word, each)]
             return max(names, key=lambda each: likeness(_parts(word), _parts(each)), default=""), ratio
     return "", 0
+
+
+def _use(tokens: list[str], index: int) -> str | None:
+    return _USES.get("".join(tokens[index + 1 : index + 2]))
+
+
+def _may_be(word: str, name: str) -> bool:
+    """A type does not become a function, nor a constant a variable, unless only the case changed."""
+    old, new = word.lstrip("_-"), name.lstrip("_-")
+    return _parts(old) == _parts(new) or (old[:1].isupper(), old.isupper()) == (new[:1].isupper(), new.isupper())
 
 
 def _parts(text: str) -> set[str]:

@@ -16,6 +16,7 @@ _STACK_FRAME = re.compile(
     r"\s*(?:at |from |File |-->|#\d|\d+: |\$ |E  )|.*(?:panicked at| \+0x|\b(?:ERROR|WARN|INFO)\b)"
 )
 _PROMPT = re.compile(r"^\s*\$ ", re.MULTILINE)
+_DOCTEST = re.compile(r">>> (?<![^\s]>>> )")
 _SHOWS_OUTPUT = re.compile(
     r"\b(?:prints?|printed|outputs?|emits?|(?:it|this|which) (?:reports|logs|shows)|you (?:will |should )?see|"
     r"examples?|samples?|templates?)\b|\be\.g\.|输出|打印|示例|样例|例如|报错",
@@ -32,15 +33,17 @@ _FOR_EXAMPLE = re.compile(
     re.IGNORECASE,
 )
 _LABELLED_EXAMPLE = re.compile(r"[\s*_>|-]*(?:[❌✗✘]|(?:bad|wrong|don't|反例|错误示例)[*_]*[:：])", re.IGNORECASE)
-_REACH = 300
+_REACH, _DOCTEST_REACH = 300, 2000
 
 
 def is_sample(document: Document, reference: Reference, passage: Passage) -> bool:
     if reference.is_include:
         return False
+    text = document.text
+    if _DOCTEST.search(text, max(passage.holder.start - 4, reference.start - _DOCTEST_REACH), reference.start):
+        return True
     if passage.holder.kind is ElementKind.CODE_BLOCK:
         return _is_pasted(document, reference, passage)
-    text = document.text
     if _LABELLED_EXAMPLE.match(text, passage.start, reference.start) and reference.start - passage.start < 40:
         return True
     if not _OF_CITING.search(text, max(passage.start, reference.start - _REACH), reference.start):

@@ -19,6 +19,8 @@ _REST_OF_WORD = re.compile(r"[\w./\\@~%+#?=&-]{0,200}", re.ASCII)
 _ENVIRONMENT = re.compile(r"(?i)environment var|env ?var|环境变量")
 _DECLARED = re.compile(r"(?<!\w)(?:def|class|function|func|fn|struct|type|interface|enum|const|let|var|as|for) +(\w+)")
 _ASSIGNED = re.compile(r"^[ \t>]*+(?:[\w:<>*&]++ ++)??(\w++) ++:?= ", re.MULTILINE)
+_QUOTED_SENTENCE = re.compile(r'(?<!\S)["“]\w[^"“”\s]*(?: [^"“”\s]+){3,}["”]')
+_STATEMENT = re.compile(r"\s*(?:[\w.]+ = \S.*|.*\);)\s*")
 _LONGEST = 100
 
 
@@ -64,7 +66,7 @@ def _is_name(word: str, in_code: bool) -> bool:
 def stands_alone(text: str, token: Token) -> bool:
     """Whether a word is neither part of a path or an address, nor only the start or the end of a pattern."""
     reach = max(0, token.offset - 200)
-    before, after = (_REST_OF_WORD.match(each) for each in (text[reach : token.offset][::-1], text[token.end :][:200]))
+    before, after = _REST_OF_WORD.match(text[reach : token.offset][::-1]), _REST_OF_WORD.match(text, token.end)
     lead, rest = before[0][::-1] if before else "", after[0].rstrip(".") if after else ""
     word = lead.rpartition("=")[2] + token.text + rest.partition("=")[0]
     if "/" in word or "//" in lead or is_file_name(word):
@@ -73,6 +75,19 @@ def stands_alone(text: str, token: Token) -> bool:
     return not (is_pattern and token.text.isupper()) and not (
         token.text[0] == "_" and text[token.offset - 1 : token.offset] in ("*", "}", ">")
     )
+
+
+def is_quoted(text: str, name: WrittenName) -> bool:
+    """Whether a word in running text is part of a quoted sentence, or of code that was commented out."""
+    if name.region.style is not Style.PROSE:
+        return False
+    offset = name.token.offset
+    before, after = (
+        text[max(0, offset - 200) : offset].rpartition("\n")[2],
+        text[offset : offset + 200].partition("\n")[0],
+    )
+    quotes = _QUOTED_SENTENCE.finditer(before + after)
+    return any(each.start() < len(before) < each.end() for each in quotes) or bool(_STATEMENT.fullmatch(before + after))
 
 
 def is_variable(text: str, token: Token) -> bool:

@@ -27,6 +27,8 @@ _IMPORT = re.compile(r"^[ \t>.]*(?:from|import) +([A-Za-z_][\w.]*)", re.MULTILIN
 _DOTTED = re.compile(r"[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+", re.ASCII)
 _ON_FORGE = re.compile(r"https?://[^/\s]+/([\w.-]+/[\w.-]+)/(?:-/)?(?:blob|tree|raw)/(?:main|master|HEAD)/([^\s#?]+)")
 _PLACEHOLDER = re.compile(r"[{}<>$*|`]|\.\.\.|…|path/to/|(?:^|[/_-])(?:xxx+|your)(?:[/._-]|$)", re.IGNORECASE)
+_BRANCH = re.compile(r"[ \t\xa0│|]*[├└|`+][─-]+ +")
+_ENTRY = re.compile(rf"^({_BRANCH.pattern}|[ \t]*)([^\s│|`]\S*)", re.MULTILINE)
 
 
 class Use(Enum):
@@ -106,3 +108,13 @@ def _in_text(text: str, region: Region) -> Iterator[WrittenPath]:
                 yield WrittenPath(Token(start, path), Use.TEXT, region)
         elif (region.style is not Style.BLOCK or text[start - 1] in "\"' ") and _DOTTED.fullmatch(path):
             yield WrittenPath(Token(start, path), Use.MODULE, region)
+
+
+def drawn_parent(text: str, written: WrittenPath) -> str | None:
+    """For an entry of a drawn tree, the name of the folder under which it hangs. Empty if that is the root."""
+    line = text.rfind("\n", 0, written.token.offset) + 1
+    if not _BRANCH.fullmatch(text, line, written.token.offset):
+        return None
+    depth = written.token.offset - line
+    above = [each[2] for each in _ENTRY.finditer(text, written.region.start, line) if len(each[1]) < depth]
+    return above[-1].rstrip("/").rpartition("/")[2].removesuffix(".") if above else ""

@@ -16,13 +16,12 @@ from forensics.rules.claims.declarations import SUFFIXES
 from forensics.snapshots.base import Snapshot
 from forensics.source.commentary import comments_of
 from forensics.source.generated import marked_generated, says_generated
+from forensics.source.roles import FileRole, is_vendored, role_of
 from forensics.source.symbols.languages import language_of
 from forensics.text import decode, decode_loosely, require_source
 from forensics.workspace import Workspace
 
 _PROSE = ("markdown", "prose", "unknown")
-_VENDORED = frozenset({"vendor", "_vendor", "vendored", "third_party", "third-party", "thirdparty", "3rdparty"})
-_BUILT = (".min.js", ".min.css", ".svg", "-lock.json", "-lock.yaml")
 
 
 def is_source(workspace: Workspace, path: str, content: bytes = b"") -> bool:
@@ -33,7 +32,8 @@ def is_source(workspace: Workspace, path: str, content: bytes = b"") -> bool:
 
 def commented(workspace: Workspace, tree: Snapshot, paths: Sequence[str]) -> Iterator[Document | Problem | Remark]:
     """Those of these files that the project's own people wrote, and that have comments."""
-    own = [path for path in paths if _VENDORED.isdisjoint(path.split("/")) and not path.endswith(_BUILT + SUFFIXES)]
+    code = (path for path in paths if role_of(path) is not FileRole.CONTENT)
+    own = [path for path in code if not is_vendored(path) and not path.endswith(SUFFIXES)]
     generated, unread = marked_generated(workspace.repository, own), []
     for path in (path for path in own if path not in generated):
         try:

@@ -27,6 +27,7 @@ _CONTENT_NAME = re.compile(
     r"|zip|gz|jar|bin|npy|wasm))$|^(?:change|history|news|readme|licen[cs]e|notice|authors)[a-z]*$|^\.?forensics[.-]",
     re.IGNORECASE,
 )
+_VENDORED = frozenset({"vendor", "_vendor", "vendored", "third_party", "third-party", "thirdparty", "3rdparty"})
 DATA_LANGUAGES = ("json", "yaml", "toml", "markup", "unknown")
 
 
@@ -40,6 +41,10 @@ def role_of(path: str) -> FileRole:
     if is_recorded and language in DATA_LANGUAGES:
         return FileRole.CONTENT
     return FileRole.SUPPORT if is_support or _TEST_NAME.search(name) else FileRole.PRODUCT
+
+
+def is_vendored(path: str) -> bool:
+    return not _VENDORED.isdisjoint(path.split("/"))
 
 
 @lru_cache(maxsize=1024)

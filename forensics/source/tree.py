@@ -14,7 +14,7 @@ from forensics.source.file import Source
 from forensics.source.folders import folders_of
 from forensics.source.line_index import LineIndex
 from forensics.source.paths import PathIndex, normal
-from forensics.source.word_index import FileWords, WordIndex, code_of, is_searchable
+from forensics.source.word_index import WordIndex, code_of, is_searchable
 from forensics.text import require_content, require_source
 
 # Few files are ever split and indexed, which takes six times as much.
@@ -26,7 +26,7 @@ class Sources:
 
     def __init__(self) -> None:
         self._kept: LRUCache[Hashable, Source] = LRUCache(_KEPT_BYTES, _size)
-        self.words: dict[str, FileWords] = {}
+        self.words = WordIndex({})
 
     def get(self, path: str, key: bytes | str, read: Callable[[], bytes]) -> Source:
         """`key` is the content, or git's id of it."""
@@ -60,7 +60,8 @@ class SourceTree:
 
     @cached_property
     def words(self) -> WordIndex:
-        return WordIndex(self.index.paths, self.read, self.sources.words)
+        self.sources.words = self.sources.words.refreshed(self.index.paths, self.read)
+        return self.sources.words
 
     @cached_property
     def folders(self) -> PathIndex:

@@ -2,7 +2,7 @@
 
 import string
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -47,7 +47,7 @@ def code_of(path: str, content: bytes) -> str:
     return without_comments(language_of(path, text[:100].partition("\n")[0]), text)
 
 
-def _read(read: Callable[[str], bytes], known: dict[str, FileWords], path: str) -> FileWords:
+def _read(read: Callable[[str], bytes], known: Mapping[str, FileWords], path: str) -> FileWords:
     try:
         content = read(path)
     except ForensicsError as error:
@@ -61,18 +61,21 @@ def _read(read: Callable[[str], bytes], known: dict[str, FileWords], path: str) 
 class WordIndex:
     """Comments are left out: they outlive the names that they speak of, and may be under review themselves."""
 
-    def __init__(self, paths: Iterable[str], read: Callable[[str], bytes], known: dict[str, FileWords]) -> None:
-        """`known` has the words of files as an earlier index found them, and is brought up to date."""
-        files = [path for path in paths if role_of(path) is not FileRole.CONTENT]
-        is_large = len(files) - len(known) > _WORTH_SPREADING
+    def __init__(self, files: Mapping[str, FileWords]) -> None:
         holders: dict[bytes, list[str]] = defaultdict(list)
-        for path, found in zip(files, (spread if is_large else map)(partial(_read, read, known), files), strict=True):
-            known[path] = found
+        for path, found in files.items():
             for word in found.words.split():
                 holders[word].append(path)
-        self._holders = dict(holders)
+        self._files, self._holders = files, dict(holders)
         # The files that a partial clone did not fetch.
-        self.unfetched = [path for path in files if known[path].is_unfetched]
+        self.unfetched = [path for path, found in files.items() if found.is_unfetched]
+
+    def refreshed(self, paths: Iterable[str], read: Callable[[str], bytes]) -> "WordIndex":
+        """The index of these files. It is this very one if their content is the same."""
+        code = [path for path in paths if role_of(path) is not FileRole.CONTENT]
+        is_large = len(code) - len(self._files) > _WORTH_SPREADING
+        files = dict(zip(code, (spread if is_large else map)(partial(_read, read, self._files), code), strict=True))
+        return self if files == self._files else WordIndex(files)
 
     def __contains__(self, word: str) -> bool:
         return encoded(word) in self._holders

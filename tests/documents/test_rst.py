@@ -115,3 +115,9 @@ def test_a_link_is_one_citation_and_a_doctest_is_none(repo):
     text = "See `app.py:1 <app.py#L1>`_.\n\n>>> where('app.py:1')\n"
     assert fixed(repo, text) == "See `app.py:10 <app.py#L10>`_.\n\n>>> where('app.py:1')\n"
     assert len(repo.findings(rule="anchor")) == 1
+
+
+@pytest.mark.parametrize("lead", ["Run::\n\n", ".. code-block:: python\n\n", ".. code-block::\n\n", "  Example:\n"])
+def test_a_doctest_cites_nothing_whatever_holds_it(repo, lead):
+    text = f"{lead}  >>> where()  # app.py:1\n  app.py:1\n"
+    assert fixed(repo, text) == text

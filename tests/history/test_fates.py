@@ -1,6 +1,7 @@
 import pytest
 
 from forensics.history.commits import Commits
+from forensics.history.former_words import FormerWordsCache
 from forensics.history.history import Fate, History
 from forensics.snapshots.folder import WorkTree
 from forensics.snapshots.git import find_repository
@@ -9,7 +10,8 @@ from forensics.source.tree import SourceTree
 
 def history_of(repo):
     repository = find_repository(repo.root)
-    return History(Commits(repository, [repo.git("rev-parse", "HEAD")]), SourceTree(WorkTree(repository)))
+    commits = Commits(repository, [repo.git("rev-parse", "HEAD")])
+    return History(commits, SourceTree(WorkTree(repository)), FormerWordsCache())
 
 
 def body(name):

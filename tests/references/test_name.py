@@ -1,5 +1,7 @@
 import pytest
 
+from forensics.session import Session
+from forensics.workspace import Workspace
 from tests.project import Project
 from tests.references.stale import alarms, fixed, function
 
@@ -75,6 +77,8 @@ def test_names_that_were_never_the_projects_own(repo):
         "| Old | New |\n|---|---|\n| `count_ready` | `size` |\n",
         "Before:\n\n```py\ncount_ready(q)\n```\n",
         "~~`count_ready`~~\n",
+        "It has been fast since we switched from `count_ready`.\n",
+        'Give it a title such as "Fix a hang in count_ready".\n',
     ],
 )
 def test_text_about_a_removal_is_right(repo, text):
@@ -162,3 +166,58 @@ def test_a_name_that_is_newer_than_the_commit_under_review(repo):
     old = repo.commit({"jobs.py": OTHER, "a.md": "Jobs.\n"})
     repo.commit({"jobs.py": OLD, "a.md": "`count_ready` counts.\n"})
     assert alarms(repo, "--at", old, "a.md") == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("from .store import JobStore\nrun()\nstop()\n", "from .store import load_config\nrun()\nstop()\n"),
+        ("size = conf.get(tools.JobStore)\nrun()\n", "size = conf.get(tools.Stores.open_all)\nrun()\n"),
+    ],
+)
+def test_a_name_of_another_kind_is_no_successor(repo, old, new):
+    repo.commit({"store.py": "class JobStore:\n    pass\n", "main.py": old, "a.md": "See `JobStore`.\n"})
+    repo.commit({"store.py": "", "main.py": new})
+    assert alarms(repo) == [("name", 1, "JobStore", None)]
+
+
+def test_one_of_several_functions_with_the_same_body_is_no_successor(repo):
+    repo.commit({"jobs.py": OLD, "a.md": "`count_ready` counts.\n"})
+    repo.commit({"jobs.py": function("first_step") + function("second_step")})
+    assert alarms(repo) == [("name", 1, "count_ready", None)]
+
+
+def test_a_name_that_a_dependency_qualifies_is_its_own(repo):
+    text = "`jobkit.queues.count_ready`\n\n`queue.count_ready`\n"
+    repo.commit({"jobs.py": OLD, "main.py": "import jobkit\n", "a.md": text})
+    repo.commit({"jobs.py": NEW})
+    assert alarms(repo) == [("name", 3, "count_ready", "count_waiting")]
+
+
+@pytest.mark.parametrize(("package", "stale"), [("jobkit.queues", []), ("abc", [("name", 1, "count_ready", None)])])
+def test_an_override_lives_on_in_the_base_class_of_a_dependency(repo, package, stale):
+    code = f"from {package} import Base\n\nclass Queue(Base):\n    size = 1\n"
+    repo.commit({"jobs.py": code + "    def count_ready(self): ...\n", "a.md": "`count_ready` counts.\n"})
+    repo.commit({"jobs.py": code})
+    assert alarms(repo) == stale
+
+
+def test_a_namesake_in_another_file_than_the_stated_one(repo):
+    repo.commit({"envs.py": "", "kernel.h": "#define MAX_BATCH 4\n", "a.md": "As `MAX_BATCH` in `envs.py`.\n"})
+    repo.commit({"kernel.h": None})
+    assert alarms(repo) == []
+
+
+def test_code_that_was_commented_out(repo):
+    repo.commit({"jobs.py": OLD, "main.py": "# size = count_ready(queue)\nrun()\n", "a.md": "Jobs.\n"})
+    repo.commit({"jobs.py": NEW})
+    assert alarms(repo, "--comments") == []
+
+
+def test_the_indexes_outlast_an_edit_of_a_document_but_not_of_the_code(repo):
+    repo.commit({"jobs.py": OLD, "a.md": "`count_ready` counts.\n"})
+    first = Session(Workspace(repo.root))
+    head = repo.git("rev-parse", "HEAD")
+    assert first.history.former_holders(head, "count_ready") == []
+    assert first.refreshed({"a.md": b"Edited.\n"}).source.words is first.source.words
+    assert first.refreshed({"jobs.py": NEW.encode()}).history.former_holders(head, "count_ready") == ["jobs.py"]

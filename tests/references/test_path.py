@@ -1,3 +1,5 @@
+import pytest
+
 from tests.references.stale import alarms, fixed, function
 
 CODE = function("count_ready")
@@ -147,3 +149,46 @@ def test_the_path_in_a_claim_about_an_older_snapshot_is_left_alone(repo):
     repo.commit({"a.md": f"It was not empty.\n\n```claims\nclaims:\n  - says: not empty\n    check: '{check}'\n```\n"})
     repo.commit({"app/send.py": None, "app/post.py": CODE})
     assert [(each["rule"], each["verdict"]) for each in repo.findings()] == [("claim", "holds")]
+
+
+@pytest.mark.parametrize("name", ["docs/_templates/page.md", ".github/pull_request_template.md", "vendor/x/README.md"])
+def test_links_of_a_page_that_is_read_from_elsewhere(repo, name):
+    repo.commit({name: "[a](../guide/setup.md)\n", "manual/guide/setup.md": "# Setup\n"})
+    assert alarms(repo) == []
+
+
+def test_only_history_refutes_a_link_in_a_comment(repo):
+    code = '"""See [the guide](../guide.md) and [notes](notes.md)."""\n'
+    repo.commit({"app/a.py": code, "app/notes.md": "# Notes\n", "docs/guide.md": "# Guide\n"})
+    repo.commit({"app/notes.md": None, "docs/notes.md": "# Notes\n"})
+    assert alarms(repo, "--comments") == [("path", 1, "notes.md", "../docs/notes.md")]
+
+
+def test_a_path_that_was_written_by_its_end_stays_as_short(repo):
+    files = {"src/core/mail/inbox.py": CODE, "src/core/job_runner.py": "x = 1\n"}
+    repo.commit(files | {"a.md": "`mail/inbox.py` and `job_runner.py`\n"})
+    repo.commit(dict.fromkeys(files) | {"src/services/mail_inbox.py": CODE, "src/jobs/task_runner.py": "x = 1\n"})
+    assert fixed(repo, "a.md", "--unsafe-fixes") == "`services/mail_inbox.py` and `task_runner.py`\n"
+
+
+def test_a_line_that_was_reworded_for_the_move_is_right(repo):
+    repo.commit({"one/ref/steps.md": "# Steps\n", "one/a.md": "Read `ref/steps.md`.\n"})
+    repo.commit(
+        {"one/ref/steps.md": None, "two/ref/steps.md": "# Steps\n", "one/a.md": "In two, read `ref/steps.md`.\n"}
+    )
+    assert alarms(repo) == []
+
+
+def test_an_entry_of_a_drawn_tree_is_read_under_its_folder(repo):
+    text = "```\n.cache/\n├── job_plugins/\nsrc/\n├── app\n│   └── job_workers/\n```\n"
+    repo.commit({"src/job_plugins/a.py": CODE, "src/app/job_workers/b.py": "x = 1\n", "a.md": text})
+    repo.commit({"src/job_plugins/a.py": None, "src/app/job_workers/b.py": None, "src/jobs/b.py": "x = 1\n"})
+    assert alarms(repo) == [("path", 6, "job_workers/", "jobs/")]
+    assert fixed(repo, "a.md") == text
+
+
+def test_a_move_to_an_archive_is_no_safe_fix(repo):
+    repo.commit({"docs/setup.md": "# Setup\n", "README.md": "[a](docs/setup.md)\n"})
+    repo.commit({"docs/setup.md": None, "docs-old/setup.md": "# Setup\n"})
+    assert fixed(repo, "README.md") == "[a](docs/setup.md)\n"
+    assert fixed(repo, "README.md", "--unsafe-fixes") == "[a](docs-old/setup.md)\n"

@@ -177,7 +177,7 @@ class _Masked:
 def _dates(masked: _Masked) -> Iterator[Dated]:
     """A date is read by the first form that takes it."""
     taken = set()
-    for event, form in _DATES:
+    for event, form in _DATES if any(masked.find(r"\d{4}")) else ():
         for found in masked.find(form):
             if found.start("date") not in taken:
                 taken.add(found.start("date"))

@@ -1,6 +1,7 @@
 """Signs that a name which left the code lives on outside it."""
 
 import re
+import sys
 from collections.abc import Callable, Iterable
 from functools import lru_cache, partial
 
@@ -8,8 +9,10 @@ from forensics.history.history import History
 from forensics.history.steps import Step
 from forensics.prose.filenames import Token
 from forensics.rules.references.context import Context
+from forensics.source.file import Source
 from forensics.source.roles import FileRole, role_of
 from forensics.source.word_index import code_of, words_in
+from forensics.source.words import tokens
 from forensics.text import encoded
 
 _MANIFEST = re.compile(
@@ -22,6 +25,7 @@ _IMPORT = re.compile(
     rb"""|.*\b(?:from |require\()["']([\w@].*)["'])""",
     re.MULTILINE,
 )
+_QUALIFIER = re.compile(r"(?<![\w.])([a-z]\w*)(?:\.\w+)*\.$")
 _MOST_FILES, _MOST_HOLDERS = 200, 12
 
 
@@ -52,6 +56,32 @@ def _packages(manifests: list[str], read: Callable[[str], bytes]) -> set[bytes]:
 
 def _imported(paths: list[str], read: Callable[[str], bytes]) -> set[bytes]:
     return {b"".join(found) for path in paths for found in _IMPORT.findall(read(path))}
+
+
+def is_qualified_by_dependency(context: Context, token: Token) -> bool:
+    """As in `numpy.linalg.norm`, whatever the project once called so."""
+    found = _QUALIFIER.search(context.document.text, max(0, token.offset - 200), token.offset)
+    return bool(found and _is_dependency(context, found[1]))
+
+
+def may_be_inherited(context: Context, source: Source, word: str) -> bool:
+    """Whether a public method or attribute was that of a Python class whose base is another project's."""
+    if word.startswith("_") or not source.path.endswith(".py"):
+        return False
+    code = code_of(source.path, source.content)
+    uses = re.finditer(rf"(?m)(?:^[ \t]+(?:async )?def |\bself\.){re.escape(word)}\b", code)
+    headers = (re.findall(r"(?m)^class \w+(\([^)]*)?", code[: use.start()])[-1:] for use in uses)
+    bases = {base for header in headers for base in re.findall(r"[(,]\s*(\w+)(?![\w.]|=)", "".join(header))}
+    imports = re.findall(r"(?m)^from (\w+)[\w.]* import (\([^)]*|.*)", code)
+    return any(not bases.isdisjoint(tokens(names)) and _is_dependency(context, package) for package, names in imports)
+
+
+def _is_dependency(context: Context, package: str) -> bool:
+    tree = context.tree
+    if package in sys.stdlib_module_names or tree.folders.ending_in(package) or tree.index.ending_in(f"{package}.py"):
+        return False
+    users = [path for path in tree.words.holders(package) if path.endswith(".py")][:_MOST_FILES]
+    return any(re.search(rf"(?m)^\s*(?:from|import) {package}\b", tree.code(path)) for path in users)
 
 
 def is_written_since(context: Context, history: History, removal: str | None, mentions: Iterable[Token]) -> bool:

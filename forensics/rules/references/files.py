@@ -7,12 +7,12 @@ from functools import partial
 from posixpath import splitext
 
 from forensics.errors import UnreadableError
-from forensics.findings import Finding, Verdict
+from forensics.findings import Finding
 from forensics.history.history import History
 from forensics.messages import say
 from forensics.prose.filenames import Token, is_file_name
 from forensics.prose.regions import Style
-from forensics.prose.written_paths import WrittenPath
+from forensics.prose.written_paths import WrittenPath, drawn_parent
 from forensics.rules.references.context import Context
 from forensics.rules.references.respelling import respelled
 from forensics.session import Session
@@ -106,10 +106,25 @@ def _as_written(context: Context, written: WrittenPath, now: Match, history: His
         return None
     if not then.is_literal and not history.had_file(commit, then.paths[0]) and not token.text.endswith("/"):
         return None
-    found = gone(context, history, commit, token, then.paths[0], is_link=False)
-    if now.paths and not (found.verdict is Verdict.MOVED and found.about[-1] in now.paths):
+    parent = drawn_parent(context.document.text, written)
+    if parent and not then.is_literal and not f"/{then.paths[0]}".endswith(f"/{parent}/{name}"):
         return None
-    return replace(found, fix=replace(found.fix, safe=False)) if found.fix and not then.exact else found
+    found = gone(context, history, commit, token, then.paths[0], is_link=False)
+    if now.paths and (found.about[-1] not in now.paths or _is_edited_since(context, history, token, then.paths[0])):
+        return None
+    is_sure = then.exact and parent is None
+    return replace(found, fix=replace(found.fix, safe=False)) if found.fix and not is_sure else found
+
+
+def _is_edited_since(context: Context, history: History, token: Token, old: str) -> bool:
+    """Whether the line was rewritten after the move, perhaps to say from which folder the path now starts."""
+    document = context.document.as_saved
+    number = document.location(token.offset).line
+    start = document.line_starts[number - 1]
+    commit = history.dating(context.document).written(start, start + len(document.line(number)))
+    return (
+        bool(commit) and not history.had_file(str(commit), old) and not history.former_folders(str(commit), old).paths
+    )
 
 
 def _is_ours(context: Context, token: Token, name: str, then: Match) -> bool:

@@ -7,6 +7,8 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+from forensics.documents.document import Document
+from forensics.documents.markups import Markup
 from forensics.documents.structure import ElementKind
 from forensics.errors import LimitError, UnreadableError
 from forensics.findings import Finding, Verdict
@@ -21,9 +23,11 @@ from forensics.rules.references.files import gone, in_absent_submodule, present
 from forensics.rules.references.headings import judge_heading, with_heading
 from forensics.rules.references.respelling import respelled
 from forensics.source.paths import normal
+from forensics.source.roles import is_vendored
 
 # A site's generator makes pages with no ending, or with .html, out of files that have other names.
 _FILE_ENDINGS = EXTENSIONS - {"html", "htm", "php"} | {"png", "jpg", "jpeg", "gif", "svg", "webp", "pdf", "mp4"}
+_TEMPLATE = re.compile(r"(?i)(?:^|[/_.-])templates?/|[_.-]template\.[^/]+$")
 _HOST = re.compile(r"(?:www\.|[\w-]+\.(?:com|org|net|io|cn|dev)/)")
 
 
@@ -37,7 +41,8 @@ def judge_link(context: Context, link: WrittenPath) -> Iterator[Finding]:
     path = posixpath.normpath(written.lstrip("/") if written[0] == "/" else posixpath.join(context.folder, written))
     if path.startswith("..") or path == "." or _HOST.match(written) or in_absent_submodule(context, token):
         return
-    if written[0] == "/" or posixpath.splitext(path)[1][1:].lower() not in _FILE_ENDINGS or _is_sample(link):
+    names_file = written[0] != "/" and posixpath.splitext(path)[1][1:].lower() in _FILE_ENDINGS
+    if not names_file or _is_sample(link) or _is_read_elsewhere(context.document):
         yield from context.against_history("path", token, partial(_as_written, context, link, path), is_evident=False)
     elif not is_record(context.document, token.offset):
         yield _broken(context, link, path)
@@ -66,6 +71,11 @@ def _has_base(link: WrittenPath) -> bool:
 def _is_sample(link: WrittenPath) -> bool:
     """A block that shows Markdown may only be teaching how to write an include."""
     return link.region.style is Style.BLOCK and link.region.element.info in ("markdown", "md", "text", "hbs", "")
+
+
+def _is_read_elsewhere(document: Document) -> bool:
+    """Links start from the page made of a docstring, from a template's copy, or from a vendored file's own project."""
+    return document.markup is Markup.COMMENTS or is_vendored(document.path) or bool(_TEMPLATE.search(document.path))
 
 
 def _as_written(context: Context, link: WrittenPath, path: str, history: History, commit: str) -> Finding | None:

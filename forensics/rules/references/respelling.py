@@ -14,8 +14,12 @@ def respelled(written: str, folder: str, old: str, new: str, is_link: bool) -> s
         text = f"/{new}"
     elif is_relative and (is_link or path.startswith(".") or new.startswith(f"{folder}/")):
         text = posixpath.relpath(f"/{new}", f"/{folder}")
+    elif is_relative or not old.endswith(f"/{path}"):
+        text = new
+    elif new.startswith(omitted := old.removesuffix(path)) and "/" in path:
+        text = new.removeprefix(omitted)
     else:
-        text = new.removeprefix(old.removesuffix(path)) if old.endswith(path) else new
+        text = "/".join(new.split("/")[-1 - path.count("/") :])
     if path.startswith("./") and not text.startswith("../"):
         text = f"./{text}"
     if is_link:
