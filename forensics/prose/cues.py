@@ -98,6 +98,7 @@ _PIECE = re.compile(
 )
 _COMMA = re.compile(r"[,，]\s*")
 _CELL_GAP = re.compile(r"[\s*]*\|[\s*]*")
+_ROW_NUMBER = re.compile(r"[\s*]*[A-Z#]{0,2}-?\d[\d.]{0,6}[a-z]?[\s*]*")
 _NAME_FIELD = re.compile(r"^(?:name|symbol|function|method|class|title): *[\"']?([^\n\"']{1,100})", re.MULTILINE)
 _NOT_A_CUE = re.compile(rf"{COMMIT}|.*\w:\d.*|[:#]?L?[\d\W]*|\S*/\S*\.\w+|\S+/|\*?\.[a-z]{{1,4}}|\w\w?")
 _ARGUMENTS = re.compile(r"\([^.…)]")
@@ -316,7 +317,7 @@ def _is_chained(text: str, one: Extent, other: Extent) -> bool:
 
 
 def _is_subject_of_row(document: Document, passage: Passage, piece: _Piece, extent: Extent, is_first: bool) -> bool:
-    """Whether the piece fills the cell before one that holds only the reference, or the row's first cell."""
+    """Whether the piece fills the cell before one that is only the reference, or the first after the row number."""
     cell = passage.inside(ElementKind.CELL) if passage.holder.kind is ElementKind.ROW else None
     if not cell or piece.start >= cell.start or cell.end - cell.start > REACH:
         return False
@@ -326,4 +327,5 @@ def _is_subject_of_row(document: Document, passage: Passage, piece: _Piece, exte
     own = cells[max(0, bisect_left(cells, piece.start + 1, key=START) - 1)]
     if own.end - own.start > REACH or document.source(own).strip(" *[]") != text[piece.start : piece.end]:
         return False
-    return bool(_CELL_GAP.fullmatch(text, piece.end, extent.first)) or (own is cells[0] and is_first)
+    leading = cells[1] if _ROW_NUMBER.fullmatch(text, cells[0].start, cells[0].end) else cells[0]
+    return bool(_CELL_GAP.fullmatch(text, piece.end, extent.first)) or (own is leading and is_first)

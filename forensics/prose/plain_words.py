@@ -10,6 +10,8 @@ from forensics.source.stems import stems
 _PLACES = re.compile(r"\]\([^)\s]*\)|(?<![\w./-])[\w./-]+\.[a-z]{1,4}(?![\w(.])(?:[:#]L?[\d,-]+)?", re.ASCII)
 # With fewer words a sentence only points, as "Source: a.py:3" does.
 _POINTER = 3
+# Chinese gives a stem for each pair of characters, so its labels are known by their shape.
+_LABEL = re.compile(r"\W*[\u3400-\u9fff]{2,6}[:：]\W*")
 # References nearer to each other than this stand in one list.
 _LISTED = 8
 
@@ -26,7 +28,7 @@ def plain_words(text: str, passage: Passage, references: Sequence[tuple[int, int
     floor = max(references[first - 1][1] if first else passage.start, opens - REACH)
     is_followed = last + 1 < len(references) and references[last + 1][0] < end
     after = text[closes : references[last + 1][0] if is_followed else end]
-    before = text[max(start, floor) : opens]
+    before = "" if _LABEL.fullmatch(text, max(start, floor), opens) else text[max(start, floor) : opens]
     if is_followed and len(own := _stems(before)) >= _POINTER:
         return own
     found = _stems(f"{before} {after}")

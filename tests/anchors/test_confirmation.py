@@ -60,6 +60,36 @@ def test_neighbours_that_agree_place_a_citation_with_no_cue(folder):
     assert verdicts(folder) == ["7 unsafe", "15 unsafe", "19 unsafe", "7 unsafe", "unverified", "holds"]
 
 
+def test_an_index_of_definitions_cites_their_first_lines(folder):
+    names = ("load_rows", "parse_rows", "store_rows", "drop_rows")
+    source = "".join(f"def {name}(rows):\n    check(rows)\n    return rows\n\n" for name in names)
+    index = "".join(f"- `{name}` (a.py:{line})\n" for name, line in zip(names, (1, 5, 9, 15), strict=True))
+    folder.write({"a.py": source, "notes.md": paragraphs(index, "`drop_rows` (a.py:15)")})
+    assert verdicts(folder) == ["holds", "holds", "holds", "13 unsafe", "holds"]
+
+
+def test_a_row_that_is_numbered_is_about_its_first_name(folder):
+    table = "| # | Name | Job | Place |\n|-|-|-|-|\n| 4a | `drain_idle` | Uses `RETRY_LIMIT` | pool.py:3 |\n"
+    folder.write({"pool.py": POOL, "notes.md": table})
+    assert verdicts(folder) == ["12 unsafe"]
+
+
+def test_words_beside_an_empty_line_and_before_a_chinese_label(folder):
+    source = (
+        'AGENTS = [\n    {\n        "id": "email",\n    },\n]\n\nif text in ("/exit", "/quit"):\n    close(console)\n'
+    )
+    cases = {
+        "Email is listed already at a.py:2.": "3 unsafe",
+        "输入 `/exit` 或 `/quit` 只关闭当前会话。代码锚点：a.py:7。": "holds",
+    }
+    check(folder, cases, {"a.py": source})
+
+
+def test_a_range_may_end_on_the_empty_line_that_editors_show_last(folder):
+    cases = {"`close_all` (a.py:1-4)": "holds", "`close_all` (a.py:1-5)": "1-3 unsafe"}
+    check(folder, cases, {"a.py": "def close_all(pool):\n    pool.drain()\n    pool.close()\n"})
+
+
 def test_samples_and_examples_are_no_citations(folder):
     notes = paragraphs(
         "The output is:",

@@ -13,8 +13,8 @@ from forensics.rules.anchors.cited_version import cited_versions
 from forensics.rules.anchors.downgrades import distrust_history
 from forensics.rules.anchors.locate import Target
 from forensics.rules.anchors.result import CitationResult, cited_place, without_history
-from forensics.rules.anchors.signals import neighbours
-from forensics.rules.anchors.signals.model import Strength
+from forensics.rules.anchors.signals import neighbours, symbol
+from forensics.rules.anchors.signals.model import Objection, Strength
 from forensics.rules.anchors.weigh import Decision, weigh
 from forensics.source.file import Place
 
@@ -65,6 +65,34 @@ def shifted_with_neighbours(results: list[CitationResult]) -> list[CitationResul
         if expected and place and place.source is expected.source and is_placed and basis != ("history",):
             shifts[_company(result)].append((expected.start, 0 if "history" in basis else place.start - expected.start))
     return [_shifted(result, shifts.get(_company(result), [])) for result in results]
+
+
+def like_neighbours(results: list[CitationResult]) -> list[CitationResult]:
+    """In an index of definitions, a line that is merely inside its definition was meant to be the head."""
+    blocks = {result.citation.block for result in results if result.decision.fit is Strength.INSIDE}
+    heads = [_head(result) if result.citation.block in blocks else None for result in results]
+    habits = defaultdict(list)
+    for result, head in zip(results, heads, strict=True):
+        if head and result.decision.place:
+            habits[result.citation.block].append(result.decision.place.start - head.place.start)
+    return [
+        result._replace(decision=_to_head(result, head))
+        if head
+        and result.decision.fit is Strength.INSIDE
+        and neighbours.cite_definitions(habits[result.citation.block])
+        else result
+        for result, head in zip(results, heads, strict=True)
+    ]
+
+
+def _head(result: CitationResult) -> Objection | None:
+    name, place = symbol.subject(result.citation.cues.names), result.decision.place
+    return symbol.head_of(name, place) if name and place and place.length == 1 else None
+
+
+def _to_head(result: CitationResult, head: Objection) -> Decision:
+    verdict = Verdict.HOLDS if head.place == cited_place(result.citation, result.target) else Verdict.MOVED
+    return Decision(verdict, head.observed, head.place, ("neighbours", "symbol"), fit=Strength.EXACT)
 
 
 def _company(result: CitationResult) -> object:

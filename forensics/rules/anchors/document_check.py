@@ -17,7 +17,7 @@ from forensics.prose.citations import Citation, find_citations
 from forensics.prose.inheritance import Mentions
 from forensics.prose.past import is_past
 from forensics.rules.anchors.as_of import judge_as_of
-from forensics.rules.anchors.batches import Batch, Located, judge_batch, shifted_with_neighbours
+from forensics.rules.anchors.batches import Batch, Located, judge_batch, like_neighbours, shifted_with_neighbours
 from forensics.rules.anchors.dates import Numbering, bases, numberings
 from forensics.rules.anchors.downgrades import downgraded, unsafe
 from forensics.rules.anchors.locate import Locator, Target
@@ -51,7 +51,7 @@ class DocumentCheck:
         results += filter(None, starmap(self._decide_or_batch, located))
         if self._batches and self._history:
             results += self._judge_batches(self._history)
-        results = shifted_with_neighbours(results)
+        results = shifted_with_neighbours(like_neighbours(results))
         kept = filter(None, (downgraded(self._allow_old_side(result)) for result in results))
         return sorted(kept, key=lambda result: result.citation.offset)
 

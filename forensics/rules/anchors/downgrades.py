@@ -41,9 +41,12 @@ def downgraded(result: CitationResult) -> CitationResult | None:
 
 def _allow_approximation(result: CitationResult) -> CitationResult:
     citation, decision, place = result.citation, result.decision, result.decision.place
-    if not (citation.approximate and decision.verdict is Verdict.MOVED and place):
+    if not (decision.verdict is Verdict.MOVED and place and place.source.path == result.target.path):
         return result
-    if place.source.path != result.target.path or abs(place.start - citation.start) > max(_ABOUT, citation.start // 20):
+    # Editors number the empty line after a file's last line feed, and a selection to the end takes it in.
+    is_to_the_end = place.start == citation.start and place.end == len(place.source) == citation.end - 1
+    is_near = citation.approximate and abs(place.start - citation.start) <= max(_ABOUT, citation.start // 20)
+    if not (is_near or (is_to_the_end and not citation.is_include and not decision.reread)):
         return result
     verdict = Verdict.UNVERIFIED if decision.basis == ("history",) else Verdict.HOLDS
     return result._replace(decision=decision._replace(verdict=verdict, safe=False))

@@ -1,11 +1,13 @@
-"""The neighbours signal: numbers that were taken from one file at one sitting are often all off by as much."""
+"""The neighbours signal: the citations of one list follow one habit, and are often all off by as much."""
 
 from collections.abc import Sequence
 
 from forensics.messages import say
-from forensics.rules.anchors.signals.model import Objection
+from forensics.rules.anchors.signals.model import SLIP, Objection
 from forensics.source.file import Place
 from forensics.source.words import is_substantial
+
+_HABIT = 3
 
 
 def objection(place: Place, shifts: Sequence[tuple[int, int]]) -> Objection | None:
@@ -23,3 +25,12 @@ def objection(place: Place, shifts: Sequence[tuple[int, int]]) -> Objection | No
         return None
     observed = say("the citations around it are all off by {count:line|lines}", count=abs(shift))
     return Objection("neighbours", target, observed)
+
+
+def cite_definitions(depths: Sequence[int]) -> bool:
+    """Whether a list is an index of definitions, given how far below its definition's name each citation lies.
+
+    One that is a slip away says nothing either way.
+    """
+    at_head = depths.count(0)
+    return at_head >= _HABIT * max(1, sum(abs(depth) > SLIP for depth in depths))

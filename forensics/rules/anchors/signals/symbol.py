@@ -178,6 +178,18 @@ def objection(names: tuple[Cue, ...], place: Place) -> Objection | None:
     )
 
 
+def head_of(name: Cue, place: Place) -> Objection | None:
+    """The first line of the named definition in which a line lies."""
+    found = next((each for each in defined(place.source, name.text) if each.start <= place.start <= each.end), None)
+    return found and _at_definition(found, place)
+
+
+def _at_definition(found: Definition, place: Place) -> Objection:
+    return Objection(
+        "symbol", _span_of(found, place), say("{name} is at line {line}", name=found.qualified, line=found.line)
+    )
+
+
 def _opens_a_user(place: Place, uses: list[int]) -> bool:
     """Whether the lines begin a function that uses the name."""
     functions = (each for each in place.source.definitions if each.line == place.start and each.kind == "function")
@@ -212,8 +224,7 @@ def topic_objection(cues: Cues, place: Place) -> Objection | None:
         return None
     if _is_a_definition(place) or _are_related(definition, place):
         return None
-    observed = say("{name} is at line {line}", name=definition.qualified, line=definition.line)
-    return Objection("symbol", _span_of(definition, place), observed)
+    return _at_definition(definition, place)
 
 
 def _are_related(definition: Definition, place: Place) -> bool:
