@@ -1,4 +1,4 @@
-"""How fast `forensics check` is: python -m benchmarks.check [--repo CLONE]... [--linecite PATH]"""
+"""How fast `forensics check` is: python -m benchmarks.check [--repo CLONE]... [--linecite PATH] [--docrot PATH]"""
 
 import argparse
 import random
@@ -78,24 +78,29 @@ def scaling(scratch: Path, runs: int) -> Iterator[Row]:
         yield race(f"ten times the {field}", check(large), small, 10, runs)
 
 
-def real(clone: Path, linecite: str | None, runs: int) -> Row:
+def real(clone: Path, linecite: str | None, docrot: str | None, runs: int) -> Iterator[Row]:
     work = f"check in {clone.resolve().name}"
-    if not linecite:
-        return Row(work, *side_by_side(check(clone), runs=runs))
-    listing = subprocess.run(["git", "ls-files", "-z", "*.md"], cwd=clone, capture_output=True, check=True, text=True)
-    peer = Command("linecite audit", [linecite, "audit", *listing.stdout.split("\0")[:-1]], clone, (0, 1))
-    return race(work, check(clone), peer, 0.5, runs)
+    if linecite:
+        listing = subprocess.check_output(["git", "ls-files", "-z", "*.md"], cwd=clone, text=True)
+        peer = Command("linecite audit", [linecite, "audit", *listing.split("\0")[:-1]], clone, (0, 1))
+        yield race(work, check(clone), peer, 0.5, runs)
+    if docrot:
+        yield race(work, check(clone), Command("docrot check", [docrot, "check"], clone, (0, 1)), 0.2, runs)
+    if not (linecite or docrot):
+        yield Row(work, *side_by_side(check(clone), runs=runs))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--repo", type=Path, action="append", help="time a real clone, not generated ones")
-    parser.add_argument("--linecite", metavar="PATH", help="the peer, to run on the same documents")
+    parser.add_argument("--linecite", metavar="PATH", help="the peer for line citations, to run on the same documents")
+    parser.add_argument("--docrot", metavar="PATH", help="the peer for references")
     parser.add_argument("--runs", type=int, default=3)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         if options.repo:
-            print_table([real(clone, options.linecite, options.runs) for clone in options.repo])
+            peers = options.linecite, options.docrot
+            print_table([row for clone in options.repo for row in real(clone, *peers, options.runs)])
             for clone in options.repo:
                 if megabytes := memory_together(check(clone)):
                     print(f"All the processes of check in {clone.resolve().name}: {megabytes:.0f} MB")

@@ -13,6 +13,7 @@ _RUNNER = re.compile(r"(make|just|tox|npm|pnpm|yarn|bun) ([^\n#;&|)`]*)")
 _COMMAND_START = re.compile(r"(?:^|[;&|(]|\brun:)[ \t$>%]*(?:(?:sudo|time|uvx?(?: run)?|[A-Z_]+=\S*) +)*$")
 _ARGUMENT = re.compile(r"\S+")
 _TARGET = re.compile(r"[A-Za-z][\w:.-]*")
+_BUILT_INTO_TOX = re.compile(r"(?:py|pypy)[\d.]*")
 _TAKES_VALUE = ("-C", "-f", "-j", "-w", "--workspace", "--prefix", "--filter", "--justfile")
 
 
@@ -43,9 +44,10 @@ def _targets(program: str, arguments: list[Token]) -> list[Token]:
     pairs = list(zip(["", *(each.text for each in arguments)], arguments, strict=False))
     if program == "tox":
         lists = (each for before, each in pairs if before == "-e")
-        return [
+        parts = (
             Token(each.offset + part.start(), part[0]) for each in lists for part in re.finditer("[^,]+", each.text)
-        ]
+        )
+        return [each for each in parts if not _BUILT_INTO_TOX.fullmatch(each.text)]
     plain = [each for before, each in pairs if before not in _TAKES_VALUE and not each.text.startswith("-")]
     if program in ("make", "just"):
         return plain if program == "make" else plain[:1]

@@ -21,7 +21,8 @@ _SUPPORT_FOLDER = re.compile(
     r"|bench(?:es|marks?)?|docs?|vendor|_vendor|third[-_]?party|node_modules|_*mocks?_*)/|^\.[\w-]+/"
 )
 _RECORDED_FOLDER = re.compile(r"(?:^|/)_*(?:cassettes|fixtures?|test_?data|snapshots|goldens?)_*/")
-_TEST_NAME = re.compile(r"^test_|^conftest\.|[._-](?:test|spec)s?\.\w+$|[a-z]Tests?\.\w+$")
+# A name such as .travis.yml is the settings of some other tool.
+_SUPPORT_NAME = re.compile(r"^\.[\w.-]+\.ya?ml$|^test_|^conftest\.|[._-](?:test|spec)s?\.\w+$|[a-z]Tests?\.\w+$")
 _CONTENT_NAME = re.compile(
     r"(?:[.-]lock\.\w+|\.min\.\w+|\.(?:sum|map|snap|ipynb|jsonl|pot?|svg|png|jpe?g|gif|webp|ico|pdf|mp[34]|woff2?|ttf"
     r"|zip|gz|jar|bin|npy|wasm))$|^(?:change|history|news|readme|licen[cs]e|notice|authors)[a-z]*$|^\.?forensics[.-]",
@@ -40,7 +41,7 @@ def role_of(path: str) -> FileRole:
     is_support, is_recorded = _folder_roles(folder + slash)
     if is_recorded and language in DATA_LANGUAGES:
         return FileRole.CONTENT
-    return FileRole.SUPPORT if is_support or _TEST_NAME.search(name) else FileRole.PRODUCT
+    return FileRole.SUPPORT if is_support or _SUPPORT_NAME.search(name) else FileRole.PRODUCT
 
 
 def is_vendored(path: str) -> bool:

@@ -61,10 +61,10 @@ def test_a_name_written_on_a_branch_while_main_renamed_it(repo):
 
 
 def test_names_that_were_never_the_projects_own(repo):
-    text = "`read_csv`, `make_fixture` and `my_helper`.\n\n```py\ndef my_helper(): ...\n```\n"
+    text = "`read_csv`, `sudo`, `make_fixture` and `my_helper`.\n\n```py\ndef my_helper(): ...\n```\n"
     files = {"a.py": "pandas.read_csv(path)\n" + function("my_helper"), "tests/test_a.py": function("make_fixture")}
-    repo.commit(files | {"a.md": text})
-    repo.commit({"a.py": OTHER, "tests/test_a.py": OTHER})
+    repo.commit(files | {".travis.yml": "sudo: false\n", "a.md": text})
+    repo.commit({"a.py": OTHER, "tests/test_a.py": OTHER, ".travis.yml": None})
     assert alarms(repo) == []
 
 

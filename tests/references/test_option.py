@@ -59,3 +59,9 @@ def test_a_pattern_still_makes_its_targets(repo):
     repo.commit({"Makefile": "test-unit:\n\tpytest unit\n", "a.md": "`make test-unit`\n"})
     repo.commit({"Makefile": "test-%:\n\tpytest $*\n"})
     assert alarms(repo) == []
+
+
+def test_tox_knows_the_pythons_by_itself(repo):
+    repo.commit({"tox.ini": "[tox]\nenvlist = py311\n", "a.md": "`tox -e py311`\n"})
+    repo.commit({"tox.ini": "[tox]\nenvlist = py312\n"})
+    assert alarms(repo) == []
