@@ -7,7 +7,7 @@ import signal
 import subprocess
 import threading
 import weakref
-from collections.abc import Generator, Iterator, Mapping
+from collections.abc import Generator, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
@@ -197,6 +197,12 @@ class Repository:
             return []
         objects = self.text("rev-parse", f"--disambiguate={prefix}").split()
         return [object_id for object_id in objects if self.commit_id(object_id) == object_id]
+
+    def present(self, ids: Iterable[str], kind: str) -> list[str]:
+        """Those of these objects that this clone has, and that are of that kind."""
+        listed = "".join(f"{each}\n" for each in ids).encode()
+        answers = self.run("cat-file", "--batch-check", stdin=listed).decode() if listed else ""
+        return [words[0] for words in map(str.split, answers.splitlines()) if words[1] == kind]
 
     def setting(self, key: str) -> str | None:
         """A config value, in which every spelling of a boolean is "true" or "false"."""

@@ -201,3 +201,12 @@ def test_a_change_that_only_adds_files_has_no_origin(repo):
     with_bug(repo)
     repo.commit({"new.py": "x = 1\n"})
     assert origins(repo)["origins"] == [] and "nothing to trace" in repo.run("origin", "HEAD").out
+
+
+def test_a_large_file_that_the_clone_lacks_does_not_stop_the_trail(repo):
+    repo.commit({"app/pool.py": OPENING, "app/assets.py": "DATA = 1\n"})
+    lacking = repo.git("rev-parse", "HEAD:app/assets.py")
+    brought = repo.commit({"app/pool.py": OPENING + BUGGY, "app/assets.py": "DATA = 2\n"})
+    edit(repo, fixed)
+    (repo.root / ".git/objects" / lacking[:2] / lacking[2:]).unlink()
+    assert repo.run("origin", "HEAD", "--format", "json").json["origins"][0]["commit"] == brought

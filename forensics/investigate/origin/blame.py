@@ -9,6 +9,7 @@ from forensics.changes.patch_names import unquote
 from forensics.investigate.code import read_text
 from forensics.snapshots.base import Snapshot
 from forensics.snapshots.git import Repository
+from forensics.text import decode_loosely
 
 IGNORE_FILE = ".git-blame-ignore-revs"
 _BLAME = (
@@ -50,11 +51,7 @@ def blame(
 
 def ignored_commits(repository: Repository, tree: Snapshot) -> list[str]:
     """Those that the tree lists and this clone has. Git refuses any other."""
-    listed = _LISTED.findall(read_text(tree, IGNORE_FILE).decode(errors="replace"))
-    if not listed:
-        return []
-    answers = repository.run("cat-file", "--batch-check", stdin="\n".join([*listed, ""]).encode()).decode()
-    return [words[0] for words in map(str.split, answers.splitlines()) if words[1] == "commit"]
+    return repository.present(_LISTED.findall(decode_loosely(read_text(tree, IGNORE_FILE))), "commit")
 
 
 def runs(lines: Iterable[int]) -> list[tuple[int, int]]:

@@ -3,10 +3,11 @@
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
-from forensics.changes.git_diff import FOR_MAPPING, Trees
+from forensics.changes.git_diff import FOR_MAPPING, Record, Trees
 from forensics.changes.hunks import read_hunks
 from forensics.changes.model import Hunk
 from forensics.investigate.code import Code
@@ -14,6 +15,7 @@ from forensics.investigate.edits import common_runs
 from forensics.investigate.origin.blame import Version
 from forensics.investigate.shapes import is_name
 from forensics.snapshots.git import Repository
+from forensics.source.paths import shared_folders
 from forensics.source.symbols.languages import language_of
 
 # So many tokens in a row, removed in one place and added in another, were moved and not written anew.
@@ -21,6 +23,7 @@ _MOVED_RUN = 14
 # The lines around a line that are compared with what it replaced.
 _REACH = 15
 _MOST_PLACES = 50
+_MOST_FILES = 300
 
 
 class Token(NamedTuple):
@@ -118,14 +121,20 @@ class Step:
         """In this file first, and then in the others of its language."""
         own = [(self._previous.path, hunk) for hunk in self._hunks]
         trees = Trees(self._repository.folder, self._previous.commit, self._version.commit)
-        others = [
-            (patch.record.old_path, hunk)
-            for patch in trees.patches(*FOR_MAPPING[:-1], "-U0", "--no-renames", "--diff-filter=MD")
-            if patch.record.old_path != self._previous.path
-            and language_of(patch.record.old_path) == language_of(self._version.path)
-            for hunk in read_hunks(patch.text)
-        ]
+        paths = self._donors(trees.records("--no-renames", "--diff-filter=MD"))
+        patches = replace(trees, paths=paths).patches(*FOR_MAPPING[:-1], "-U0", "--no-renames") if paths else []
+        others = [(patch.record.old_path, hunk) for patch in patches for hunk in read_hunks(patch.text)]
         return [(path, hunk) for path, hunk in own + others if hunk.old_count]
+
+    def _donors(self, records: Sequence[Record]) -> list[str]:
+        """The nearest files from which code may have come. One that the clone lacks is passed over."""
+        path = self._version.path
+        alike = [
+            each for each in records if each.path != self._previous.path and language_of(each.path) == language_of(path)
+        ]
+        alike = sorted(alike, key=lambda each: -shared_folders(each.path, path))[:_MOST_FILES]
+        here = set(self._repository.present({blob for each in alike for blob in (each.old_id, each.new_id)}, "blob"))
+        return [each.path for each in alike if each.old_id in here and (each.new_id in here or not each.new_mode)]
 
     @cached_property
     def _hunks(self) -> Sequence[Hunk]:
