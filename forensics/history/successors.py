@@ -15,6 +15,7 @@ _TOKEN = re.compile(r"\w+|\S")
 _DASHED_TOKEN = re.compile(r"-{0,2}\w+(?:-\w+)*|\S")
 _NAME = re.compile(r"-{0,2}[^\W\d][\w-]*")
 _NAME_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+_LIST = re.compile(r"(?:from|import|(?:pub )?use) .*|(?:[\w :{}]+,){2}[\w :{},]*")
 _SAME_LINE, _SAME_BODY, _ALIKE_NAMES = 0.6, 0.6, 0.5
 _RIVAL, _NEARLY_SAME_NAME = 0.75, 0.6
 # What follows a name that is called, and one that only qualifies another.
@@ -83,8 +84,8 @@ def _choices(word: str, old: _Line, gained: list[_Line], known: set[str]) -> Ite
         name, ratio = _aligned(word, old.tokens, new.tokens)
         of_names = likeness(_parts(word), _parts(name))
         of_bodies = likeness(old.body, new.body) if old.body or new.body else 1
-        # A line of punctuation, such as `name: {`, is like any other, so there the names must be alike.
-        says_much = any(map(_NAME.fullmatch, rest)) or of_bodies == 1
+        # In a list, or a line of punctuation such as `name: {`, any name would fit, so the names must be alike.
+        says_much = (any(map(_NAME.fullmatch, rest)) or of_bodies == 1) and not _LIST.fullmatch(" ".join(old.tokens))
         evidence = (1 + of_names) * (of_names >= _ALIKE_NAMES) + of_bodies * (of_bodies >= _SAME_BODY and says_much)
         # As where `self.current_state` gives way to a local `state`.
         is_local = name in known and _parts(name) < _parts(word) and of_names < _NEARLY_SAME_NAME

@@ -25,9 +25,11 @@ _RECORD_HEADING = re.compile(
 _REMOVAL = re.compile(
     r"\b(?:deprecat\w+|(?:was|were|been|be|is|are|now) (?:removed|dropped|deleted|retired|moved) (?:in|since|as of|to)"
     r"|(?:was|were|been|will be) (?:removed|dropped|deleted|retired|replaced|moved)|renamed|superseded|replaced by"
-    r"|no longer|formerly|previously|used to be|obsolete|legacy|in favou?r of|(?:old|former) (?:name|path|flag|option)"
-    r"|(?:switch|migrat)(?:ed|ing) (?:away )?from|(?:older|earlier|previous) (?:version|release)s?"
-    r"|(?:before|prior to|until) (?:version )?v?\d+\.\d)|\(removed\)|^\W*(?:before|old|removed)\W*$"
+    r"|no longer|former(?:ly)?|previously|originally|used to be|obsolete|legacy|in favou?r of"
+    r"|old (?:name|path|flag|option)|(?:switch|migrat)(?:ed|ing) (?:away )?from"
+    r"|(?:older|earlier|previous) (?:version|release)s?"
+    r"|(?:it|this(?: \w+)?|that|which|we|they) used to|pre-fix|before (?:the|this) (?:fix|refactor\w*)"
+    r"|(?:before|prior to|until) (?:version )?v?\d+\.\d)|\(removed\)|\(was\b|^\W*(?:before|old|removed)\W*$"
     r"|废弃|弃用|已(?:经|被)?(?:移除|删除|下线|迁移|移至)|更名|改名|重命名|不再|旧版|原名|曾经|此前",
     _FLAGS | re.MULTILINE,
 )

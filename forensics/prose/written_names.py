@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from forensics.documents.document import Document
+from forensics.documents.markups import Markup
 from forensics.prose.filenames import Token, is_file_name
 from forensics.prose.regions import Region, Style, regions
 
@@ -20,7 +21,7 @@ _ENVIRONMENT = re.compile(r"(?i)environment var|env ?var|环境变量")
 _DECLARED = re.compile(r"(?<!\w)(?:def|class|function|func|fn|struct|type|interface|enum|const|let|var|as|for) +(\w+)")
 _ASSIGNED = re.compile(r"^[ \t>]*+(?:[\w:<>*&]++ ++)??(\w++) ++:?= ", re.MULTILINE)
 _QUOTED_SENTENCE = re.compile(r'(?<!\S)["“]\w[^"“”\s]*(?: [^"“”\s]+){3,}["”]')
-_STATEMENT = re.compile(r"\s*(?:[\w.]+ = \S.*|.*\);)\s*")
+_STATEMENT = re.compile(r"\s*(?:[\w.]+ = \S.*|[\w.:!]+\(.*\)|.*\)(?:;| \{))\s*")
 _LONGEST = 100
 
 
@@ -77,17 +78,20 @@ def stands_alone(text: str, token: Token) -> bool:
     )
 
 
-def is_quoted(text: str, name: WrittenName) -> bool:
-    """Whether a word in running text is part of a quoted sentence, or of code that was commented out."""
-    if name.region.style is not Style.PROSE:
-        return False
-    offset = name.token.offset
-    before, after = (
-        text[max(0, offset - 200) : offset].rpartition("\n")[2],
-        text[offset : offset + 200].partition("\n")[0],
-    )
-    quotes = _QUOTED_SENTENCE.finditer(before + after)
-    return any(each.start() < len(before) < each.end() for each in quotes) or bool(_STATEMENT.fullmatch(before + after))
+def is_quoted(document: Document, name: WrittenName) -> bool:
+    """Whether a word is part of a quoted sentence, or of code that was commented out."""
+    (offset, _), (_, _, style, element) = name
+    before = document.text[max(0, offset - 200) : offset].rpartition("\n")[2]
+    line = before + document.text[offset : offset + 200].partition("\n")[0]
+    if (
+        document.markup is Markup.COMMENTS
+        and style is not Style.SPAN
+        and not element.info
+        and _STATEMENT.fullmatch(line)
+    ):
+        return True
+    quotes = _QUOTED_SENTENCE.finditer(line) if style is Style.PROSE else ()
+    return any(each.start() < len(before) < each.end() for each in quotes)
 
 
 def is_variable(text: str, token: Token) -> bool:

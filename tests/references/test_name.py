@@ -77,6 +77,9 @@ def test_names_that_were_never_the_projects_own(repo):
         "| Old | New |\n|---|---|\n| `count_ready` | `size` |\n",
         "Before:\n\n```py\ncount_ready(q)\n```\n",
         "~~`count_ready`~~\n",
+        "The former `count_ready` was slow.\n",
+        "It is `size` (was `count_ready`).\n",
+        "This file used to test `count_ready`.\n",
         "It has been fast since we switched from `count_ready`.\n",
         'Give it a title such as "Fix a hang in count_ready".\n',
     ],
@@ -172,6 +175,7 @@ def test_a_name_that_is_newer_than_the_commit_under_review(repo):
     ("old", "new"),
     [
         ("from .store import JobStore\nrun()\nstop()\n", "from .store import load_config\nrun()\nstop()\n"),
+        ("from .store import Clock, JobStore\nrun()\n", "from .store import Clock, RetryPolicy\nrun()\n"),
         ("size = conf.get(tools.JobStore)\nrun()\n", "size = conf.get(tools.Stores.open_all)\nrun()\n"),
     ],
 )
@@ -208,8 +212,9 @@ def test_a_namesake_in_another_file_than_the_stated_one(repo):
     assert alarms(repo) == []
 
 
-def test_code_that_was_commented_out(repo):
-    repo.commit({"jobs.py": OLD, "main.py": "# size = count_ready(queue)\nrun()\n", "a.md": "Jobs.\n"})
+@pytest.mark.parametrize("code", ["size = count_ready(queue)", "count_ready(queue)", "if (count_ready(queue)) {"])
+def test_code_that_was_commented_out(repo, code):
+    repo.commit({"jobs.py": OLD, "main.py": f"# {code}\nrun()\n", "a.md": "Jobs.\n"})
     repo.commit({"jobs.py": NEW})
     assert alarms(repo, "--comments") == []
 
@@ -221,3 +226,15 @@ def test_the_indexes_outlast_an_edit_of_a_document_but_not_of_the_code(repo):
     assert first.history.former_holders(head, "count_ready") == []
     assert first.refreshed({"a.md": b"Edited.\n"}).source.words is first.source.words
     assert first.refreshed({"jobs.py": NEW.encode()}).history.former_holders(head, "count_ready") == ["jobs.py"]
+
+
+def test_a_sentence_that_has_the_new_name_too_tells_of_the_change(repo):
+    repo.commit({"jobs.py": OLD, "a.md": "Call `count_ready`.\n"})
+    repo.commit({"jobs.py": NEW, "a.md": "Call `count_waiting`, not `count_ready`.\n"})
+    assert alarms(repo) == []
+
+
+def test_a_plain_word_that_the_code_has_in_lower_case(repo):
+    repo.commit({"a.rs": "use redis;\nenum Store {\n    Redis,\n}\n", "a.md": "It needs `Redis`.\n"})
+    repo.commit({"a.rs": "use redis;\n"})
+    assert alarms(repo) == []

@@ -192,3 +192,9 @@ def test_a_move_to_an_archive_is_no_safe_fix(repo):
     repo.commit({"docs/setup.md": None, "docs-old/setup.md": "# Setup\n"})
     assert fixed(repo, "README.md") == "[a](docs/setup.md)\n"
     assert fixed(repo, "README.md", "--unsafe-fixes") == "[a](docs-old/setup.md)\n"
+
+
+def test_a_path_that_was_kept_when_its_line_was_rewritten_gets_no_safe_fix(repo):
+    repo.commit({"app/mail.py": CODE, "a.md": "It is in `app/mail.py`.\n"})
+    repo.commit({"app/mail.py": None, "app/post.py": CODE, "a.md": "It began in `app/mail.py`.\n"})
+    assert [(each["replacement"], each["fix"]) for each in repo.findings(rule="path")] == [("app/post.py", "unsafe")]

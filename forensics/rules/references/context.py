@@ -91,8 +91,14 @@ class Context:
             gap, reason = error.gap, error.message
         if gap and is_evident:
             found = replace(self.finding(rule, Verdict.UNVERIFIED, token, reason), gap=gap)
-        if found and not tells_of_removal(self.document, token.offset):
+        if found and not tells_of_removal(self.document, token.offset) and not self._names_successor(token, found):
             yield found
+
+    def _names_successor(self, token: Token, found: Finding) -> bool:
+        """A sentence with both the old words and the new tells of the change."""
+        if found.verdict is not Verdict.MOVED or found.stated != token.text or not found.replacement:
+            return False
+        return bool(re.search(rf"(?<![\w./#-]){re.escape(found.replacement)}(?![\w/-])", found.context))
 
     def finding(self, rule: str, verdict: Verdict, token: Token, observed: str, *about: str) -> Finding:
         document = self.document

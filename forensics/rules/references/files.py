@@ -110,14 +110,15 @@ def _as_written(context: Context, written: WrittenPath, now: Match, history: His
     if parent and not then.is_literal and not f"/{then.paths[0]}".endswith(f"/{parent}/{name}"):
         return None
     found = gone(context, history, commit, token, then.paths[0], is_link=False)
-    if now.paths and (found.about[-1] not in now.paths or _is_edited_since(context, history, token, then.paths[0])):
+    is_edited = _is_edited_since(context, history, token, then.paths[0])
+    if now.paths and (is_edited or found.about[-1] not in now.paths):
         return None
-    is_sure = then.exact and parent is None
+    is_sure = then.exact and parent is None and not is_edited
     return replace(found, fix=replace(found.fix, safe=False)) if found.fix and not is_sure else found
 
 
 def _is_edited_since(context: Context, history: History, token: Token, old: str) -> bool:
-    """Whether the line was rewritten after the move, perhaps to say from which folder the path now starts."""
+    """Whether the line was rewritten after the move, perhaps to tell of it, or to say where the path now starts."""
     document = context.document.as_saved
     number = document.location(token.offset).line
     start = document.line_starts[number - 1]

@@ -31,7 +31,7 @@ def removed_names(context: Context) -> list[Finding]:
     targets = {each.token for each in written_targets(document)}
     for name in written_names(document):
         is_absent = not name.is_flag and name.token.text not in context.tree.words and name.token not in targets
-        if is_absent and stands_alone(document.text, name.token) and not is_quoted(document.text, name):
+        if is_absent and stands_alone(document.text, name.token) and not is_quoted(document, name):
             absent[name.token.text].append(name)
     return [
         found
@@ -59,6 +59,8 @@ def _as_written(
     fate = history.fate_of_word(commit, word)
     if not fate.successor and (
         offer < _needed(context, name)
+        # A plain word, such as `Redis`, names the thing itself while the code has it in any case.
+        or (not name.is_coined and word.lower() in context.tree.words)
         or any(may_be_inherited(context, each, word) for each in sources)
         or went_to_dependency(history, commit, word)
         or is_written_since(context, history, fate.commit, [each.token for each in names])
