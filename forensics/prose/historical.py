@@ -29,7 +29,8 @@ _REMOVAL = re.compile(
     r"|old (?:name|path|flag|option)|(?:switch|migrat)(?:ed|ing) (?:away )?from"
     r"|(?:older|earlier|previous) (?:version|release)s?"
     r"|(?:it|this(?: \w+)?|that|which|we|they) used to|pre-fix|before (?:the|this) (?:fix|refactor\w*)"
-    r"|(?:before|prior to|until) (?:version )?v?\d+\.\d)|\(removed\)|\(was\b|^\W*(?:before|old|removed)\W*$"
+    r"|(?:before|prior to|until) (?:version )?v?\d+\.\d)"
+    r"|< ?v\d+\.\d|\(removed\)|\(was\b|^\W*(?:before|old|removed)\W*$"
     r"|废弃|弃用|已(?:经|被)?(?:移除|删除|下线|迁移|移至)|更名|改名|重命名|不再|旧版|原名|曾经|此前",
     _FLAGS | re.MULTILINE,
 )

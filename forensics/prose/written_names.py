@@ -22,6 +22,7 @@ _DECLARED = re.compile(r"(?<!\w)(?:def|class|function|func|fn|struct|type|interf
 _ASSIGNED = re.compile(r"^[ \t>]*+(?:[\w:<>*&]++ ++)??(\w++) ++:?= ", re.MULTILINE)
 _QUOTED_SENTENCE = re.compile(r'(?<!\S)["“]\w[^"“”\s]*(?: [^"“”\s]+){3,}["”]')
 _STATEMENT = re.compile(r"\s*(?:[\w.]+ = \S.*|[\w.:!]+\(.*\)|.*\)(?:;| \{))\s*")
+_COMMAND = re.compile(r"(?:\\\n|[^\n;&|])+")
 _LONGEST = 100
 
 
@@ -92,6 +93,14 @@ def is_quoted(document: Document, name: WrittenName) -> bool:
         return True
     quotes = _QUOTED_SENTENCE.finditer(line) if style is Style.PROSE else ()
     return any(each.start() < len(before) < each.end() for each in quotes)
+
+
+def flags_beside(document: Document, flag: WrittenName) -> set[str]:
+    """The other flags of the command in which one stands, over any continued lines."""
+    start, end, style, _ = flag.region
+    commands = _COMMAND.finditer(document.text, start, end) if style is not Style.PROSE else ()
+    command = next((each[0] for each in commands if each.end() > flag.token.offset), "")
+    return {word for word in _WORD.findall(command) if word.startswith("--")} - {flag.token.text}
 
 
 def is_variable(text: str, token: Token) -> bool:

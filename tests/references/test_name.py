@@ -80,6 +80,7 @@ def test_names_that_were_never_the_projects_own(repo):
         "The former `count_ready` was slow.\n",
         "It is `size` (was `count_ready`).\n",
         "This file used to test `count_ready`.\n",
+        "If you use < v1.2, call `count_ready`.\n",
         "It has been fast since we switched from `count_ready`.\n",
         'Give it a title such as "Fix a hang in count_ready".\n',
     ],

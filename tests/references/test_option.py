@@ -65,3 +65,19 @@ def test_tox_knows_the_pythons_by_itself(repo):
     repo.commit({"tox.ini": "[tox]\nenvlist = py311\n", "a.md": "`tox -e py311`\n"})
     repo.commit({"tox.ini": "[tox]\nenvlist = py312\n"})
     assert alarms(repo) == []
+
+
+def test_a_flag_in_the_command_of_another_program(repo):
+    text = "```sh\nloadtest --url x \\\n  --parallel 5 --rate 2\nserve --port 1 --parallel 5\n```\n"
+    code = 'parser.add_argument("--port")\n'
+    repo.commit({"cli.py": code + 'parser.add_argument("--parallel")\n', "a.md": text})
+    repo.commit({"cli.py": code})
+    assert alarms(repo) == [("option", 4, "--parallel", None)]
+
+
+def test_a_variable_of_a_library_that_the_code_once_read_too(repo):
+    text = "```sh\nexport NCCL_DEBUG=1\nexport NCCL_IB_DISABLE=1\nexport SHOP_KEY=a\nexport SHOP_MODE=b\n```\n"
+    code = 'key = os.getenv("SHOP_KEY")\n'
+    repo.commit({"conf.py": code + 'a = os.getenv("NCCL_IB_DISABLE")\nb = os.getenv("SHOP_MODE")\n', "a.md": text})
+    repo.commit({"conf.py": code})
+    assert alarms(repo) == [("option", 5, "SHOP_MODE", None)]

@@ -8,6 +8,7 @@ from functools import lru_cache, partial
 from forensics.history.history import History
 from forensics.history.steps import Step
 from forensics.prose.filenames import Token
+from forensics.prose.written_names import written_names
 from forensics.rules.references.context import Context
 from forensics.source.file import Source
 from forensics.source.roles import FileRole, role_of
@@ -74,6 +75,16 @@ def may_be_inherited(context: Context, source: Source, word: str) -> bool:
     bases = {base for header in headers for base in re.findall(r"[(,]\s*(\w+)(?![\w.]|=)", "".join(header))}
     imports = re.findall(r"(?m)^from (\w+)[\w.]* import (\([^)]*|.*)", code)
     return any(not bases.isdisjoint(tokens(names)) and _is_dependency(context, package) for package, names in imports)
+
+
+def is_in_foreign_family(context: Context, history: History, commit: str, word: str) -> bool:
+    """Whether the document's nearest variable of the same prefix was never ours, as with a library's NCCL_DEBUG."""
+    names = {each.token.text for each in written_names(context.document)}
+    family = {each for each in names if each.startswith(word.partition("_")[0] + "_")}
+    kept = {each for each in family if each in context.tree.words or not history.former_holders(commit, each)}
+    shared = {each: len(set(each.split("_")).intersection(word.split("_"))) for each in kept}
+    nearest = (each for each in kept if shared[each] == max(shared.values()))
+    return any(FileRole.PRODUCT not in map(role_of, context.tree.words.holders(each)) for each in nearest)
 
 
 def _is_dependency(context: Context, package: str) -> bool:

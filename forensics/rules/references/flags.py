@@ -8,9 +8,8 @@ from forensics.findings import Finding
 from forensics.history.history import Fate, History
 from forensics.history.successors import renamed_in
 from forensics.messages import say
-from forensics.prose.filenames import Token
 from forensics.prose.regions import Style
-from forensics.prose.written_names import WrittenName
+from forensics.prose.written_names import WrittenName, flags_beside
 from forensics.rules.references.context import Context
 from forensics.source.roles import FileRole, role_of
 from forensics.source.symbols.offers import parses_flag
@@ -24,7 +23,7 @@ def judge_flag(context: Context, flag: WrittenName) -> Iterator[Finding]:
         if is_span:
             yield context.holds("option", token, say("the code has this flag"), holders[0])
     elif not context.document.text.startswith(("*", "-", ".*", ".<", "{"), token.end):
-        yield from context.against_history("option", token, partial(_as_written, context, token), is_evident=False)
+        yield from context.against_history("option", token, partial(_as_written, context, flag), is_evident=False)
 
 
 def _spellings(flag: str) -> list[str]:
@@ -34,16 +33,32 @@ def _spellings(flag: str) -> list[str]:
     return list(dict.fromkeys([flag, bare, bare.replace("-", "_"), camel]))
 
 
-def _as_written(context: Context, token: Token, history: History, commit: str) -> Finding | None:
-    spellings = _spellings(token.text)
+def _declaration(history: History, commit: str, flag: str) -> tuple[str, str] | None:
+    """The spelling and the file of a flag that a commit declared, and that the code no longer spells so."""
     declared = (
         (spelling, path)
-        for spelling in spellings
+        for spelling in _spellings(flag)
         for path in history.former_holders(commit, spelling)[:_MOST_HOLDERS]
         if parses_flag(history.code_at(commit, path), spelling)
     )
-    spelling, path = next(declared, ("", ""))
+    return next(declared, None)
+
+
+def _is_foreign_command(context: Context, flag: WrittenName, history: History, commit: str) -> bool:
+    """Whether most of the other flags of its command were never the project's."""
+    others = flags_beside(context.document, flag)
+    ours = [
+        each for each in others if _is_still_parsed(context, _spellings(each)) or _declaration(history, commit, each)
+    ]
+    return 2 * len(ours) < len(others)
+
+
+def _as_written(context: Context, flag: WrittenName, history: History, commit: str) -> Finding | None:
+    token, spellings = flag.token, _spellings(flag.token.text)
+    spelling, path = _declaration(history, commit, token.text) or ("", "")
     if not path or _is_still_parsed(context, [*spellings, *_spellings(token.text.replace("--no-", "--"))]):
+        return None
+    if _is_foreign_command(context, flag, history, commit):
         return None
     step = history.removal(commit, lambda each: history.had_word(each, path, spelling))
     successor = renamed_in(step, [path], spelling, dashes=True)

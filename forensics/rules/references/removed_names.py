@@ -13,6 +13,7 @@ from forensics.prose.regions import Style
 from forensics.prose.written_names import WrittenName, is_own_name, is_quoted, stands_alone, written_names
 from forensics.rules.references.context import Context
 from forensics.rules.references.external_names import (
+    is_in_foreign_family,
     is_qualified_by_dependency,
     is_written_since,
     may_be_inherited,
@@ -61,6 +62,7 @@ def _as_written(
         offer < _needed(context, name)
         # A plain word, such as `Redis`, names the thing itself while the code has it in any case.
         or (not name.is_coined and word.lower() in context.tree.words)
+        or (offer is Offer.VARIABLE and is_in_foreign_family(context, history, commit, word))
         or any(may_be_inherited(context, each, word) for each in sources)
         or went_to_dependency(history, commit, word)
         or is_written_since(context, history, fate.commit, [each.token for each in names])
