@@ -29,6 +29,11 @@ def test_one_more_or_fewer_of_the_same_text(repo):
     assert changes(repo, operator(BAD + BAD), operator(BAD)) == [[], ["overlap"], ["overlap"]]
 
 
+def test_a_hazard_that_gives_way_to_another_rules_is_fixed(repo):
+    body = "auto from = {}.Get<T>()[{}];\nCast(a.Get<float>(), from, RoundMode::CAST_NONE, n);"
+    assert changes(repo, operator(body.format("a", 0)), operator(body.format("b", 1))) == [[], ["overlap"], []]
+
+
 def test_a_new_type_in_the_definition_introduces_a_hazard(repo):
     path = "op/op_host/k_def.cpp"
     before, after = operator(BAD, types="DT_FLOAT"), operator(BAD, types="DT_FLOAT, DT_FLOAT16")

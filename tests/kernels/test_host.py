@@ -135,6 +135,10 @@ def test_bytes_that_nothing_wrote(folder):
     assert_as_commented(folder, operator(body), also=["uninitialised"])
 
 
+def test_unwritten_bytes_that_reach_no_result(folder):
+    assert of_rule(folder, operator("Abs(a.Get<T>(), b.Get<T>(), 64);"), "uninitialised") == []
+
+
 def test_assumed_values_settle_a_condition(repo):
     repo.commit(
         operator("auto x = a.Get<T>(); Duplicate(x, 0, 16); Cast(a.Get<float>(), x[m], RoundMode::CAST_NONE, n);")

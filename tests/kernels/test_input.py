@@ -37,10 +37,9 @@ def test_however_it_is_saved(folder, save):
         (lambda text: text.replace("\n", "\r"), "CR alone"),
         (lambda text: text.encode("utf-16"), "UTF-16"),
         (lambda text: text.encode("utf-16-be"), "UTF-16"),
-        (lambda text: f"<<<<<<< ours\n{text}\n=======\n>>>>>>> theirs\n", "conflict markers"),
         (lambda text: text + " " * limits.PARSED_SOURCE_BYTES, "too many bytes"),
     ],
-    ids=["cr", "utf-16", "utf-16-be", "conflict", "huge"],
+    ids=["cr", "utf-16", "utf-16-be", "huge"],
 )
 def test_a_kernel_that_cannot_be_read_fails_the_run(repo, saved, cause):
     base = repo.commit({"README.md": "Kernels.\n"})
@@ -49,6 +48,27 @@ def test_a_kernel_that_cannot_be_read_fails_the_run(repo, saved, cause):
         run = repo.run(*arguments)
         assert run.code == 2, arguments
         assert cause in run.err or arguments[0] == "lifetime"
+
+
+def test_conflict_markers_stop_a_scan_only_during_the_merge(repo):
+    def version(note):
+        return operator(BAD, above=f"const int {note} = 1;")
+
+    repo.commit(version("base"))
+    repo.git("checkout", "-q", "-b", "side")
+    repo.commit(version("theirs"))
+    repo.git("checkout", "-q", "-")
+    repo.commit(version("ours"))
+    with pytest.raises(AssertionError):
+        repo.git("merge", "side")
+    commands = (["scan"], ["lifetime", "a", HEADER])
+    for run in (repo.run(*arguments) for arguments in commands):
+        assert (run.code, "conflict markers" in run.err) == (2, True)
+    repo.commit()
+    assert "<<<<<<<" in repo.read(HEADER)
+    scan, lifetime = (repo.run(*arguments) for arguments in commands)
+    assert (scan.code, "elements are lost" in scan.out) == (1, True)
+    assert (lifetime.code, "Cast" in lifetime.out) == (0, True)
 
 
 def test_the_example_is_flagged_and_its_fix_is_clean():

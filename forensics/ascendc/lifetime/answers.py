@@ -40,7 +40,7 @@ def lifetime(tree: SourceTree, path: str, name: str, borrow: tuple[int, int] | N
     operators = Operators(tree)
     if not operators.is_kernel(path):
         raise ForensicsError(f"{path} is not an AscendC kernel in {tree.name}")
-    require_source(content := tree.read(path), path)
+    require_source(content := tree.read(path), path, tree.snapshot.is_unmerged)
     if borrow and not 1 <= borrow[0] <= borrow[1] <= len(source_lines(content)):
         raise ForensicsError(f"{path} has no lines {borrow[0]}-{borrow[1]}: it has {len(source_lines(content))}")
     watch = Watch(path, range(borrow[0], borrow[1] + 1) if borrow else range(0))

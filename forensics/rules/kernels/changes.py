@@ -32,9 +32,10 @@ def hazard_changes(
         hazards, unmatched = _without_pairs(hazards, unmatched, likeness, renamed)
     introduced = set(map(id, hazards))
     left = [finding for finding in after if finding.verdict in _HAZARDOUS and id(finding) not in introduced]
-    # A hazard is not fixed if its instruction is now of another gravity, or can no longer be traced.
+    # A hazard is not fixed if it is now of another gravity, or if its instruction can no longer be traced.
     unverified = [finding for finding in after if finding.verdict is Verdict.UNVERIFIED]
-    _, fixed = _without_pairs([*hazards, *unverified], unmatched, _text, renamed)
+    _, fixed = _without_pairs(hazards, unmatched, lambda finding: (finding.rule, _text(finding)), renamed)
+    _, fixed = _without_pairs(unverified, fixed, _text, renamed)
     fixed = [finding for finding in fixed if finding.at.path not in {problem.path for problem in problems}]
     return Hazards(tuple(hazards), tuple(fixed), tuple(left), tuple(unverified), problems)
 

@@ -126,7 +126,7 @@ def _unreadable(operators: Operators, path: str) -> Problem | None:
         content = operators.tree.read(path)
         if operators.is_kernel(path):
             limits.require_within(len(content), limits.PARSED_SOURCE_BYTES, f"bytes in {path}")
-            require_source(content, path)
+            require_source(content, path, operators.tree.snapshot.is_unmerged)
     except ForensicsError as error:
         return Problem.of(path, error)
     return None

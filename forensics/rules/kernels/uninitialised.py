@@ -1,4 +1,4 @@
-"""A read is refuted if no step that may come before it writes any of its buffer."""
+"""A read is refuted if no step that may come before it writes any of its buffer, and its result is used."""
 
 from collections.abc import Iterator
 
@@ -41,6 +41,7 @@ def _reads(run: Run) -> _Found:
     """Conditions are left out of account, and a write later in a loop may serve its next turn."""
     last_in_loop = {step.loops[0]: index for index, step in enumerate(run.steps) if step.loops}
     first_write: dict[Buffer, int] = {}
+    last_read: dict[Buffer, int] = {}
     # From here on, anything may have been written.
     horizon, has_reserved = len(run.steps), False
     for index, step in enumerate(run.steps):
@@ -53,9 +54,16 @@ def _reads(run: Run) -> _Found:
         for access in step.accesses:
             if access.role in "dmt?!":
                 first_write.setdefault(access.tensor.buffer, index)
+            if access.role not in "dt":
+                last_read[access.tensor.buffer] = last_in_loop[step.loops[0]] + 1 if step.loops else index
     for index, step in enumerate(run.steps):
         latest = last_in_loop[step.loops[0]] if step.loops else index - 1
-        for tensor, role, *_ in step.traced_accesses if step.pipe and latest < horizon and index < horizon else ():
+        if not step.pipe or max(latest, index) >= horizon:
+            continue
+        results = [access.tensor.buffer for access in step.accesses if access.role in "dm"]
+        if results and all(last_read.get(buffer, index) <= index for buffer in results):
+            continue
+        for tensor, role, *_ in step.traced_accesses:
             if role in "sx" and tensor.buffer.space == pipes.UB and first_write.get(tensor.buffer, latest + 1) > latest:
                 observed = say("it reads {buffer}, which nothing has written", buffer=tensor.buffer.name)
                 cause = f"{step.place.file.path}: {observed}"
