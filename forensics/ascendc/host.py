@@ -92,6 +92,8 @@ class Host:
         paths = [path for path in self.texts if is_950 or not targets.is_for_950(path)]
         paths.sort(key=lambda path: not targets.is_for_950(path))
         entries = [(path, match) for path in paths for match in _ENTRY.finditer(self.texts[path])]
+        defined = targets.operator_names(self.operator.definition)
+        entries = [each for each in entries if defined == {re.split(r"[()]", each[1][0])[1].strip()}] or entries
         # With several operators in one folder, it is not known which kernel each one tiles.
         if len({match[0].partition(")")[0] for _, match in entries}) != 1:
             return None

@@ -67,6 +67,8 @@ class Instruction:
 WITH_SCALAR = frozenset({"Adds", "Subs", "Muls", "Divs", "Maxs", "Mins", "Ands", "Ors"})
 # With a zero stride, a repeat of these may read through its second source what an earlier one wrote.
 ACCUMULATING = frozenset({"Add", "Sub", "Mul", "Max", "Min", "AddRelu", "SubRelu"})
+# They fill L1 on MTE2, and L0 on MTE1.
+MATRIX_FILLS = ("InitConstValue", "Fill")
 HIGH_LEVEL_UNARY = Instruction(InstructionKind.HIGH_LEVEL, "dsn")
 
 _CONVERT, _ELEMENTWISE, _OTHER = InstructionKind.CONVERT, InstructionKind.ELEMENTWISE, InstructionKind.OTHER
@@ -120,7 +122,7 @@ _TABLE = (
         BilinearInterpolation SoftmaxGrad""",
     ),
     (Instruction(_OTHER, "dxx", None), "LoadData LoadDataWithTranspose LoadDataWithSparse"),
-    (Instruction(_OTHER, "d", None), "InitConstValue Fill"),
+    (Instruction(_OTHER, "d", None), " ".join(MATRIX_FILLS)),
     (Instruction(_OTHER, "mxxx", Pipe.CUBE), "Mmad MmadWithSparse"),
     (Instruction(_OTHER, "dxx", Pipe.FIX), "Fixpipe"),
 )

@@ -6,20 +6,23 @@ be the same, and any code that is not followed. So a pair that is left is unorde
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from typing import NamedTuple
 
-from forensics.ascendc.instruction_set import INSTRUCTIONS, InstructionKind
+from forensics.ascendc.instruction_set import INSTRUCTIONS, MATRIX_FILLS, InstructionKind
 from forensics.ascendc.interpreter.trace import Access, Action, Signal, Step, Turn
-from forensics.ascendc.interpreter.values import GLOBAL_MEMORY, Buffer, Memory
+from forensics.ascendc.interpreter.values import GLOBAL_MEMORY, Buffer, Memory, is_lost
 from forensics.ascendc.paths import Moment, at_first, is_steady, may_be_equal, moments, own_facts, turn_after_turn
 from forensics.ascendc.pipes import Pipe
 from forensics.ascendc.symbolic.algebra import constant, difference
 from forensics.ascendc.symbolic.conditions import agree
+from forensics.ascendc.symbolic.terms import Number, add
 
 WRITING = "dmt!"
 _SETTING = {Action.SET: Action.WAIT, Action.ENQUEUE: Action.DEQUEUE, Action.FREE: Action.ALLOC}
 _BY_UNIT_FLAG = (Pipe.CUBE, Pipe.FIX)
+_NOT_ORDERING = (Action.RESERVE, Action.MISPLACE, Action.DRAIN_LOADS)
 _LOOK_BACK = 60
 # Library routines wait for the vector pipe within, to read a result as a scalar.
 _ROUTINES = frozenset(
@@ -39,14 +42,22 @@ class Race(NamedTuple):
 
 
 def races(steps: Sequence[Step], has_auto_sync: Callable[[Step], bool]) -> Iterator[Race]:
-    line = moments([step for step in steps if step.pipe or step.signal])
     touched: defaultdict[Buffer, set[Pipe | None]] = defaultdict(set)
     for step in steps:
         for access in step.accesses:
             touched[access.tensor.buffer].add(step.pipe)
+    line = moments([step for step in (_with_pipe(each, touched) for each in steps) if step.pipe or step.signal])
     yield from _Search(line, None, has_auto_sync, touched).races()
     for loop, two_turns in turn_after_turn(line, lambda body: len({each.step.pipe for each in body} - {None}) > 1):
         yield from _Search(two_turns, loop, has_auto_sync, touched).races()
+
+
+def _with_pipe(step: Step, touched: dict[Buffer, set[Pipe | None]]) -> Step:
+    """A matrix whose memory is not known is in L1 if it is loaded from global memory."""
+    is_unplaced = step.pipe is None and step.name in MATRIX_FILLS and step.accesses
+    return (
+        replace(step, pipe=Pipe.MTE2) if is_unplaced and Pipe.MTE2 in touched[step.accesses[0].tensor.buffer] else step
+    )
 
 
 class _Search:
@@ -79,16 +90,19 @@ class _Search:
     def _accesses(self, step: Step) -> list[Access]:
         if not step.pipe or step.count == 0 or step.repeats == 0:
             return []
+        on_chip = [x for x in step.accesses if x.tensor.buffer.is_traced or x.tensor.buffer.memory is Memory.PARAMETER]
         if step.pipe is Pipe.SCALAR:
             # In global memory a scalar goes through a cache, which events do not order.
-            return [] if self.has_auto_sync(step) else step.traced_accesses
-        return step.traced_accesses + [x for x in step.global_accesses if x.tensor.buffer is not GLOBAL_MEMORY]
+            return [] if self.has_auto_sync(step) else on_chip
+        return on_chip + [x for x in step.global_accesses if x.tensor.buffer is not GLOBAL_MEMORY]
 
     def _unordered(self, past: list[tuple[int, Access]], index: int, access: Access) -> Iterator[tuple[int, Access]]:
-        """The latest rival on each other pipe, if it is not ordered. A pipe keeps its own accesses in order."""
+        """The latest rival on each other pipe, if it is not ordered."""
         later = self.line[index]
         # A unit flag in their parameters, which is not followed, may order the cube and Fixpipe.
         settled = {later.step.pipe, *(_BY_UNIT_FLAG if later.step.pipe in _BY_UNIT_FLAG else ())}
+        # Loads start in order, and may land in any.
+        settled -= set() if self.loop or access.tensor.is_global else {Pipe.MTE2}
         for before, its in reversed(past[-_LOOK_BACK:]):
             earlier = self.line[before]
             pipe = earlier.step.pipe
@@ -98,13 +112,25 @@ class _Search:
                 continue
             if self._same_bytes(earlier, its, later, access) and agree(earlier.conditions, later.conditions):
                 settled.add(pipe)
-                if not earlier.is_next_turn and not self._is_ordered(before, index) and self._both_run(earlier, later):
+                if earlier.is_next_turn or self._is_ordered(before, index) or not self._both_run(earlier, later):
+                    continue
+                if (its.role in WRITING and pipe is not later.step.pipe) or not self._writes_the_same(past, later.step):
                     yield before, its
+
+    def _writes_the_same(self, past: list[tuple[int, Access]], step: Step) -> bool:
+        """Whether it puts there what the last write did, so that a reader sees no difference."""
+        last = next((self.line[index].step for index, each in reversed(past) if each.role in WRITING), None)
+        if last is None or (value := _content(step)) is None:
+            return False
+        if step.kind is InstructionKind.FILL and is_lost(value):
+            # A floating-point value is not followed. One line nearly always fills with one value.
+            return last.site == step.site
+        return last.name == step.name and _content(last) == value and (not self.loop or is_steady(value, self.loop))
 
     def _same_bytes(self, earlier: Moment, one: Access, later: Moment, other: Access) -> bool:
         buffer, is_across = one.tensor.buffer, later.is_next_turn and not earlier.is_next_turn
         is_other_block = one.tensor.block != other.tensor.block or (is_across and buffer in self.rotating)
-        if is_other_block and buffer.blocks != 1:
+        if is_other_block and (buffer.blocks != 1 or not buffer.is_queue):
             return False
         if buffer.memory is Memory.GLOBAL and is_across and not is_steady(buffer.address, self.loop):
             return False
@@ -131,7 +157,9 @@ class _Search:
             step, signal = moment.step, moment.step.signal
             if (signal is None and not self._stalls(step, held)) or not agree(known, moment.conditions):
                 continue
-            if signal is None or (signal.event is None and signal.action is not Action.RESERVE):
+            if signal is None or (signal.event is None and signal.action not in _NOT_ORDERING):
+                return True
+            if signal.action is Action.DRAIN_LOADS and first.step.pipe is last.step.pipe:
                 return True
             if signal.event and signal.action in _SETTING:
                 raised += [signal] if signal.event[0] in held else []
@@ -150,6 +178,14 @@ class _Search:
             return False
         buffer = step.accesses[0].tensor.buffer
         return not buffer.is_traced or not held.isdisjoint(self.touched[buffer])
+
+
+def _content(step: Step) -> Number | None:
+    """What a fill writes, or the place in global memory from which a load reads."""
+    if step.pipe is Pipe.MTE2 and step.global_accesses and step.global_accesses[0].tensor.buffer is not GLOBAL_MEMORY:
+        tensor = step.global_accesses[0].tensor
+        return add(tensor.buffer.address, tensor.offset)
+    return step.value
 
 
 def _answers(wait: Signal, raised: Signal) -> bool:

@@ -55,19 +55,27 @@ def targets_of(definition: str, is_950: bool) -> list[Target]:
     return [each for each in _TARGETS if configs.intersection(each.configs)] or list(_TARGETS)
 
 
+def operator_names(definition: str) -> set[str]:
+    return set(_NAME.findall(definition))
+
+
 def auto_sync_settings(definition: str, cmake_files: Iterable[str], build_list: str) -> dict[str, bool]:
     """By chip, or under "" for all. It is on unless every setting found switches it off."""
     said = [word.lower() not in ("false", "off") for text in cmake_files for word in _AUTO_SYNC.findall(text)]
-    names = set(_NAME.findall(definition))
+    names = operator_names(definition)
     by_chip: dict[str, bool] = {}
     with suppress(ValueError, TypeError, AttributeError, RecursionError):
         for entry in json.loads(build_list) if any(f'"{name}"' in build_list for name in names) else ():
             if entry.get("name") in names:
                 setting = entry.get("auto_sync", True)
-                by_chip |= setting if isinstance(setting, dict) else {}
-                said += [] if isinstance(setting, dict) else [bool(setting)]
+                chips = entry.get("compute_units", ())
+                by_chip |= setting if isinstance(setting, dict) else dict.fromkeys(chips, bool(setting))
+                said += [] if isinstance(setting, dict) or chips else [bool(setting)]
     return by_chip | {"": any(said) or not said}
 
 
 def has_auto_sync(settings: Mapping[str, bool], targets: Iterable[Target]) -> bool:
-    return any(settings.get(target.configs[0], settings[""]) for target in targets)
+    def on(target: Target) -> bool:
+        return next((settings[name] for name in target.configs if name in settings), settings[""])
+
+    return any(map(on, targets))

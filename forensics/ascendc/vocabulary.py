@@ -133,6 +133,6 @@ ARITHMETIC = {
     **dict.fromkeys(("max", "Max"), "max"),
     "FloorDiv": "divide",
 }
-TRANSPARENT = frozenset({"likely", "unlikely", "__builtin_expect", "move", "forward"})
+TRANSPARENT = frozenset({"likely", "unlikely", "__builtin_expect", "move", "forward", "GM_ADDR"})
 SAME_TYPE = frozenset({"IsSameType", "is_same", "is_same_v"})
 CONDITIONAL_TYPE = frozenset({"Conditional", "conditional", "conditional_t"})

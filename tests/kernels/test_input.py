@@ -67,7 +67,7 @@ def test_conflict_markers_stop_a_scan_only_during_the_merge(repo):
     repo.commit()
     assert "<<<<<<<" in repo.read(HEADER)
     scan, lifetime = (repo.run(*arguments) for arguments in commands)
-    assert (scan.code, "elements are lost" in scan.out) == (1, True)
+    assert (scan.code, "widens half to float in place" in scan.out) == (1, True)
     assert (lifetime.code, "Cast" in lifetime.out) == (0, True)
 
 

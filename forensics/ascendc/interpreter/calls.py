@@ -6,7 +6,7 @@ from dataclasses import replace
 from forensics import limits
 from forensics.ascendc import vocabulary
 from forensics.ascendc.instruction_set import INSTRUCTIONS
-from forensics.ascendc.interpreter import sdk, signals
+from forensics.ascendc.interpreter import framework, sdk, signals
 from forensics.ascendc.interpreter.call_summaries import Invocation, is_kernel_class, unless_repeat
 from forensics.ascendc.interpreter.expressions import contents, fill, locate
 from forensics.ascendc.interpreter.instructions import tensors_in
@@ -75,7 +75,8 @@ def _call_by_name(machine: Machine, callee: ir.Name, call: ir.Call) -> Value:
     else:
         given = arguments_of(machine, call.arguments, callee.arguments, call.line)
     given.call = call
-    if machine.host and not member and (result := machine.host.call(machine, None, name, given)) is not None:
+    is_own = member or (found and name not in framework.HELPERS)
+    if machine.host and not is_own and (result := machine.host.call(machine, None, name, given)) is not None:
         return result
     if name in vocabulary.REGISTER_CALLS and callee.arguments and isinstance(callee.arguments[0], ir.Name):
         return _call_registers(machine, callee.arguments[0], given)
@@ -249,6 +250,9 @@ def _bind_own_template(machine: Machine, function: Function, scope: Scope | None
             pattern = declared.arguments[0] if declared.arguments else declared if value.is_pointer else None
             if pattern is not None:
                 deduce(machine, template, pattern, value.element)
+            if declared.arguments and any(each.name == declared.name for each in template):
+                kind = Type(vocabulary.GLOBAL_TENSOR if value.is_global else vocabulary.LOCAL_TENSOR, (value.element,))
+                machine.frame.variables.setdefault(declared.name, Cell(declared.name, kind))
     for prototype in scope.definition.prototypes.get(function.name, ()) if scope and function.owner else ():
         if len(prototype.template) == len(template):
             bind_template(machine, tuple(each for each in prototype.template if each.value is not None), ())

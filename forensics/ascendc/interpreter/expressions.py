@@ -124,8 +124,10 @@ def _index(machine: Machine, index: ir.Index) -> Value:
     target = machine.evaluate(index.target)
     if type(target) is Tensor:
         return _advanced(machine, target, index.index)
-    if machine.host and type(target) is Handle:
-        return machine.host.call(machine, target, "GetDim", Arguments((), [machine.evaluate(index.index)], (), 0))
+    if machine.host and (type(target) is Handle or (type(target) is Instance and target.structure)):
+        given = Arguments((), [machine.evaluate(index.index)], (), 0)
+        item = machine.host.call(machine, target, "GetDim" if type(target) is Handle else "at", given)
+        return machine.lost() if item is None else item
     return machine.across(target, lambda on: contents(machine, _item(machine, on, index.index)))
 
 

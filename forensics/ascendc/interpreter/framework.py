@@ -5,9 +5,11 @@ from functools import reduce
 from zlib import crc32
 
 from forensics.ascendc import vocabulary
+from forensics.ascendc.interpreter import containers
 from forensics.ascendc.interpreter.machine import Arguments, Machine
 from forensics.ascendc.interpreter.objects import HOST_DATA, blank_value, field
-from forensics.ascendc.interpreter.values import Cell, Handle, Type, Value, width, word_of
+from forensics.ascendc.interpreter.values import Cell, Handle, Instance, Type, Value, width, word_of
+from forensics.ascendc.symbolic.algebra import leaves
 from forensics.ascendc.symbolic.conditions import all_of, as_numbers
 from forensics.ascendc.symbolic.terms import INPUT, Number, Term, choose, combine, multiply, negate
 from forensics.ascendc.syntax import ir
@@ -15,9 +17,11 @@ from forensics.ascendc.targets import Target
 
 CONTEXT = Handle("context")
 MOST_DIMENSIONS = 5
+# These are known here, even where the repository defines them. Any other function of its own is followed.
+HELPERS = ("EnsureNotScalar", "IsRegbaseSocVersion", "GetAivCoreNum", "GetAicCoreNum", "GetUbSize")
 RANK = "rank of "
 SUCCESS, NOT_CAPABLE = 0, 50331649
-# Outputs grow with attributes, and their sizes are not known.
+# Outputs grow with attributes, by code that is not read.
 _LARGEST_ATTRIBUTE = 1 << 17
 _FAILED = vocabulary.UINT32_MAX
 _NAMES = {"GRAPH_SUCCESS": SUCCESS, "GRAPH_FAILED": _FAILED, "GRAPH_PARAM_INVALID": NOT_CAPABLE, "EOK": 0}
@@ -32,8 +36,10 @@ _SAME_OPERAND = frozenset({"GetStorageShape", "GetOriginShape", "GetShape", "Get
 _OBJECTS = frozenset({"GetPlatformInfo", "PlatformAscendC", "GetAttrs", "GetRawTilingData", "GetWorkspaceSizes"})
 _CONSTANTS = {"GetCapacity": 1 << 20, "GetLibApiWorkSpaceSize": 16 << 20, "GetNodeName": 1, "GetData": 1}
 _CONSTANTS |= dict.fromkeys(
-    ("GetDataSize", "SetDataSize", "SaveToBuffer", "memset_s", "memcpy_s", "SetScheduleMode"), 0
+    ("GetDataSize", "SetDataSize", "SaveToBuffer", "memset_s", "memcpy_s", "SetScheduleMode", "SetLocalMemorySize"), 0
 )
+# What these give is not known, but does not rest on a shape. So a check on it is met by some call of the operator.
+_SETTINGS = ("find", "count", "end", "strcmp", "GetDeterministic", "GetAttrNum", "GetWorkspaceNum", "GetInstanceNum")
 
 
 def rank_of(operand: str) -> Term:
@@ -46,6 +52,10 @@ def size_of(operand: str) -> Term:
 
 def dimensions_of(operand: str) -> list[Term]:
     return [Term(INPUT, f"{operand}[{index}]") for index in range(MOST_DIMENSIONS)]
+
+
+def unknowns_of(operand: str) -> list[Term]:
+    return [rank_of(operand), size_of(operand), *dimensions_of(operand)]
 
 
 def product_of(operand: str) -> Number:
@@ -65,7 +75,11 @@ class Framework:
         # The arguments of a key that stands for the kernel's template arguments.
         self.packed: dict[int, Cell] = {}
         self.compile_info = Cell("compile info", None)
-        self.inputs: dict[str, None] = {}
+        # The operands whose shapes were asked for.
+        self.shaped: dict[str, None] = {}
+        # Whether each optional input is given.
+        self.optional: dict[str, Term] = {}
+        self.settings: set[Term] = set()
         self.attributes: dict[Term, int] = {}
         # What every accepted input satisfies.
         self.checks: list[Number] = []
@@ -88,8 +102,15 @@ class Framework:
     def call(self, machine: Machine, receiver: Value, name: str, given: Arguments) -> Value:
         if isinstance(receiver, Handle) and receiver.kind in ("Input", "Output"):
             return self._of_operand(machine, receiver, name, given.values)
+        if isinstance(receiver, Instance) and receiver.structure == containers.TABLE:
+            known = containers.table_method(machine, receiver, name, next(iter(given.values), None))
+            if known is not None:
+                return known
         if name in _OPERAND_CALLS and given.values and type(index := given.values[0]) is int:
-            return Handle(_OPERAND_CALLS[name], self._operand(_OPERAND_CALLS[name], index))
+            operand = self._operand(_OPERAND_CALLS[name], index)
+            if "Optional" in name:
+                self.optional[operand] = Term(INPUT, f"has {operand}")
+            return Handle(_OPERAND_CALLS[name], operand, self.optional.get(operand, 1))
         if isinstance(receiver, Term) and name.startswith(("set_", "get_")):
             return _tiling_field(machine, receiver, name, given.values)
         if receiver == Handle("GetAttrs"):
@@ -98,8 +119,23 @@ class Framework:
             return Handle(name)
         if name in _CONSTANTS:
             return _CONSTANTS[name]
+        if name in _SETTINGS and not any(isinstance(each, Term) and self._is_open(each) for each in given.values):
+            return self._setting(machine, name)
         found = self._of_platform(machine, name, given)
         return self._of_context(machine, name, given) if found is None else found
+
+    def is_setting(self, leaf: Term) -> bool:
+        """A type counts as one where it is compared with a number."""
+        return Term(INPUT, leaf.key.partition(".")[0]) in self.settings or leaf.key in vocabulary.WIDTHS
+
+    def _setting(self, machine: Machine, name: str) -> Term:
+        self.settings.add(unknown := Term(INPUT, f"{name}()#{machine.tick()}"))
+        return unknown
+
+    def _is_open(self, value: Term) -> bool:
+        """Whether it may rest on a shape or an integer attribute."""
+        shapes = (each for name in self.shaped for each in unknowns_of(name))
+        return not {*shapes, *self.attributes}.isdisjoint(leaves(value))
 
     def _operand(self, kind: str, index: int) -> str:
         names = self.operands[kind]
@@ -109,13 +145,13 @@ class Framework:
         if name in _SAME_OPERAND:
             return operand
         if name == "GetDataType":
-            return Type(machine.build[operand.name.upper()]) if operand.name.upper() in machine.build else None
+            element = machine.build.get(operand.name.upper())
+            return Type(element) if element else self._setting(machine, name)
         if name in ("GetStorageFormat", "GetOriginFormat"):
             return _code("FORMAT_ND")
-        # An output's shape follows from the inputs', by code that is not read.
-        if operand.kind == "Output":
-            return None
-        self.inputs[operand.name] = None
+        if name == "GetData":
+            return Cell("", self._setting(machine, name))
+        self.shaped[operand.name] = None
         if name == "GetDim" and values:
             index, (*others, chosen) = machine.as_number(values[0]), list[Number](dimensions_of(operand.name))
             # A witness has every dimension that is asked for.

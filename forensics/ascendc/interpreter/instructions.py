@@ -3,7 +3,14 @@
 from collections.abc import Iterable, Sequence
 
 from forensics.ascendc import pipes
-from forensics.ascendc.instruction_set import HIGH_LEVEL_UNARY, INSTRUCTIONS, WITH_SCALAR, Instruction, InstructionKind
+from forensics.ascendc.instruction_set import (
+    HIGH_LEVEL_UNARY,
+    INSTRUCTIONS,
+    MATRIX_FILLS,
+    WITH_SCALAR,
+    Instruction,
+    InstructionKind,
+)
 from forensics.ascendc.interpreter.lengths import measured
 from forensics.ascendc.interpreter.machine import Arguments, Machine
 from forensics.ascendc.interpreter.trace import Access, Action, Signal, Step
@@ -79,6 +86,8 @@ def _pipe(step: Step, operands: Sequence[Access], arguments: Sequence[Value]) ->
         return Pipe.MTE2 if type(arguments[0]) is Tensor else Pipe.MTE3
     if step.kind in _COPIES:
         return None if step.unresolved else pipes.copy_pipe(spaces[0], spaces[1])
+    if step.name in MATRIX_FILLS and spaces:
+        return {pipes.L1: Pipe.MTE2, "L0A": Pipe.MTE1, "L0B": Pipe.MTE1}.get(spaces[0])
     if step.name.startswith("Load") and len(spaces) > 1:
         return {pipes.GM: Pipe.MTE2, pipes.L1: Pipe.MTE1}.get(spaces[1])
     return None
@@ -88,6 +97,7 @@ def _note_offsets(step: Step, operands: Sequence[Access], arguments: Sequence[Va
     """`Duplicate(offsets[8 * i], 32 * i, 8)` prepares a Gather that spreads each block's first element over it."""
     if step.kind is InstructionKind.FILL:
         tensor, value = operands[0].tensor, arguments[1] if len(arguments) > 1 else None
+        step.value = value if isinstance(value, int | Term) else None
         is_moving = type(value) is Term and type(tensor.offset) is Term and bool(value.operands)
         tensor.buffer.points_at_itself = is_moving and isinstance(value, Term) and not difference(value, tensor.offset)
     elif step.kind is InstructionKind.GATHER and len(operands) > 2:

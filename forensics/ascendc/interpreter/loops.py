@@ -117,7 +117,11 @@ def _run_any_turn(machine: Machine, loop: ir.Loop) -> None:
         for cell in changing:
             if not is_unset(cell.value):
                 forget(machine, cell)
-        counter = _advance_counter(machine, loop)
+        number = Term(COUNTER, f"{getattr(_counter_name(loop), 'name', 'turn')}#{machine.tick()}")
+        for cell, first in firsts.items():
+            if isinstance(first, int | Term) and isinstance(cell.value, Term):
+                machine.carried[cell.value] = (number, first)
+        counter = _advance_counter(machine, loop, number)
         settled = len(machine.journal)
         _run_turn(machine, loop, born)
         became = machine.undo(settled, born)
@@ -166,12 +170,11 @@ def _matters(before: Value, after: Value) -> bool:
     return type(before) is not Instance and before != after
 
 
-def _advance_counter(machine: Machine, loop: ir.Loop) -> Cell | None:
+def _advance_counter(machine: Machine, loop: ir.Loop, turn: Term) -> Cell | None:
     """`for (i = a; ...; i += s)` has i = a + s * k, for the turn's number k."""
     name, step = _counter_name(loop), loop.step
     cell = find_variable(machine, name) if name else None
     if cell and isinstance(step, ir.Assign) and step.operator == "+" and isinstance(first := cell.value, int | Term):
-        turn = Term(COUNTER, f"{cell.name}#{machine.tick()}")
         value = add(first, multiply(machine.number(step.value), turn))
         machine.write(cell, machine.label(value, cell.name, loop.line))
         return cell

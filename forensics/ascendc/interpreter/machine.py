@@ -108,6 +108,8 @@ class Machine:
         self.steps: list[Step] = []
         # Those of a loop's first turn, where it had to be run again to stand for any turn.
         self.first_turns: list[Step] = []
+        # For what a loop changes from turn to turn: the number of the turn, and its value in the first.
+        self.carried: dict[Term, tuple[Term, Number]] = {}
         self.host: Host | None = None
         # With a watch: every tensor as it was named.
         self.named: list[Tensor] = []
@@ -178,7 +180,9 @@ class Machine:
         if type(value) is int or type(value) is Term:
             return value
         # The host tests every pointer.
-        return 1 if self.host and isinstance(value, Handle | Cell | Instance) else self.lost()
+        if isinstance(value, Handle):
+            return value.is_given
+        return 1 if self.host and isinstance(value, Cell | Instance) else self.lost()
 
     def read(self, cell: Cell) -> Value:
         value = cell.value

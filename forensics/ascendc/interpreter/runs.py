@@ -31,6 +31,7 @@ class Run:
     unit: Unit
     steps: list[Step]
     first_turns: list[Step]
+    carried: dict[Term, tuple[Term, Number]]
     keys_tested: dict[tuple[str, int], Number]
     named: list[Tensor]
     build: Build
@@ -39,6 +40,11 @@ class Run:
     is_partial: bool
     # If it ran out of steps: the files that it may have left unfinished.
     cut_short: tuple[str, ...]
+
+    @property
+    def parameters(self) -> list[str]:
+        """Those of the function at which it began."""
+        return [each.name for each in self.start.parameters] if isinstance(self.start, Function) else []
 
     @property
     def all_steps(self) -> list[Step]:
@@ -128,6 +134,7 @@ class Interpreter:
             unit,
             machine.steps,
             machine.first_turns,
+            machine.carried,
             machine.keys_tested,
             machine.named,
             machine.build,
@@ -164,7 +171,7 @@ def _any_argument(machine: Machine, parameter: ir.Declare) -> Value:
     if isinstance(declared, Type) and declared.definition is None:
         value = blank_value(machine, declared, parameter.name, 0)
         if isinstance(value, Tensor) and declared.name == vocabulary.LOCAL_TENSOR:
-            return value._replace(buffer=Buffer(parameter.name, Memory.UNRESOLVED))
+            return value._replace(buffer=Buffer(parameter.name, Memory.PARAMETER))
         if isinstance(value, Tensor | Buffer):
             return value
     unknown = Term(INPUT, f"{parameter.name}#{machine.tick()}")
@@ -184,4 +191,6 @@ def _exercise(machine: Machine, defined: Class, types: tuple[Value, ...]) -> Non
     constructors = [each for each in methods if each.name == defined.name]
     for method in constructors[-1:] + sorted(outermost, key=lambda each: "init" not in each.name.lower()):
         if method not in machine.called:
+            # Its caller may do anything in between.
+            machine.skip("", 0)
             _enter(machine, method, _unknown_arguments(method), scope, this)

@@ -77,6 +77,8 @@ def allocate(machine: Machine, buffer: Value, given: Arguments) -> Value:
         machine.skip(vocabulary.ALLOCATE, given.line)
         return 0
     size = machine.as_number(given.values[-1])
+    if buffer.size.value is not None and not buffer.is_queue:
+        buffer.block = machine.tick()
     buffer.link = Link(buffer.name, machine.frame.place.file.path, given.line, None)
     buffer.blocks = machine.as_number(given.values[1]) if len(given.values) > 2 else 1
     machine.write(buffer.size, size)
@@ -92,6 +94,10 @@ def set_global(machine: Machine, cell: Value, given: Arguments) -> Value:
     # An offset in the address counts elements of a type that was not kept.
     key = (address, tensor.element if isinstance(address, Term) and address.operands else None)
     buffer = machine.global_memory.setdefault(key, Buffer(cell.short_name, Memory.GLOBAL, address=address))
+    buffer.start = address
+    is_sum = given.call and type(given.call.arguments[0]) is ir.Binary and given.call.arguments[0].operator == "+"
+    if is_sum and isinstance(address, Term) and address.operator == "+":
+        buffer.start = add(address.operands[0], tensor.bytes_of(address.operands[1]))
     size = tensor.bytes_of(machine.as_number(given.values[1])) if len(given.values) > 1 else None
     link = Link(cell.short_name, machine.frame.place.file.path, given.line, None)
     made = Tensor(buffer, tensor.element, capacity=size, link=link)
@@ -111,7 +117,7 @@ def addressed(machine: Machine, space: str, types: tuple[Value, ...], address: V
 def buffer_method(machine: Machine, buffer: Buffer, name: str, given: Arguments) -> Value:
     size, arguments = machine.settled(buffer.size.value), given.values
     capacity = size if isinstance(size, int | Term) else None
-    whole = Tensor(buffer, element_of(machine, given.types[-1:]), 0, 0, capacity, None, buffer.link)
+    whole = Tensor(buffer, element_of(machine, given.types[-1:]), 0, buffer.block, capacity, None, buffer.link)
     if name in _QUEUE_ACTIONS:
         # A TBuf has these methods too, and there they do nothing.
         return _queue_method(machine, whole, name, given) if buffer.is_queue else whole
@@ -129,6 +135,10 @@ def buffer_method(machine: Machine, buffer: Buffer, name: str, given: Arguments)
 def _queue_method(machine: Machine, whole: Tensor, name: str, given: Arguments) -> Tensor:
     buffer, action = whole.buffer, _QUEUE_ACTIONS[name]
     sent = given.values[0] if given.values else None
+    if action is Action.FREE and isinstance(sent, Tensor) and sent.buffer.is_queue and sent.buffer is not buffer:
+        # The block is released all the same, with this queue's event.
+        machine.signal(name, given, Signal(Action.MISPLACE, tensor=whole))
+        whole = sent
     if action is Action.ALLOC:
         block = machine.tick()
     elif action is Action.DEQUEUE:
@@ -136,7 +146,7 @@ def _queue_method(machine: Machine, whole: Tensor, name: str, given: Arguments) 
         block = buffer.waiting[0] if len(buffer.waiting) == 1 else -machine.tick()
         buffer.waiting.clear()
     else:
-        block = sent.block if isinstance(sent, Tensor) and sent.buffer is buffer else -machine.tick()
+        block = sent.block if isinstance(sent, Tensor) and sent.buffer is whole.buffer else -machine.tick()
     if action is Action.ENQUEUE:
         buffer.waiting.append(block)
     event = pipes.queue_event(tuple(map(word_of, given.types[:2])) if len(given.types) > 1 else buffer.positions)

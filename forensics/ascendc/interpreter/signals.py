@@ -24,6 +24,8 @@ def call(machine: Machine, name: str, given: Arguments) -> Value:
         # A barrier on one pipe orders it against no other.
         if not any(word_of(each) in pipes.PIPES for each in (*given.types, *given.values)):
             machine.signal(name, given, Signal(Action.BARRIER))
+        elif "PIPE_MTE2" in map(word_of, (*given.types, *given.values)):
+            machine.signal(name, given, Signal(Action.DRAIN_LOADS))
     elif name in _PLAIN:
         machine.signal(name, given, Signal(_PLAIN[name]))
     elif name in ("FetchEventID", "AllocEventID"):

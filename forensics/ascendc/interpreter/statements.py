@@ -1,5 +1,6 @@
 """Running statements. Each gives the condition under which the one after it is reached."""
 
+from forensics.ascendc.interpreter import containers
 from forensics.ascendc.interpreter.calls import initial_value
 from forensics.ascendc.interpreter.expressions import fill, locate
 from forensics.ascendc.interpreter.loops import run_loop
@@ -50,6 +51,13 @@ def _first_value(machine: Machine, declare: ir.Declare, declared: Value) -> Valu
         if type(array) is Instance and type(items) is Instance:
             fill(machine, array, items)
         return array
+    if (
+        machine.host
+        and type(written) is ir.Braces
+        and isinstance(declare.type, ir.Name)
+        and declare.type.name in containers.NAMES
+    ):
+        return containers.table(machine, written) or machine.lost(name)
     if written is None or type(written) is ir.Braces:
         return initial_value(machine, declared, name, written or _NO_ARGUMENTS, declare.line)
     value = machine.evaluate(written)

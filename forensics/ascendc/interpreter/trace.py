@@ -58,11 +58,15 @@ class Action(Enum):
     WAIT = auto()
     # Everything before it is done before anything after it begins.
     BARRIER = auto()
+    # The same for MTE2 alone.
+    DRAIN_LOADS = auto()
     SYNC_ALL = auto()
     ALLOC = auto()
     ENQUEUE = auto()
     DEQUEUE = auto()
     FREE = auto()
+    # A queue is asked to free another's block.
+    MISPLACE = auto()
     # InitBuffer, and what takes all buffers back.
     RESERVE = auto()
     RESET = auto()
@@ -113,6 +117,8 @@ class Step:
     repeats: Number | None = None
     # How many elements one repeat handles, in the form that takes a mask.
     mask: Number | None = None
+    # What a fill writes.
+    value: Number | None = None
     # For Gather: whether each offset points into the block that it fills.
     stays_in_block: bool = False
     # The byte of its source from which those offsets count.

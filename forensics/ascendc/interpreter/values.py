@@ -52,6 +52,8 @@ class Memory(Enum):
     ADDRESSED = auto()
     GLOBAL = auto()
     UNRESOLVED = auto()
+    # What a function that was run on its own was handed. It is one place, which may be any.
+    PARAMETER = auto()
     # A tensor that is declared and not yet given any.
     UNSET = auto()
 
@@ -72,8 +74,12 @@ class Buffer:
     is_queue: bool = False
     # How many blocks it has, once that is known.
     blocks: Number = 0
+    # Each InitBuffer of a TBuf gives it new memory. This tells the latest from the first, which is 0.
+    block: int = 0
     # Where global memory begins. It tells one tensor from another, and is not scaled to bytes.
     address: Number = 0
+    # The same in bytes. Where the unit of an offset is not seen, it is too low.
+    start: Number = 0
 
     @property
     def space(self) -> str:
@@ -182,6 +188,8 @@ class Handle:
 
     kind: str
     name: str = ""
+    # Whether the pointer is not null.
+    is_given: Number = 1
 
 
 Value = Number | Handle | Type | Tensor | Buffer | Instance | Cell | Choice | None

@@ -110,7 +110,7 @@ def touches(run: Run, subject: Subject) -> list[Touch]:
                 if reach is not False:
                     effect = _EFFECTS.get(access.role, Effect.UNKNOWN) if reach else Effect.UNKNOWN
                     found.append(Touch(position, step, access, effect))
-            elif access.tensor.buffer.memory is Memory.UNRESOLVED and access.role not in "dt":
+            elif access.tensor.buffer.memory in (Memory.UNRESOLVED, Memory.PARAMETER) and access.role not in "dt":
                 found.append(Touch(position, step, access, Effect.UNKNOWN))
     return found
 

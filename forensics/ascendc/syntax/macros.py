@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from forensics import limits
 from forensics.ascendc import vocabulary
-from forensics.text import decode_loosely, encoded
+from forensics.text import decode_loosely, encoded, has_conflict_markers
 
 _COMMENT_OR_STRING = re.compile(
     r"""#include "[\w./-]{1,200}\.inc"|//[^\n]*|/\*.*?(?:\*/|\Z)|'\\?"'|"(?:[^"\\\n]|\\.)*+"?""", re.DOTALL
@@ -25,6 +25,8 @@ _USE = re.compile(
 )
 _IF_ZERO = re.compile(r"#[ \t]*if[ \t(]++0[ \t)]*+(?=\n)")
 _CONDITIONAL = re.compile(r"#[ \t]*(if|elif|else|endif)")
+# Both sides of a conflict that was committed are read, one after the other.
+_CONFLICT_MARKER = re.compile(r"^[<=>|]{7}[^\n]*", re.MULTILINE)
 _PUNCTUATION = re.compile(r"[(),]")
 _OPENING = re.compile(r"\s{0,200}\(")
 _WORD = re.compile(r"\w+")
@@ -55,6 +57,7 @@ class Unexpanded:
 def take_macros(content: bytes) -> Unexpanded:
     text = decode_loosely(encoded(decode_loosely(content)), "latin-1")
     text = _COMMENT_OR_STRING.sub(_blanked, text)
+    text = _CONFLICT_MARKER.sub("", text) if has_conflict_markers(content) else text
     macros: dict[str, list[Macro]] = {}
     removed = 0
 

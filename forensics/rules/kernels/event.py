@@ -33,9 +33,17 @@ _Found = Iterator[tuple[Step, StepResult]]
 
 def check(trace: Trace, session: Session) -> Iterator[Finding]:
     asker = Asker(trace)
-    found = ((run, step, result) for run in trace.entered for step, result in _faults(trace, asker, run))
-    yield from gravest(trace, session, found, by_type=False)
+    yield from gravest(trace, session, (each for run in trace.entered for each in _results(trace, asker, run)))
     yield from _unbatched(trace, session)
+
+
+def _results(trace: Trace, asker: Asker, run: Run) -> Iterator[tuple[Run, Step, StepResult | None]]:
+    """The calls that are sound count too, since a fault may need types that never take its path."""
+    faults = list(_faults(trace, asker, run))
+    faulty = {step.site for step, _ in faults}
+    sound = {step.site: step for step in run.steps if step.signal and step.site not in faulty}
+    yield from ((run, step, result) for step, result in faults)
+    yield from ((run, step, None) for step in sound.values())
 
 
 def _faults(trace: Trace, asker: Asker, run: Run) -> _Found:
@@ -48,6 +56,8 @@ def _faults(trace: Trace, asker: Asker, run: Run) -> _Found:
     for index, moment in enumerate(line):
         if result := _unpaired(line, index):
             yield moment.step, result
+        elif _signal(moment).action is Action.MISPLACE:
+            yield moment.step, _misplaced(_signal(moment), _signal(line[index + 1]))
     yield from _skipped_meetings(asker, run, line)
 
 
@@ -144,12 +154,25 @@ def _unpaired(line: Sequence[Moment], index: int) -> StepResult | None:
         return None
     if signal.tensor:
         queue = signal.tensor.buffer.name
+        if not all(is_steady(fact) for fact, _ in own_facts(step, None)):
+            observed = say("no block of {queue} is ever freed; it is safe only if few turns come here", queue=queue)
+            return replace(_refuted(observed, step), verdict=Verdict.DEPENDS)
         return _refuted(say("no block of {queue} is ever freed, so a later turn waits for ever", queue=queue), step)
     if signal.action is Action.WAIT:
         return _refuted(say("nothing sets {event} before this wait, so the kernel hangs", event=_event(signal)), step)
     return _refuted(
         say("nothing waits for {event}, so it stays raised for the next kernel", event=_event(signal)), step
     )
+
+
+def _misplaced(asked: Signal, freed: Signal) -> StepResult:
+    assert asked.tensor and freed.tensor
+    observed = say(
+        "it gives a block of {owner} back to {queue}; it is safe only if the queues tolerate that",
+        owner=freed.tensor.buffer.name,
+        queue=asked.tensor.buffer.name,
+    )
+    return StepResult("event", Verdict.DEPENDS, observed, cause=observed)
 
 
 def _event(signal: Signal) -> str:

@@ -275,7 +275,9 @@ def _safe_if(condition: str, one: Tensor, other: Tensor) -> StepResult:
     observed = say(
         "source and destination share {buffer}; it is safe if {condition}", buffer=one.buffer.name, condition=condition
     )
-    return StepResult("overlap", Verdict.DEPENDS, observed, tensors=(one, other))
+    cause = say("the layout of {buffer}", buffer=one.buffer.name)
+    path = one.buffer.link.path if one.buffer.link else next((link.path for link in one.links()), "")
+    return StepResult("overlap", Verdict.DEPENDS, observed, tensors=(one, other), cause=f"{path}: {cause}")
 
 
 def _refuted(step: Step, one: Tensor, other: Tensor, overlap: Overlap) -> StepResult:

@@ -1,4 +1,4 @@
-"""The bytes that an instruction reads or writes are compared with the size given to InitBuffer or SetGlobalBuffer."""
+"""The bytes that an instruction reads or writes are compared with the size of its buffer, input or output."""
 
 from collections.abc import Iterator
 
@@ -6,8 +6,9 @@ from forensics.ascendc.instruction_set import InstructionKind
 from forensics.ascendc.interpreter.runs import Run
 from forensics.ascendc.interpreter.trace import Access, Step
 from forensics.ascendc.interpreter.values import Tensor
-from forensics.ascendc.shapes import Asker, Possibility
-from forensics.ascendc.symbolic.algebra import constant, difference, show_expanded
+from forensics.ascendc.shapes import Asker, Possibility, bytes_behind
+from forensics.ascendc.symbolic.algebra import constant, difference, leaves, show_expanded
+from forensics.ascendc.symbolic.conditions import substitution
 from forensics.ascendc.symbolic.terms import add, combine
 from forensics.ascendc.tracing import Trace
 from forensics.ascendc.vocabulary import BLOCK_BYTES
@@ -24,7 +25,36 @@ ADVICE = "Enlarge the buffer, or reduce the count or the offset."
 def check(trace: Trace, session: Session) -> Iterator[Finding]:
     asker = Asker(trace)
     results = ((run, step, _judge(asker, run, step)) for run, step in instructions(trace))
-    return gravest(trace, session, results)
+    yield from gravest(trace, session, results)
+    of_operands = Asker(trace)
+    copies = ((run, step) for run, step in instructions(trace) if step.kind is InstructionKind.COPY)
+    yield from gravest(trace, session, ((run, step, _past_operand(of_operands, run, step)) for run, step in copies))
+
+
+def _past_operand(asker: Asker, run: Run, step: Step) -> StepResult | None:
+    """DataCopy moves whole blocks, so its count is often rounded up past the end of an input or output."""
+    if len(step.global_accesses) != 1 or (length := step.global_accesses[0].length) is None:
+        return None
+    tensor = step.global_accesses[0].tensor
+    bases = [leaf for leaf in leaves(tensor.buffer.start) if leaf.key.partition("#")[0] in run.parameters]
+    if len(bases) != 1:
+        return None
+    name = bases[0].key.partition("#")[0]
+    start = substitution(lambda leaf: 0 if leaf == bases[0] else leaf)(tensor.buffer.start)
+    end = add(add(start, tensor.offset), combine("round down", length, BLOCK_BYTES))
+    answer = asker.ask(run, step, combine(">", end, bytes_behind(name)))
+    # Hosts often leave it to the caller that two shapes agree.
+    if answer.possibility is not Possibility.WITNESSED or answer.operands != 1:
+        return None
+    reached, size = answer.value(end), answer.value(bytes_behind(name))
+    fault = say(
+        "it goes up to byte {end} of {buffer}, which has {size}; it is safe only if the memory behind it is spare",
+        end=f"{reached:,}",
+        buffer=name,
+        size=f"{size:,}",
+    )
+    cause = say("copies past the end of an operand in {path}", path=step.place.file.path)
+    return witnessed("overrun", answer, fault, is_sure=False, tensors=(tensor,), cause=cause)
 
 
 def _judge(asker: Asker, run: Run, step: Step) -> StepResult | None:

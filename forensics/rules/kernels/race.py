@@ -19,13 +19,13 @@ ADVICE = "Put SetFlag and WaitFlag for the missing event between the two, or pas
 
 
 def check(trace: Trace, session: Session) -> Iterator[Finding]:
-    found = ((run, race) for run in trace.entered for race in races(run.steps, trace.has_auto_sync))
+    found = ((run, race) for run in trace.runs for race in races(run.steps, trace.has_auto_sync))
     return gravest(trace, session, ((run, race.later, _result(trace, race)) for run, race in found), by_type=False)
 
 
 def _result(trace: Trace, race: Race) -> StepResult:
     earlier, later, buffer = race.earlier, race.later, race.later_access.tensor.buffer.name
-    event = f"{earlier.pipe}_{later.pipe}"
+    event = f"PipeBarrier<PIPE_{later.pipe}>" if earlier.pipe is later.pipe else f"{earlier.pipe}_{later.pipe}"
     observed = say(
         "it {does} {buffer} on {pipe} while {other} may still run on {other_pipe}: no {event} orders them",
         does=_verb(race.later_access),

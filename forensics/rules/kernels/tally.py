@@ -84,9 +84,10 @@ def unreached(trace: Trace, session: Session, rule: str, kinds: Collection[Instr
 
 
 def _with_doubt(trace: Trace, judged: _Judged, run: Run, step: Step) -> _Judged:
-    if any(vocabulary.TILING_KEY in fact.key for fact, _ in step.facts):
+    tested = {leaf.key for leaf in leaves(*(fact for fact, _ in step.facts))}
+    # An entry point's template arguments are packed into the key.
+    if not tested.isdisjoint([vocabulary.TILING_KEY, *(each.name for each in run.start.template)]):
         return judged._replace(doubtful_build=run.build)
-    tested = (leaf.key for leaf in leaves(*(fact for fact, _ in step.facts)))
     if any(macro in name for name in tested for macro in vocabulary.CHIP_MACROS):
         common = types_of_every_chip(trace.operator.definitions)
         if any(element not in common[operand] for operand, element in run.build.items()):

@@ -1,13 +1,13 @@
 """A product that addresses global memory, and a count or stride in few bits, is compared with the end of its type."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from forensics.ascendc import vocabulary
 from forensics.ascendc.interpreter.runs import Run
 from forensics.ascendc.interpreter.trace import Step
 from forensics.ascendc.shapes import Asker, Possibility
 from forensics.ascendc.symbolic.algebra import polynomial
-from forensics.ascendc.symbolic.terms import COUNTER, Narrowing, Number, Term, combine, show
+from forensics.ascendc.symbolic.terms import COUNTER, INPUT, Narrowing, Number, Term, combine, show
 from forensics.ascendc.tracing import Trace
 from forensics.findings import Finding, Verdict
 from forensics.messages import say
@@ -51,7 +51,9 @@ def _offsets(trace: Trace, session: Session, asker: Asker) -> Iterator[Finding]:
         seen: set[int] = set()
         for step in run.all_steps:
             for term, (largest, path, line) in _narrow_parts(step, seen):
-                if (path, line) not in judged and _is_product_of_sizes(term):
+                if (path, line) not in judged and (
+                    _is_product_of_sizes(term) or _cuts_a_field(term, run.unit.field_types)
+                ):
                     judged.add((path, line))
                     if (result := _judge_offset(trace, asker, run, step, term, largest)) and path in trace.wanted:
                         yield placed(trace, session, trace.line_at(path, line), result)
@@ -68,13 +70,26 @@ def _narrow_parts(step: Step, seen: set[int]) -> Iterator[tuple[Term, Narrowing]
             seen.add(id(term))
             if term.narrowing and term.narrowing.largest >= vocabulary.INT32_MAX:
                 yield term, term.narrowing
-            # A quotient or a remainder is small, whatever it was made from.
-            pending += term.operands[term.operator == "?" :] if term.operator in ("+", "-", "*", "?") else ()
+            if term.operator in ("+", "-", "*", "?"):
+                pending += term.operands[term.operator == "?" :]
+            elif term.operator == "/" and type(term.operands[1]) is int:
+                # Any other quotient, and a remainder, is small whatever it was made from.
+                pending.append(term.operands[0])
 
 
 def _is_product_of_sizes(term: Term) -> bool:
     """A loop's counter times a tile stays within one core's share, which the device's memory keeps small."""
     return any(len(factors) > 1 and all(x.operator != COUNTER for x in factors) for factors in polynomial(term))
+
+
+def _cuts_a_field(term: Term, field_types: Mapping[str, int]) -> bool:
+    """The host gave it 64 bits, so it may well need them."""
+    whole = term.operands[0] if term.operator == "+" and type(term.operands[1]) is int else term
+    return (
+        isinstance(whole, Term)
+        and whole.operator == INPUT
+        and field_types.get(whole.key.rpartition(".")[2], 0) > vocabulary.UINT32_MAX
+    )
 
 
 def _judge_offset(trace: Trace, asker: Asker, run: Run, step: Step, term: Term, largest: int) -> StepResult | None:
