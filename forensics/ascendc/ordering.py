@@ -23,6 +23,7 @@ WRITING = "dmt!"
 _SETTING = {Action.SET: Action.WAIT, Action.ENQUEUE: Action.DEQUEUE, Action.FREE: Action.ALLOC}
 _BY_UNIT_FLAG = (Pipe.CUBE, Pipe.FIX)
 _NOT_ORDERING = (Action.RESERVE, Action.MISPLACE, Action.DRAIN_LOADS)
+_VECTOR_ALONE = frozenset({Pipe.VECTOR})
 _LOOK_BACK = 60
 # Library routines wait for the vector pipe within, to read a result as a scalar.
 _ROUTINES = frozenset(
@@ -94,6 +95,8 @@ class _Search:
         if step.pipe is Pipe.SCALAR:
             # In global memory a scalar goes through a cache, which events do not order.
             return [] if self.has_auto_sync(step) else on_chip
+        # Most buffers are scratch for the vector pipe.
+        on_chip = [x for x in on_chip if self.touched[x.tensor.buffer] != _VECTOR_ALONE]
         return on_chip + [x for x in step.global_accesses if x.tensor.buffer is not GLOBAL_MEMORY]
 
     def _unordered(self, past: list[tuple[int, Access]], index: int, access: Access) -> Iterator[tuple[int, Access]]:

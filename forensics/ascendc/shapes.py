@@ -66,7 +66,9 @@ class Question:
         self._carried = substitution(self._from_host)
         self._addresses = _addresses(self.host, run)
         self.goal = self._carried(goal)
-        self.path = [self._carried(each) for each in as_numbers(facts)]
+        # A conjunction that holds is there in its parts too.
+        parts = (each for each in facts if not (each[1] and each[0].operator == "&&"))
+        self.path = [self._carried(each) for each in as_numbers(parts)]
         # A field that does not fit its own type would reach the kernel as some other number.
         typed = (leaf for leaf in leaves(goal) if leaf.largest and leaf.operator == INPUT)
         self.fitting = [combine("<=", self._carried(leaf), leaf.largest) for leaf in typed]
@@ -82,23 +84,24 @@ class Question:
             return leaf
         is_field = "." in leaf.key
         value = (self.tiling.fields if is_field else self._names).get(leaf.key.rpartition(".")[2], leaf)
-        is_typed = isinstance(value, Term) and leaf.largest
-        self._given.append(value.retyped(0, Narrowing(leaf.largest, "", 0)) if is_typed else value)
+        if isinstance(value, Term):
+            self._given.append(value.retyped(0, Narrowing(leaf.largest, "", 0) if leaf.largest else None))
         return value
 
     @property
     def has_a_chance(self) -> bool:
         """Whether it could be computed from the inputs, at least for some of them."""
-        return _may_be_known(self.goal, self._ranges(leaves(self.goal)), {})
+        ranges = self._ranges([leaf for leaf in leaves(self.goal) if not self.host.is_setting(leaf)])
+        return _may_be_known(self.goal, ranges, {})
 
-    def answer(self) -> Answer:
+    def answer(self, wants_proof: bool) -> Answer:
         asked = set(leaves(self.goal))
         conditions = [each for each in (*self.path, *self.fitting, *self.host.checks) if each != 1]
         conditions += self._of_shapes(leaves(self.goal, *conditions))
         ranges = self._ranges(leaves(self.goal, *conditions))
         point = solve([self.goal], conditions, ranges)
         if point is Unsolved.IMPOSSIBLE:
-            is_reached = solve([], conditions, ranges) is not Unsolved.IMPOSSIBLE
+            is_reached = wants_proof and solve([], conditions, ranges) is not Unsolved.IMPOSSIBLE
             return Answer(Possibility.NEVER if is_reached else Possibility.UNREACHED)
         if point is Unsolved.UNDECIDED:
             point, ranges = self._among_cubes(asked, conditions, ranges)
@@ -179,7 +182,7 @@ class Question:
         known: Ranges = {_BLOCK_INDEX: (0, self.tiling.target.vector_cores - 1)}
         known |= dict.fromkeys([Term(INPUT, vocabulary.IS_VECTOR_CORE), *self.host.optional.values()], (0, 1))
         known |= {leaf: (0, largest) for leaf, largest in self.host.attributes.items()}
-        known |= dict.fromkeys(filter(self.host.is_setting, unknowns), (0, vocabulary.INT32_MAX))
+        known |= {leaf: (0, leaf.largest or vocabulary.INT32_MAX) for leaf in unknowns if self.host.is_setting(leaf)}
         for name in self.host.shaped:
             # An operand leaves room for others of its own size.
             most = DEVICE_BYTES // 4 // vocabulary.WIDTHS.get(self.tiling.build.get(name.upper(), ""), 4)
@@ -255,8 +258,9 @@ def _outcome(evaluate: Evaluate, condition: Number) -> bool | None:
 class Asker:
     """Puts one rule's questions about one operator. The solver is slow, so it is called only so often."""
 
-    def __init__(self, trace: Trace) -> None:
-        self.trace = trace
+    def __init__(self, trace: Trace, *, wants_proof: bool = False) -> None:
+        """Telling `NEVER` from `UNREACHED` takes a second query, which a rule that only wants witnesses is spared."""
+        self.trace, self._wants_proof = trace, wants_proof
         # For each translation unit, so that no answer depends on which others were scanned.
         self._questions, self._queries = Counter[Unit](), Counter[Unit]()
         self._answers: dict[tuple[object, ...], Answer] = {}
@@ -283,5 +287,5 @@ class Asker:
         key = (unit, question.tiling, question.goal, *question.path)
         if key not in self._answers and self._queries[unit] < _MOST_QUERIES and question.has_a_chance:
             self._queries[unit] += 1
-            self._answers[key] = question.answer()
+            self._answers[key] = question.answer(self._wants_proof)
         return self._answers.get(key, UNKNOWN)

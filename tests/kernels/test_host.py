@@ -9,11 +9,12 @@ from tests.kernels.kernel import assert_as_commented, operator, scanned
 FIELDS = "".join(f"TILING_DATA_FIELD_DEF(uint32_t, {name});\n" for name in ("n", "m", "bytes"))
 
 
-def with_host(files, body, key=0):
+def with_host(files, body, key=0, above=""):
     """`body` sets `n`, `m` and `bytes` from `shape` and `ub`."""
     return files | {
         "op/op_host/k_tiling.h": f"BEGIN_TILING_DATA_DEF(Tiling)\n{FIELDS}END_TILING_DATA_DEF;\n",
         "op/op_host/k_tiling.cpp": f"""#include "k_tiling.h"
+{above}
 static ge::graphStatus Tile(gert::TilingContext *context) {{
     auto input = context->GetInputShape(0);
     OP_CHECK_NULL_WITH_CONTEXT(context, input);
@@ -36,6 +37,9 @@ def of_rule(folder, files, rule):
     return [each for each in scanned(folder, files) if each.rule == rule]
 
 
+TABLE = "const std::map<ge::DataType, uint32_t> sizes = {{ge::DT_FLOAT16, 1024}, {ge::DT_FLOAT, 65536}};"
+
+
 def refusing(test):
     return f'OP_CHECK_IF({test}, OP_LOGE(context, "no"), return ge::GRAPH_FAILED);'
 
@@ -49,6 +53,13 @@ def refusing(test):
         ("bytes = shape.GetDim(1) * 2;" + refusing("bytes > 4096"), "holds"),
         ("bytes = shape.GetDim(1) * 2;" + refusing("!Supported(context)"), "depends"),
         ("bytes = Elsewhere(context);", "unverified"),
+        ("bytes = context->GetOutputShape(0)->GetStorageShape().GetDim(0);", "refuted"),
+        ("bytes = shape.GetDim(1) * 2;" + refusing("context->GetDeterministic() == 1"), "refuted"),
+        ("if (context->GetOptionalInputShape(1) == nullptr) { bytes = ub; }", "refuted"),
+        (f"{TABLE} bytes = sizes.at(context->GetInputDesc(0)->GetDataType());", "holds"),
+        (f"{TABLE} bytes = sizes[ge::DT_FLOAT];", "refuted"),
+        (f"{TABLE} bytes = sizes.find(ge::DT_INT8) == sizes.end() ? 32 : sizes.find(ge::DT_FLOAT)->second;", "holds"),
+        ("uint16_t low = shape.GetDim(0); bytes = low / 2;", "unverified"),
         ("for (size_t i = 0; i < shape.GetDimNum(); i++) { bytes *= shape.GetDim(i); }", "refuted"),
     ],
 )
@@ -86,6 +97,22 @@ def test_global_memory_may_be_larger_than_it_was_said_to_be(folder):
     assert_as_commented(folder, operator(body))
 
 
+@pytest.mark.parametrize(("count", "verdicts"), [("(n + 15) / 16 * 16", ["depends"]), ("n / 16 * 16", [])])
+def test_a_copy_that_is_rounded_up_past_an_input(folder, count, verdicts):
+    body = f"for (uint32_t at = 0, i = 0; i < m; i++) {{ DataCopy(a.Get<T>(), gm[at], {count}); at += n; }}"
+    host = "n = shape.GetShapeSize(); m = 1;" + refusing("n > 256")
+    assert [each.verdict for each in of_rule(folder, with_host(operator(body), host), "overrun")] == verdicts
+
+
+def test_a_count_that_the_kernel_is_launched_with(folder):
+    kernel = """extern "C" __global__ __aicore__ void k(GM_ADDR y, uint32_t rank, uint32_t tested) {
+        TPipe pipe; TBuf<> a; pipe.InitBuffer(a, 256); GlobalTensor<float> gm; gm.SetGlobalBuffer((__gm__ float *)y);
+        DataCopy(gm, a.Get<float>(), rank); // depends partial-block
+        if (tested % 8 == 0) { DataCopy(gm, a.Get<float>(), tested); } }"""
+    found = assert_as_commented(folder, {"k.cpp": kernel})
+    assert "it moves whole blocks only; it is safe if rank is a multiple of 8" in [each.observed for each in found]
+
+
 SIZES = "n = shape.GetDim(0); m = shape.GetDim(1);"
 
 
@@ -103,6 +130,20 @@ SIZES = "n = shape.GetDim(0); m = shape.GetDim(1);"
 def test_an_offset_in_32_bits(folder, offset, host, verdicts):
     files = with_host(operator(f"DataCopy(a.Get<T>(), gm[{offset}], 16);"), host)
     assert [each.verdict for each in of_rule(folder, files, "width")] == verdicts
+
+
+@pytest.mark.parametrize(("kept_in", "verdicts"), [("uint32_t", ["depends"]), ("uint64_t", [])])
+def test_a_field_of_64_bits_that_is_cut(folder, kept_in, verdicts):
+    init = f"{kept_in} size = tiling->window - 64; gm.SetGlobalBuffer((__gm__ T *)(GM_ADDR)(input + size / 2));"
+    files = operator("", init=init) | {"op/op_host/k_tiling.h": "TILING_DATA_FIELD_DEF(uint64_t, window);"}
+    assert [each.verdict for each in of_rule(folder, files, "width")] == verdicts
+
+
+def test_the_hosts_own_function_is_not_taken_for_the_frameworks(folder):
+    files = operator("", entry="if (TILING_KEY_IS(2)) { Kernel<half> op; op.Init(x, &tiling); }")
+    above = "static int SetTilingKey(gert::TilingContext *context) { return 3; }"
+    (wrong,) = of_rule(folder, with_host(files, "", "SetTilingKey(context)", above), "tiling")
+    assert "the key 3" in wrong.observed
 
 
 def test_repeats_and_strides_have_eight_bits(folder):

@@ -1,5 +1,7 @@
 """Races between pipes, and flags and blocks that do not pair up."""
 
+import json
+
 import pytest
 
 from tests.kernels.kernel import HEADER, assert_as_commented, operator, scanned
@@ -50,6 +52,13 @@ RACES = {
     "a queue for other pipes": (THROUGH_QUEUE + "DataCopy(gm[n], t, 64); q.FreeTensor(t);", [2]),
     "global memory": ("DataCopy(gm[n], x, 64);\nDataCopy(y, gm[n], 64);", [2]),
     "register code": (f"{LOAD} auto p = x.GetPhyAddr();\n__VEC_SCOPE__ {{ DataCopy(r, p); }}", [2]),
+    "two loads into the same bytes": (f"{LOAD}\nDataCopy(x, gm[n], 64);", [2]),
+    "two loads and a barrier": (f"{LOAD} PipeBarrier<PIPE_MTE2>();\nDataCopy(x, gm[n], 64);", []),
+    "a barrier on loads alone": (f"{LOAD} PipeBarrier<PIPE_MTE2>();\n{COMPUTE}", [2]),
+    "a refill with the same value": (LOOP.format("m", f"Duplicate(y, -1.0f, 64); {wait('V_MTE3')}\n{STORE}"), []),
+    "a refill with another value": (LOOP.format("m", f"Duplicate(y, i, 64); {wait('V_MTE3')}\n{STORE}"), [2]),
+    "a reload of the same bytes": (LOOP.format("m", f"DataCopy(x, gm, 64); {wait('MTE2_V')}\n{COMPUTE}"), []),
+    "a TBuf that is given new memory": (f"{LOAD} pipe.InitBuffer(a, 256);\nDuplicate(a.Get<T>(), 0, 64);", []),
     "two fills of global memory": (
         "InitGlobalMemory(gm, n, 0);\nInitGlobalMemory(gm, n, 0);\nInitGlobalMemory(gm, n, 1);",
         [3],
@@ -66,6 +75,31 @@ def test_the_compiler_orders_the_scalar_pipe_unless_the_build_says_not_to(folder
     body = f"{COMPUTE}\nT first = y.GetValue(0);"
     assert alerts(folder, body, "race") == []
     assert alerts(folder, body, "race", MANUAL) == [2]
+
+
+@pytest.mark.parametrize(("chip", "lines"), [("ascend910b", [2]), ("ascend950", [])])
+def test_a_build_setting_is_for_the_chips_that_it_lists(folder, chip, lines):
+    more = {
+        "ascendc_config.json": json.dumps([{"name": "K", "compute_units": [chip], "auto_sync": False}]),
+        "op/op_host/k_def.cpp": 'void Define() { AddConfig("ascend910b"); } OP_ADD(K);',
+    }
+    assert alerts(folder, f"{COMPUTE}\nT first = y.GetValue(0);", "race", more) == lines
+
+
+def test_a_helper_for_both_directions_races_where_it_loads(folder):
+    helper = """template <typename U, template <typename> class To>
+        __aicore__ void Move(const To<U> &to, const GlobalTensor<U> &from) {
+            if constexpr (is_same<To<U>, LocalTensor<U>>::value) { DataCopy(to, from, 64); }
+            else { DataCopy(to, from, 32); } }"""
+    found = scanned(folder, operator(f"{TENSORS}{COMPUTE} Move(x, gm);", above=helper))
+    assert [each.stated for each in found if each.rule == "race"] == ["DataCopy(to, from, 64)"]
+
+
+@pytest.mark.parametrize(("between", "count"), [("", 1), ("PipeBarrier<PIPE_MTE2>();", 0)])
+def test_a_function_that_nothing_calls(folder, between, count):
+    helper = f"""__aicore__ void Pad(LocalTensor<half> matrix, GlobalTensor<half> from) {{
+        InitConstValue(matrix, {{1, 4, 0, 0}}); {between} DataCopy(matrix, from, 16); }}"""
+    assert [each.rule for each in scanned(folder, {HEADER: helper})].count("race") == count
 
 
 def test_a_race_names_the_earlier_access_and_the_missing_event(folder):
@@ -102,6 +136,26 @@ EVENTS = {
 @pytest.mark.parametrize(("body", "lines"), EVENTS.values(), ids=EVENTS)
 def test_events(folder, body, lines):
     assert alerts(folder, body, "event") == lines
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        LOOP.format("m", "auto t = q.AllocTensor<T>(); other.FreeTensor(t);"),
+        LOOP.format("m", "if (i % 1024 == 0) { auto t = q.AllocTensor<T>(); }"),
+    ],
+    ids=["freed by another queue", "taken in few turns"],
+)
+def test_blocks_that_need_not_run_out(folder, body):
+    found = scanned(folder, operator(body, members="TQue<QuePosition::VECIN, 1> other;"))
+    assert [each.verdict for each in found if each.rule == "event"] == ["depends"]
+
+
+def test_a_flag_that_only_some_types_leave_raised_under_a_key(folder):
+    body = f"{SET} if constexpr (sizeof(T) == 2) {{ {WAIT} }}"
+    entry = "if (TILING_KEY_IS(1)) { Kernel<DTYPE_X> op; op.Init(x, &tiling); op.Process(); }"
+    found = scanned(folder, operator(body, entry=entry, types="DT_FLOAT16, DT_FLOAT"))
+    assert [each.verdict for each in found if each.rule == "event"] == ["depends"]
 
 
 @pytest.mark.parametrize(("mode", "verdicts"), [("", ["depends"]), ("context->SetScheduleMode(1);", [])])

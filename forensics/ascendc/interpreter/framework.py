@@ -125,8 +125,9 @@ class Framework:
         return self._of_context(machine, name, given) if found is None else found
 
     def is_setting(self, leaf: Term) -> bool:
-        """A type counts as one where it is compared with a number."""
-        return Term(INPUT, leaf.key.partition(".")[0]) in self.settings or leaf.key in vocabulary.WIDTHS
+        """What the kernel reads from a tensor counts too, and a type where it is compared with a number."""
+        is_data = leaf.key.startswith(vocabulary.GET_VALUE)
+        return is_data or Term(INPUT, leaf.key.partition(".")[0]) in self.settings or leaf.key in vocabulary.WIDTHS
 
     def _setting(self, machine: Machine, name: str) -> Term:
         self.settings.add(unknown := Term(INPUT, f"{name}()#{machine.tick()}"))

@@ -13,6 +13,8 @@ _MOST_TERMS = 1500
 
 class Unsolved(Enum):
     IMPOSSIBLE = auto()
+    # Impossible wherever the goals can be computed, which they cannot everywhere.
+    NOT_FOUND = auto()
     UNDECIDED = auto()
 
 
@@ -45,8 +47,9 @@ def solve(
             leaf: found[name].as_long() if (name := script.names.get(leaf.key, "")) in found else low
             for leaf, (low, _) in ranges.items()
         }
-    is_whole = all(script.known(each) == "true" for each in goals)
-    return Unsolved.IMPOSSIBLE if result == z3.unsat and is_whole else Unsolved.UNDECIDED
+    if result != z3.unsat:
+        return Unsolved.UNDECIDED
+    return Unsolved.IMPOSSIBLE if all(script.known(each) == "true" for each in goals) else Unsolved.NOT_FOUND
 
 
 class _Script:

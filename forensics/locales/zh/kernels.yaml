@@ -9,6 +9,7 @@
 "source and destination share a buffer, and an element type is not known": "源和目的共用缓冲区，但元素类型未知"
 "it converts in place, which is safe only if {destination} is no wider than {source} or it takes one repeat": "原地转换：仅当 {destination} 不宽于 {source}，或一个 repeat 即可完成时才安全"
 "source and destination share {buffer}; it is safe if {condition}": "源和目的共用 {buffer}；满足 {condition} 时安全"
+"the layout of {buffer}": "{buffer} 的布局"
 "{witness}: element {first} is lost": "{witness}：元素 {first} 丢失"
 "{witness}: {total} elements are lost, from {first} on": "{witness}：自元素 {first} 起，共 {total} 个元素丢失"
 "it widens {source} to {destination} in place in {buffer}, so a repeat overwrites input of the later ones": "在 {buffer} 中把 {source} 原地加宽为 {destination}，前面的 repeat 会覆盖后面尚未读取的输入"
@@ -24,6 +25,7 @@
 
 # Lengths, starts and ends
 "it moves whole blocks": "搬运的是整块"
+"it moves whole blocks only; it is safe if {count} is a multiple of {multiple}": "只搬运整块；{count} 为 {multiple} 的倍数时安全"
 "the source does not settle its length": "仅凭源码无法确定搬运长度"
 "it asks for {length} bytes, so the last {left} are never moved": "请求搬运 {length} 字节，末尾的 {left} 字节不会被搬运"
 "it starts on a block boundary": "起始地址按块对齐"
@@ -49,6 +51,7 @@
 "on {chip}: {fault}": "在 {chip} 上：{fault}"
 "{witness}: {fault}": "{witness}：{fault}"
 "{name} of shape {shape}": "{name} 的 shape 为 {shape}"
+"no {name}": "不传 {name}"
 "{name} of {count:element|elements}": "{name} 有 {count:,} 个元素"
 "it is safe only if a check that could not be followed excludes {witness}, where {fault}": "仅当某个无法追踪的检查排除了这种情况（{witness}）时才安全；否则{fault}"
 
@@ -67,6 +70,8 @@
 "it sets {event} again with no wait in between; it is safe only if the chip counts both": "中间没有等待就再次设置 {event}；仅当芯片对两次都计数时才安全，而该行为未定义"
 "it waits for {event} again with no set in between, so the kernel hangs": "中间没有设置就再次等待 {event}，kernel 会挂起"
 "no block of {queue} is ever freed, so a later turn waits for ever": "{queue} 的内存块从未释放，后面的某一轮会一直等待"
+"no block of {queue} is ever freed; it is safe only if few turns come here": "{queue} 的块从未释放；仅当很少几轮循环执行到此处时才安全"
+"it gives a block of {owner} back to {queue}; it is safe only if the queues tolerate that": "把 {owner} 的块还给了 {queue}；仅当队列允许这样做时才安全"
 "nothing sets {event} before this wait, so the kernel hangs": "此次等待之前没有设置 {event}，kernel 会挂起"
 "nothing waits for {event}, so it stays raised for the next kernel": "没有等待 {event}，该标志会遗留给下一个 kernel"
 "only one core comes to it, so that core waits for ever": "只有一个核会执行到这里，该核会一直等待"
@@ -81,6 +86,8 @@
 "the source does not settle how much the buffers take": "仅凭源码无法确定各缓冲区的总大小"
 "it goes up to byte {end} of {buffer}, which was given {size}; it is safe only if the memory is larger": "访问到 {buffer} 的第 {end} 字节，而给定的大小是 {size} 字节；仅当实际内存更大时才安全"
 "the size of {buffer} in {path}": "{path} 中 {buffer} 的大小"
+"it goes up to byte {end} of {buffer}, which has {size}; it is safe only if the memory behind it is spare": "访问到 {buffer} 的第 {end} 字节，而它只有 {size} 字节；仅当其后的内存空闲时才安全"
+"copies past the end of an operand in {path}": "{path} 中越过输入或输出末尾的搬运"
 "{name} is {value:,}, and can be at most {largest:,}": "{name} 为 {value:,}，而上限是 {largest:,}"
 "{name} addresses global memory and has 32 bits; it is safe if it never exceeds {largest:,}": "{name} 用于全局内存寻址，却只有 32 位；不超过 {largest:,} 时安全"
 "32-bit offsets in {path}": "{path} 中的 32 位偏移"

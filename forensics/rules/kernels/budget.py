@@ -25,7 +25,7 @@ _BAR = 40
 
 
 def check(trace: Trace, session: Session) -> Iterator[Finding]:
-    asker = Asker(trace)
+    asker = Asker(trace, wants_proof=True)
     results = (
         (run, chain[-1], _judge(trace, asker, run, chain, is_whole))
         for run in trace.entered

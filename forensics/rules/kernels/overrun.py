@@ -44,7 +44,7 @@ def _past_operand(asker: Asker, run: Run, step: Step) -> StepResult | None:
     end = add(add(start, tensor.offset), combine("round down", length, BLOCK_BYTES))
     answer = asker.ask(run, step, combine(">", end, bytes_behind(name)))
     # Hosts often leave it to the caller that two shapes agree.
-    if answer.possibility is not Possibility.WITNESSED or answer.operands != 1:
+    if answer.operands != 1:
         return None
     reached, size = answer.value(end), answer.value(bytes_behind(name))
     fault = say(

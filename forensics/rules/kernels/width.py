@@ -21,7 +21,7 @@ ADVICE = "Compute an offset into global memory in 64 bits. Split an instruction 
 
 
 def check(trace: Trace, session: Session) -> Iterator[Finding]:
-    yield from _offsets(trace, session, Asker(trace))
+    yield from _offsets(trace, session, Asker(trace, wants_proof=True))
     asker = Asker(trace)
     yield from gravest(
         trace, session, ((run, step, _parameters(asker, run, step)) for run, step in instructions(trace))
