@@ -119,6 +119,11 @@ class Question:
         # A test in the kernel that could not be followed may well be what keeps the goal false.
         if any(_outcome(evaluate, each) is None and asked.intersection(leaves(each)) for each in self.path):
             return UNKNOWN
+        # An optional input is left out only if it has to be.
+        for given in self.host.optional.values():
+            trial = evaluation(point | {given: 1})
+            if [_outcome(trial, each) for each in (self.goal, *conditions)] == outcomes:
+                point, evaluate = point | {given: 1}, trial
         possibility = Possibility.PERHAPS if None in outcomes else Possibility.WITNESSED
         witness, operands = self._described(point, asked), len(self._operands_in(asked))
         return Answer(possibility, witness, lambda term: evaluate(self._carried(term)), operands)

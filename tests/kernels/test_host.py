@@ -77,6 +77,13 @@ def test_a_witness_is_a_shape_that_really_overflows(folder):
     assert int(total.replace(",", "")) == 4 * 32 * int(width) > 192 * 1024
 
 
+@pytest.mark.parametrize(("size", "is_named"), [("bias ? 32 : ub", True), ("shape.GetDim(0) + (bias ? 0 : 32)", False)])
+def test_a_witness_leaves_out_an_optional_input_only_if_it_must(folder, size, is_named):
+    host = f"auto bias = context->GetOptionalInputShape(1); bytes = {size};" + refusing("shape.GetDim(0) % 65536")
+    (budget,) = of_rule(folder, with_host(operator(""), host), "budget")
+    assert (budget.verdict, "no input 1" in budget.observed) == ("refuted", is_named)
+
+
 def test_a_reset_takes_the_buffers_back(folder):
     body = "TBuf<> c, d; pipe.Reset(); pipe.InitBuffer(c, 150 * 1024);\n{}\npipe.InitBuffer(d, 150 * 1024);"
     assert "refuted" in [each.verdict for each in of_rule(folder, operator(body.format("")), "budget")]
@@ -105,9 +112,10 @@ def test_a_copy_that_is_rounded_up_past_an_input(folder, count, verdicts):
 
 
 def test_a_count_that_the_kernel_is_launched_with(folder):
-    kernel = """extern "C" __global__ __aicore__ void k(GM_ADDR y, uint32_t rank, uint32_t tested) {
+    kernel = """extern "C" __global__ __aicore__ void k(GM_ADDR y, uint32_t rank, uint32_t tested, Shape s) {
         TPipe pipe; TBuf<> a; pipe.InitBuffer(a, 256); GlobalTensor<float> gm; gm.SetGlobalBuffer((__gm__ float *)y);
         DataCopy(gm, a.Get<float>(), rank); // depends partial-block
+        DataCopy(gm, a.Get<float>(), s.rounded);
         if (tested % 8 == 0) { DataCopy(gm, a.Get<float>(), tested); } }"""
     found = assert_as_commented(folder, {"k.cpp": kernel})
     assert "it moves whole blocks only; it is safe if rank is a multiple of 8" in [each.observed for each in found]

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from forensics import limits
 from tests.kernels.kernel import HEADER, assert_as_commented, operator, scanned
 
 TENSORS = "auto x = a.Get<T>(); auto y = b.Get<T>();\n"
@@ -58,6 +59,16 @@ RACES = {
     "a refill with the same value": (LOOP.format("m", f"Duplicate(y, -1.0f, 64); {wait('V_MTE3')}\n{STORE}"), []),
     "a refill with another value": (LOOP.format("m", f"Duplicate(y, i, 64); {wait('V_MTE3')}\n{STORE}"), [2]),
     "a reload of the same bytes": (LOOP.format("m", f"DataCopy(x, gm, 64); {wait('MTE2_V')}\n{COMPUTE}"), []),
+    "a test that cannot pass where another did": (f"if (n == 1) {{ {LOAD} if (n == 2) {{\n{COMPUTE} }} }}", []),
+    "a queue that has two blocks on this path": (
+        "if (n) { pipe.InitBuffer(q, 1, 256); } else { auto t = q.AllocTensor<T>(); auto u = q.AllocTensor<T>();\n"
+        "DataCopy(t, gm, 64); Abs(y, u, 64); }",
+        [],
+    ),
+    "register code in braces of its own line": (
+        f"{LOAD} auto p = x.GetPhyAddr();\n__VEC_SCOPE__\n{{ DataCopy(r, p); }}",
+        [2],
+    ),
     "a TBuf that is given new memory": (f"{LOAD} pipe.InitBuffer(a, 256);\nDuplicate(a.Get<T>(), 0, 64);", []),
     "two fills of global memory": (
         "InitGlobalMemory(gm, n, 0);\nInitGlobalMemory(gm, n, 0);\nInitGlobalMemory(gm, n, 1);",
@@ -77,6 +88,18 @@ def test_the_compiler_orders_the_scalar_pipe_unless_the_build_says_not_to(folder
     assert alerts(folder, body, "race", MANUAL) == [2]
 
 
+@pytest.mark.parametrize(("between", "verdicts"), [("", ["depends"]), ("auto kept = GetSpr<AR>();", [])])
+def test_a_scalar_after_register_code(folder, between, verdicts):
+    body = f"{TENSORS}auto p = x.GetPhyAddr(); __VEC_SCOPE__ {{ DataCopy(p, r); }} {between} x.SetValue(0, 1);"
+    assert [each.verdict for each in scanned(folder, operator(body) | MANUAL) if each.rule == "race"] == verdicts
+
+
+def test_a_loop_that_was_cut_short_does_not_race_with_itself(folder, monkeypatch):
+    monkeypatch.setattr(limits, "KERNEL_STEPS", 100)
+    body = f"{FORWARD} {{ {'n++;' * 200} }} {wait('MTE3_MTE2')}"
+    assert alerts(folder, LOOP.format("m", body), "race") == []
+
+
 @pytest.mark.parametrize(("chip", "lines"), [("ascend910b", [2]), ("ascend950", [])])
 def test_a_build_setting_is_for_the_chips_that_it_lists(folder, chip, lines):
     more = {
@@ -89,8 +112,8 @@ def test_a_build_setting_is_for_the_chips_that_it_lists(folder, chip, lines):
 def test_a_helper_for_both_directions_races_where_it_loads(folder):
     helper = """template <typename U, template <typename> class To>
         __aicore__ void Move(const To<U> &to, const GlobalTensor<U> &from) {
-            if constexpr (is_same<To<U>, LocalTensor<U>>::value) { DataCopy(to, from, 64); }
-            else { DataCopy(to, from, 32); } }"""
+            if constexpr (is_same<To<U>, GlobalTensor<U>>::value) { DataCopy(to, from, 32); }
+            else { DataCopy(to, from, 64); } }"""
     found = scanned(folder, operator(f"{TENSORS}{COMPUTE} Move(x, gm);", above=helper))
     assert [each.stated for each in found if each.rule == "race"] == ["DataCopy(to, from, 64)"]
 

@@ -22,6 +22,7 @@ from forensics.ascendc.interpreter.values import (
     merge,
 )
 from forensics.ascendc.symbolic.algebra import Fact, split_fact
+from forensics.ascendc.symbolic.conditions import Conditions, conditions_of
 from forensics.ascendc.symbolic.terms import LOST, Number, Term
 from forensics.ascendc.syntax import ir
 from forensics.ascendc.syntax.builds import Build
@@ -119,7 +120,7 @@ class Machine:
         # Whether this run began somewhere other than an entry point, and so may have missed some set-up.
         self.is_partial = False
         self.facts: tuple[Fact, ...] = ()
-        self.known: dict[str, bool] = {}
+        self.known: Conditions = {}
         self.loops: tuple[Turn, ...] = ()
         # Each write, with the value from before.
         self.journal: list[tuple[Cell, Value]] = []
@@ -238,14 +239,15 @@ class Machine:
             if type(left) is int and type(right) is int:
                 return int(bool(left and right))
             return 0 if 0 in (left, right) else condition
+        if condition.operator == "==" and type(value := condition.operands[1]) is int:
+            equals = self.known.get(f"={condition.operands[0]}")
+            return condition if equals is None else int(equals == value)
         return condition
 
     def assuming(self, condition: Number, holds: bool, action: Callable[[], Any]) -> Any:
         facts, known = self.facts, self.known
         learnt = split_fact(condition, holds)
-        self.facts, self.known = facts + learnt, known.copy()
-        for fact, truth in learnt:
-            self.known[fact.key] = truth
+        self.facts, self.known = facts + learnt, known | conditions_of(learnt)
         try:
             return action()
         finally:

@@ -80,10 +80,12 @@ def allocate(machine: Machine, buffer: Value, given: Arguments) -> Value:
     if buffer.size.value is not None and not buffer.is_queue:
         buffer.block = machine.tick()
     buffer.link = Link(buffer.name, machine.frame.place.file.path, given.line, None)
-    buffer.blocks = machine.as_number(given.values[1]) if len(given.values) > 2 else 1
+    blocks = machine.as_number(given.values[1]) if len(given.values) > 2 else 1
+    # Paths may differ on it.
+    buffer.blocks = blocks if buffer.blocks in (0, blocks) else machine.lost()
     machine.write(buffer.size, size)
     whole = Tensor(buffer, element_of(machine, ()), capacity=size, link=buffer.link)
-    machine.signal(vocabulary.ALLOCATE, given, Signal(Action.RESERVE, None, buffer.blocks, whole))
+    machine.signal(vocabulary.ALLOCATE, given, Signal(Action.RESERVE, None, blocks, whole))
     return 0
 
 

@@ -10,6 +10,8 @@ _FLAGS = {"SetFlag": Action.SET, "set_flag": Action.SET, "WaitFlag": Action.WAIT
 # What another core does in between is not followed, so a flag between cores is taken to order everything.
 _PLAIN = {
     **dict.fromkeys(("CrossCoreSetFlag", "CrossCoreWaitFlag", "IBSet", "IBWait", "DataSyncBarrier"), Action.BARRIER),
+    # It gives what register code has computed, so it waits for that.
+    "GetSpr": Action.BARRIER,
     **dict.fromkeys(("Reset", "Destroy"), Action.RESET),
     "SyncAll": Action.SYNC_ALL,
 }
@@ -28,6 +30,7 @@ def call(machine: Machine, name: str, given: Arguments) -> Value:
             machine.signal(name, given, Signal(Action.DRAIN_LOADS))
     elif name in _PLAIN:
         machine.signal(name, given, Signal(_PLAIN[name]))
+        return machine.lost(f"{name}()")
     elif name in ("FetchEventID", "AllocEventID"):
         return FETCHED_ID if name == "FetchEventID" and not machine.holds_event_ids else _new_id(machine, name)
     else:

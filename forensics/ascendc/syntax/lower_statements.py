@@ -25,7 +25,9 @@ class Lowering(ExpressionLowering):
             return self.block([node])
         before = self.expanded[max(0, node.start_byte - 100) : node.start_byte]
         if before.rstrip().endswith(vocabulary.REGISTER_SCOPE):
-            return self.register_code(node)
+            code = self.register_code(node)
+            code.line -= before[len(before.rstrip()) :].count("\n")
+            return code
         return self.block(node.named_children)
 
     def block(self, nodes: Iterable[Node]) -> ir.Block:

@@ -226,7 +226,9 @@ class SourceFile:
             if parameter.type in ("parameter_declaration", "optional_parameter_declaration"):
                 parameters += self.lowering.declarations(parameter)
                 continue
-            names = [child for child in parameter.named_children if child.type == "type_identifier"]
+            # One that is a template itself has its name a level down.
+            named = parameter.named_children[-1] if parameter.type.startswith("template_template") else parameter
+            names = [child for child in named.named_children if child.type == "type_identifier"]
             default = parameter.child_by_field_name("default_type")
             value = self.lowering.expression(default) if default else None
             parameters.append(ir.Declare(self.lowering.text(names[0]) if names else "", None, value, line_of(node)))

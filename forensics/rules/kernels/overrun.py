@@ -9,7 +9,7 @@ from forensics.ascendc.interpreter.values import Tensor
 from forensics.ascendc.shapes import Asker, Possibility, bytes_behind
 from forensics.ascendc.symbolic.algebra import constant, difference, leaves, show_expanded
 from forensics.ascendc.symbolic.conditions import substitution
-from forensics.ascendc.symbolic.terms import add, combine
+from forensics.ascendc.symbolic.terms import add, both, combine
 from forensics.ascendc.tracing import Trace
 from forensics.ascendc.vocabulary import BLOCK_BYTES
 from forensics.findings import Finding, Verdict
@@ -41,18 +41,16 @@ def _past_operand(asker: Asker, run: Run, step: Step) -> StepResult | None:
         return None
     name = bases[0].key.partition("#")[0]
     start = substitution(lambda leaf: 0 if leaf == bases[0] else leaf)(tensor.buffer.start)
-    end = add(add(start, tensor.offset), combine("round down", length, BLOCK_BYTES))
-    answer = asker.ask(run, step, combine(">", end, bytes_behind(name)))
+    length = combine("round down", length, BLOCK_BYTES)
+    end = add(add(start, tensor.offset), length)
+    answer = asker.ask(run, step, both(length, combine(">", end, bytes_behind(name))))
     # Hosts often leave it to the caller that two shapes agree.
     if answer.operands != 1:
         return None
-    reached, size = answer.value(end), answer.value(bytes_behind(name))
-    fault = say(
-        "it goes up to byte {end} of {buffer}, which has {size}; it is safe only if the memory behind it is spare",
-        end=f"{reached:,}",
-        buffer=name,
-        size=f"{size:,}",
-    )
+    reached, size = f"{answer.value(end):,}", f"{answer.value(bytes_behind(name)):,}"
+    fault = say("it goes up to byte {end} of {buffer}, which has {size}", end=reached, buffer=name, size=size)
+    if answer.possibility is Possibility.WITNESSED:
+        fault = say("{fault}; it is safe only if the memory behind it is spare", fault=fault)
     cause = say("copies past the end of an operand in {path}", path=step.place.file.path)
     return witnessed("overrun", answer, fault, is_sure=False, tensors=(tensor,), cause=cause)
 
@@ -77,7 +75,7 @@ def _overrun(asker: Asker, run: Run, step: Step, access: Access) -> StepResult |
         verdict = Verdict.DEPENDS if tensor.is_global else Verdict.REFUTED
         fault = _fault(tensor, show_expanded(end), show_expanded(size)) if excess > slack else ""
         return StepResult("overrun", verdict, fault, tensors=(tensor,), cause=_cause(step, tensor)) if fault else None
-    answer = asker.ask(run, step, combine(">", end, add(size, slack)))
+    answer = asker.ask(run, step, both(length, combine(">", end, add(size, slack))))
     if answer.possibility is not Possibility.WITNESSED:
         return None
     fault = _fault(tensor, f"{answer.value(end):,}", f"{answer.value(size):,}")

@@ -1,5 +1,6 @@
 """DataCopy rounds its length down to 32 bytes, so the rest of a shorter block is never moved."""
 
+import re
 from collections.abc import Collection, Iterator
 from math import gcd
 
@@ -21,6 +22,7 @@ from forensics.session import Session
 TITLE = "A copy moves whole blocks"
 ADVICE = "Use DataCopyPad, or make the length a multiple of 32 bytes."
 
+_SERIAL = re.compile(r"#\d+$")
 _WHOLE_BLOCKS = StepResult("partial-block", Verdict.HOLDS, say("it moves whole blocks"))
 _UNSETTLED_LENGTH = StepResult("partial-block", Verdict.UNVERIFIED, say("the source does not settle its length"))
 
@@ -52,7 +54,7 @@ def _of_argument(step: Step, length: Number | None, arguments: Collection[str]) 
     if not isinstance(length, Term) or length.operator != "*":
         return None
     count, each = length.operands
-    if not isinstance(count, Term) or not isinstance(each, int) or count.key.partition("#")[0] not in arguments:
+    if not isinstance(count, Term) or not isinstance(each, int) or _SERIAL.sub("", count.key) not in arguments:
         return None
     if any(count in leaves(fact) for fact, _ in own_facts(step, None)):
         return None

@@ -19,7 +19,8 @@ ADVICE = "Put SetFlag and WaitFlag for the missing event between the two, or pas
 
 
 def check(trace: Trace, session: Session) -> Iterator[Finding]:
-    found = ((run, race) for run in trace.runs for race in races(run.steps, trace.has_auto_sync))
+    finished = (run for run in trace.runs if not run.cut_short)
+    found = ((run, race) for run in finished for race in races(run.steps, trace.has_auto_sync))
     return gravest(trace, session, ((run, race.later, _result(trace, race)) for run, race in found), by_type=False)
 
 
@@ -43,6 +44,11 @@ def _result(trace: Trace, race: Race) -> StepResult:
         verdict, observed = (
             Verdict.DEPENDS,
             say("it is safe only if the scalar store lands first: {fault}", fault=observed),
+        )
+    elif later.pipe is Pipe.SCALAR and race.earlier_access.role in "?!":
+        verdict = Verdict.DEPENDS
+        observed = say(
+            "it is safe only if the code that is not read leaves this element alone: {fault}", fault=observed
         )
     elif own_facts(earlier, later) and own_facts(later, earlier):
         verdict, observed = (
