@@ -19,6 +19,7 @@ from forensics.session import Comparison
 _BESIDE, _NEAR = 12, 400
 # A name that stands in more places near the edit says nothing about any of them.
 _MOST_USES = 6
+_TELLING_LENGTH = 5
 _BRACKETS = frozenset("(){}[];,")
 
 
@@ -74,6 +75,8 @@ def _in_code(file: FileChange, before: Code, after: Code, role: Role) -> Clues:
             clues.names |= {name: 1 / sqrt(1 + uses[name]) for name in filter(is_name, old + new)}
             clues.added |= triples(new) - triples(old)
             _read_hunk(clues, hunk.old, edits, {after.tokens[at] for edit in edits for at in edit.new})
+    rare = {name for name in clues.names if uses[name] <= _MOST_USES and len(name) >= _TELLING_LENGTH}
+    clues.point_at(Signal.MENTION, [at for at, token in enumerate(before.tokens) if token in rare])
     return clues
 
 

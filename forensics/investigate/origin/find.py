@@ -1,6 +1,5 @@
 """The ranked origins of a fix, or of some lines."""
 
-import time
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -17,7 +16,7 @@ from forensics.investigate.origin.clues import Clues, clues_of
 from forensics.investigate.origin.evidence import Suspect, Suspects, gather
 from forensics.investigate.origin.hazard import first_appearance
 from forensics.investigate.origin.log import Details, details
-from forensics.investigate.origin.signals import REASONS, SURE_LEAD, Signal, score
+from forensics.investigate.origin.signals import CONFIRMING, REASONS, SURE_LEAD, Signal, score
 from forensics.investigate.origin.stated import stated_origins
 from forensics.investigate.origin.trail import Trails
 from forensics.messages import say
@@ -44,18 +43,19 @@ def origin_of_change(comparison: Comparison, fixed: Sequence[Finding] = (), scan
     for hazard in fixed[:_MOST_HAZARDS]:
         if found := first_appearance(old, hazard, scan):
             suspects[found.commit].note(Signal.HAZARD, hazard.at.path, [hazard.at.line], found.path)
-    known = details(old.repository, [*suspects, *([new.id] if isinstance(new, Commit) else [])])
-    fix = known[new.id] if isinstance(new, Commit) else Details("", date.today(), int(time.time()), "")
+    known = details(old.repository, [*suspects, old.id, *([new.id] if isinstance(new, Commit) else [])])
+    fixed_on = known[new.id].date if isinstance(new, Commit) else date.today()
+    # Counted from the parent, so that a rebase or a later look changes no rank.
     scores = {
-        commit: score(suspect.strengths, (fix.committed - known[commit].committed) / _DAY)
+        commit: score(suspect.strengths, (known[old.id].committed - known[commit].committed) / _DAY)
         for commit, suspect in suspects.items()
     }
     ranked = sorted(scores, key=lambda commit: (-scores[commit], commit))
     stated = tuple(stated_origins(old, new, ranked)) if isinstance(new, Commit) else ()
-    origins = [_origin(old, commit, known[commit], suspects[commit], fix.date) for commit in ranked[:_LISTED]]
+    origins = [_origin(old, commit, known[commit], suspects[commit], fixed_on) for commit in ranked[:_LISTED]]
     contenders = sum(scores[ranked[0]] - each < SURE_LEAD for each in scores.values())
     skipped = len(files[_MOST_FILES:])
-    if contenders == 1 and not (skipped or origins[0].boundary):
+    if contenders == 1 and CONFIRMING.intersection(origins[0].basis) and not (skipped or origins[0].boundary):
         origins[0] = replace(origins[0], sure=True)
     return Origins(pin_of(new), tuple(origins), stated, skipped, contenders)
 
@@ -87,6 +87,8 @@ def _origin(old: Commit, commit: str, known: Details, suspect: Suspect, until: d
     basis = [signal for signal in Signal if suspect.strengths.get(signal, 0) > 0.5]
     if Signal.TOKEN in basis and Signal.CONTEXT in basis:
         basis.remove(Signal.CONTEXT)
+    if Signal.MENTION in basis and suspect.lines.keys() - {Signal.MENTION}:
+        basis.remove(Signal.MENTION)
     places = next((suspect.lines[signal] for signal in basis if suspect.lines.get(signal)), set())
     lines = [
         Span(path, first, last, pin_of(old))

@@ -17,6 +17,7 @@
 "it last edited the lines": "这些行最后由该提交修改"
 "it wrote or edited the fixed function": "该提交编写或改过被修复的函数"
 "it wrote nearby uses of the names that the fix adds": "修复用到的名字在附近的用法出自该提交"
+"it wrote other uses of the fix's rare names in the file": 修复涉及的少见名称在该文件中的其他用法由它写入
 "it wrote the code beside the fix": "紧邻修复处的代码出自该提交"
 "its diff has most of the fix's names": "修复涉及的名字大多见于该提交的改动"
 "it removed code that the fix puts back": "修复补回的代码曾被该提交去掉"
