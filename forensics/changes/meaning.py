@@ -2,8 +2,8 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
 from itertools import chain
 from operator import countOf
 
@@ -11,33 +11,17 @@ from forensics.changes.hunks import without_context
 from forensics.changes.model import FileChange, Hunk
 from forensics.errors import LimitError
 from forensics.snapshots.base import EXECUTABLE, REGULAR, Snapshot
+from forensics.source.lexed import Lexed
 from forensics.source.symbols.definitions import Definition, DefinitionKind, definitions, enclosing
-from forensics.source.symbols.languages import language_of
-from forensics.source.symbols.lexing import code_lines
-from forensics.text import source_lines
 
 
-class _Version:
+class _Version(Lexed):
     """One side of a changed file, split and parsed only if a hunk asks."""
 
     def __init__(self, snapshot: Snapshot, path: str, mode: str | None) -> None:
-        self.path = path
-        try:
+        super().__init__(path, b"")
+        with suppress(LimitError):
             self.content = snapshot.read(path) if mode in (REGULAR, EXECUTABLE) else b""
-        except LimitError:
-            self.content = b""
-
-    @cached_property
-    def lines(self) -> Sequence[str]:
-        return source_lines(self.content)
-
-    @cached_property
-    def language(self) -> str:
-        return language_of(self.path, self.lines[0] if self.lines else "")
-
-    @cached_property
-    def code(self) -> Sequence[str]:
-        return code_lines(self.language, self.lines)
 
     def holders(self, numbers: list[int]) -> dict[int, Definition | None]:
         """The innermost definition around each of these lines."""
@@ -53,7 +37,7 @@ class _Version:
     def count_comments(self, runs: Iterable[tuple[int, int]]) -> int:
         """Of these runs, each a first line and a count."""
         return sum(
-            countOf(map(str.strip, self.code[first - 1 : first - 1 + count]), "") for first, count in runs if count
+            countOf(map(str.strip, self.bare[first - 1 : first - 1 + count]), "") for first, count in runs if count
         )
 
 

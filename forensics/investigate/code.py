@@ -10,38 +10,20 @@ from forensics.changes.model import Change, FileChange, Status
 from forensics.errors import ForensicsError
 from forensics.investigate.roles import Role, role_of
 from forensics.snapshots.base import Snapshot
+from forensics.source.lexed import Lexed
 from forensics.source.symbols.definitions import Definition, DefinitionKind, definitions, enclosing
-from forensics.source.symbols.languages import language_of
-from forensics.source.symbols.lexing import code_lines
-from forensics.text import source_lines
 
 TOKEN = re.compile(r"\w+|->|::|[-+*/%&|^<>=!]=|&&|\|\||\+\+|--|[^\w\s\\]")
 _SNIFFED_BYTES = 8000
 _WRAPPED_LINES, _CONTINUED = 2, tuple("(,+-*/=&|")
 
 
-class Code:
+class Code(Lexed):
     """Tokens are counted from 0, and lines from 1."""
-
-    def __init__(self, path: str, content: bytes) -> None:
-        self.path, self.content = path, content
-
-    @cached_property
-    def lines(self) -> Sequence[str]:
-        return source_lines(self.content)
-
-    @cached_property
-    def language(self) -> str:
-        return language_of(self.path, self.lines[0] if self.lines else "")
 
     @cached_property
     def role(self) -> Role:
         return role_of(self.path, self.content)
-
-    @cached_property
-    def bare(self) -> Sequence[str]:
-        """The lines without their comments."""
-        return code_lines(self.language, self.lines)
 
     @cached_property
     def definitions(self) -> tuple[Definition, ...]:

@@ -1,5 +1,6 @@
 """The hunks of a change that read as a fix, and so would apply to a copy of their code too."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -7,11 +8,14 @@ from forensics.findings import Finding, Span
 from forensics.investigate.citing import pin_of
 from forensics.investigate.code import TOKEN, Code, edited_sources
 from forensics.investigate.edits import TokenEdit, hunk_edits, triples
+from forensics.investigate.origin.log import LOG
 from forensics.investigate.roles import Role
 from forensics.investigate.shapes import LOCAL, is_name, shape
 from forensics.investigate.signatures import signature
 from forensics.session import Comparison
+from forensics.snapshots.commit import Commit
 from forensics.source.symbols.definitions import Definition
+from forensics.text import decode_loosely
 
 # In tokens: how much is compared on each side of an edit, and the least that says anything.
 _CONTEXT, _LEAST_CONTEXT = 40, 24
@@ -19,6 +23,8 @@ _CONTEXT, _LEAST_CONTEXT = 40, 24
 _LARGEST_EDIT = 60
 # A change of more hunks is a feature or a refactoring. Where it only adds or only removes, it is one sooner.
 _MOST_HUNKS, _MOST_HUNKS_ONE_SIDED = 30, 12
+_OTHER_KIND = re.compile(r"(?:\[[^]]*\] ?)*?\[?(?:feat|feature|refactor|style)[]:(!]", re.IGNORECASE)
+_FIX = re.compile("fix|bug|修复", re.IGNORECASE)
 
 
 class Site(NamedTuple):
@@ -70,8 +76,9 @@ def fixed_sites(comparison: Comparison, hazards: Sequence[Finding] = ()) -> Iter
         if before.role_at(before.line_of(edits[0].old.start)) is Role.SOURCE
     ]
     written = {triple for hunk in hunks for triple in triples(hunk.added)}
+    may_fix = not _says_it_is_no_fix(comparison)
     for hunk in _leading(hunks):
-        is_small = len(hunks) <= (_MOST_HUNKS if hunk.removed and hunk.added else _MOST_HUNKS_ONE_SIDED)
+        is_small = may_fix and len(hunks) <= (_MOST_HUNKS if hunk.removed and hunk.added else _MOST_HUNKS_ONE_SIDED)
         lines = [each.at.line for each in hazards if each.at.path == hunk.before.path]
         if not (is_small or lines) or not (function := hunk.before.function_at(hunk.before.line_of(hunk.old.start))):
             continue
@@ -79,6 +86,15 @@ def fixed_sites(comparison: Comparison, hazards: Sequence[Finding] = ()) -> Iter
         is_fix = had_hazard or (is_small and not (_is_plumbing(hunk) or _is_refactoring(hunk, written)))
         if is_fix and (site := _site(hunk, function, pin_of(comparison.old))):
             yield site
+
+
+def _says_it_is_no_fix(comparison: Comparison) -> bool:
+    """Each of its commits is labelled as a feature, a refactoring or the like."""
+    old, new = comparison.old, comparison.new
+    if not (isinstance(old, Commit) and isinstance(new, Commit)):
+        return False
+    subjects = decode_loosely(new.repository.run(*LOG, "--no-merges", "--format=%s", f"{old.id}..{new.id}", "--"))
+    return bool(subjects) and not _FIX.search(subjects) and all(map(_OTHER_KIND.match, subjects.splitlines()))
 
 
 def _leading(hunks: Sequence[_Hunk]) -> list[_Hunk]:

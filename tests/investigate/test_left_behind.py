@@ -49,6 +49,16 @@ def test_what_is_no_fix_has_no_copies(repo, change):
     assert left(repo)["copies"] == []
 
 
+@pytest.mark.parametrize(
+    ("subject", "count"), [("feat(pool): close all", 0), ("[Pool][Refactor] Close all", 0), ("feat: fix closing", 1)]
+)
+def test_a_commit_that_says_it_is_no_fix_has_no_copies(repo, subject, count):
+    with_bug(repo)
+    repo.commit({"app/cache.py": BUGGY})
+    edit(repo, fixed, subject)
+    assert len(left(repo)["copies"]) == count
+
+
 def test_a_copy_that_lacks_an_added_guard(repo):
     with_bug(repo)
     repo.commit({"app/cache.py": BUGGY})
