@@ -1,8 +1,9 @@
 """A document: its text, its structure, and the way from an offset to a place."""
 
 import re
+from array import array
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -56,8 +57,8 @@ class Document:
         return Document(self.path, self.saved or "", self.is_file, encoding=self.encoding)
 
     @cached_property
-    def line_starts(self) -> list[int]:
-        return [0, *map(re.Match.end, re.finditer("\n", self.text))]
+    def line_starts(self) -> Sequence[int]:
+        return array("I", [0, *map(re.Match.end, re.finditer("\n", self.text))])
 
     @property
     def longest_line(self) -> int:

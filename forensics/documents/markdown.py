@@ -59,9 +59,11 @@ def read_markdown(text: str) -> list[Element]:
     above = [root, *root.children]
     for _ in range(_DEEPEST_CONTAINER):
         root.children = above[1:]
-        elements = _grow(root, pyromark.events_with_range(text, options=_OPTIONS))
+        content = text.encode()
+        # The parser gets a copy, because Python keeps the UTF-8 that it asks of a string for as long as that lives.
+        elements = _grow(root, pyromark.events_with_range(content.decode(), options=_OPTIONS))
         if not text.isascii():
-            _count_characters(elements, text.encode())
+            _count_characters(elements, content)
         if text == (text := _opened_containers(text, elements)):
             break
     if "}`" in text or "{code" in text or "{sourcecode" in text:

@@ -5,6 +5,7 @@ All questions share one `git log`, which is read newest first and only as far as
 
 import os
 import re
+import sys
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -200,7 +201,9 @@ class Commits:
         count = f"--max-count={max(_FIRST_BATCH, len(self._records) // 2)}"
         log = os.fsdecode(self.repository.run(*_LOG, count, stdin="\n".join([*self._pending, ""]).encode()))
         record = None
-        for commit, time, parents, subject, old_mode, new_mode, old, new, path in _RECORD.findall(log):
+        for found in _RECORD.finditer(log):
+            # Most paths and ids come again and again.
+            commit, time, parents, subject, old_mode, new_mode, old, new, path = map(sys.intern, found.groups(""))
             if commit:
                 # Where clocks were wrong, a commit can come before its child, and so again after it.
                 record = (

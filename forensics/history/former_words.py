@@ -16,6 +16,7 @@ from forensics.text import encoded
 
 # A clone that lacks only its largest files lacks none that would be searched. One that lacks more cannot tell.
 _MOST_UNFETCHED = 8
+_MOST_PARAGRAPHS = 80_000
 
 
 class FormerWords:
@@ -91,6 +92,8 @@ class FormerWords:
     def _add(self, path: str, blob: str, content: bytes) -> None:
         """Versions of a file share most of their paragraphs, so each is split into words once."""
         paragraphs = content.split(b"\n\n") if is_searchable(content) else []
+        if len(self._paragraphs) > _MOST_PARAGRAPHS:
+            self._paragraphs.clear()
         by_hash = dict(zip(map(hash, paragraphs), paragraphs, strict=True))
         for key in set(by_hash).difference(self._paragraphs):
             self._paragraphs[key] = tuple(self._tree.words.lacking(words_in(by_hash[key])))

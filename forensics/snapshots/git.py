@@ -257,8 +257,9 @@ class Repository:
 
     @cached_property
     def _cat_file(self) -> Process:
-        """GitPython's own reader refuses SHA-256 ids. Each worker has one of these, so its cache is kept small."""
-        process = _start(self.folder, ("-c", "core.deltaBaseCacheLimit=16m", "cat-file", "--batch"), {})
+        """GitPython's own reader refuses SHA-256 ids. Each worker has one of these, so its caches are kept small."""
+        small = ("core.deltaBaseCacheLimit=16m", "core.packedGitLimit=16m", "core.packedGitWindowSize=1m")
+        process = _start(self.folder, (*(part for each in small for part in ("-c", each)), "cat-file", "--batch"), {})
         self._stop_reader = weakref.finalize(self, _stop, process, os.getpid())
         return process
 
