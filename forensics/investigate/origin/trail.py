@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from functools import cache
+from functools import lru_cache
 
 from forensics.investigate.code import Code
 from forensics.investigate.origin.blame import Blamed, Version, blame
@@ -11,12 +11,14 @@ from forensics.snapshots.git import Repository
 
 # For each token of some version, the tokens that were asked about and that descend from it.
 _Heirs = dict[Token, list[Token]]
+# Versions held at once. A line may have been edited thousands of times.
+_KEPT = 64
 
 
 class Trails:
     def __init__(self, repository: Repository, ignored: Sequence[str]) -> None:
         self._repository, self._ignored = repository, ignored
-        self._opened, self._step = cache(self._open), cache(self._new_step)
+        self._opened, self._step = lru_cache(_KEPT)(self._open), lru_cache(_KEPT)(self._new_step)
 
     def writers(self, version: Version, tokens: Collection[Token]) -> dict[Token, Version]:
         """For each token, the commit that wrote it, and the file in which it did."""
