@@ -21,9 +21,9 @@ def files(draft: Draft, language: str) -> Iterator[str]:
     yield heading(2, say("The change"))
     yield from _file_list(draft.change.files)
     shown = [each.definition for each in draft.quoted]
-    yield from _definition_table(
-        draft, [each for each in draft.outline.definitions if each.role is Role.SOURCE and each not in shown]
-    )
+    rest = [each for each in draft.outline.definitions if each.role is Role.SOURCE and each not in shown]
+    # The table is cut short, and a run of new constants should not push the functions out.
+    yield from _definition_table(draft, sorted(rest, key=lambda each: each.kind not in ("function", "type")))
 
 
 def definitions(draft: Draft, language: str) -> Iterator[str]:
