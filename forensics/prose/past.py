@@ -38,6 +38,8 @@ _CHANGELOG = _pattern(
 # A heading such as "[1.2.0] - 2025-03-01", or the day of an entry in a log.
 _ENTRY = _pattern(rf"\A\W*(?:(?:version |release )?{_VERSION}\S*\W+)?{_DATE}")
 _POST_MORTEM = _pattern(r"\bpost ?-?mortems?\b|\bincident (?:report|review)s?\b|复盘|(?:事故|故障)报告")
+# What stands in such a folder was written after the event, with a date or without.
+_RECORDS_FOLDER = _pattern(r"(?:^|/)(?:post ?mortems?|retrospectives|reflections|复盘)/(?!(?:readme|index)$)")
 _ACCOUNT = _pattern(
     r"\b(?:incident|outage|retro(?:spective)?|rca|investigation|audit|review|report|minutes|meeting|journal|diary|"
     r"progress|worklog|blog|post)s?\b|事故|故障|纪要|[周日月]报|报告|排查|评审|审计"
@@ -82,7 +84,7 @@ def _is_record(path: str, title: str, top: str) -> bool:
     name = path.rpartition("/")[2]
     if _LIVING.search(f"{name}\n{title}") or (_LIVING.search(path) and not _ACCOUNT.search(f"{name}\n{title}")):
         return False
-    if _POST_MORTEM.search(f"{name}\n{title}"):
+    if _POST_MORTEM.search(f"{name}\n{title}") or _RECORDS_FOLDER.search(path):
         return True
     names = f"{path}\n{title}"
     is_dated = _DATED.search(names) or _DATE_FIELD.search(top)

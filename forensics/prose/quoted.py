@@ -10,7 +10,7 @@ from forensics.prose.passages import Passage
 
 _NOT_SOURCE = frozenset({"claims", "console", "pycon", "diff", "patch", "mermaid", "log", "output"})
 _COMMENT_START = re.compile(r"(?:^|\s)(?://|#|--|/\*|;|%|<!--|←|<-)")
-_CITING_COMMENT = re.compile(r"\s*(?://|#|--|/\*|;|%|<!--).{0,200}(?:[\w ]:|#L)\d")
+_CITING_COMMENT = re.compile(r"\s*(?://|#|--|/\*|;|%|<!--).{0,200}(?:[\w ]:|#L|\.\w+,? (?:L|lines? |第 ?))~?\d")
 _CAPTION = re.compile(r"[\s*_(（—–>-]*(?:(?:source|from|see|来源|出处|见|摘自)[:：]?)?[\s*_)）.。]*", re.IGNORECASE)
 _LEADS_IN = re.compile(r"(?:(?!\.\s|。).){0,100}[:：]\**", re.DOTALL)
 _LONGEST = 400

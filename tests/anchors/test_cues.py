@@ -112,3 +112,9 @@ def test_a_word_that_is_everywhere_proves_nothing(folder):
 def test_a_fragment_is_found_however_its_words_are_spaced(folder):
     source = 'def wait():\n    pass\n\n\ndef fail():\n    raise ValueError("timeout exceeded after 30 ms")\n'
     check(folder, {'`ValueError("timeout exceeded after 30ms")` (a.py:6)': "holds"}, {"a.py": source})
+
+
+def test_each_comment_of_a_block_quotes_only_as_far_as_the_next(folder):
+    quotes = ("# pool.py line 3", "self.idle.clear()", "", "# pool.py line ~20", "pool = Pool(settings.size)")
+    folder.write({"pool.py": POOL, "notes.md": block("It goes:", *quotes)})
+    assert [each["actual"]["start"] for each in folder.findings()] == [15, 20]

@@ -7,6 +7,8 @@ from forensics.prose.past import is_past
 from tests.anchors.samples import POOL, padding, verdicts
 
 PAST = [
+    ("docs/postmortems/lost-sockets.md", "# Lost sockets\n\nHERE"),
+    ("memory/reflections/desync.md", "# 契约脱节\n\nHERE"),
     ("CHANGELOG.md", "# Changelog\n\n## [1.2.0] - 2025-03-01\n\n### Fixed\n\n- HERE\n"),
     ("HISTORY.md", "## v0.4\n\nHERE\n"),
     ("README.md", "# Pool\n\n## Release notes\n\n### 2.0.1\n\nHERE\n"),
@@ -21,6 +23,8 @@ PAST = [
     ("guide.md", "# Pool\n\nAt the time, HERE was slow.\n"),
 ]
 LIVING = [
+    ("docs/postmortems/README.md", "# Writing one\n\nHERE"),
+    ("docs/reflection/types.md", "# Types\n\nHERE"),
     ("CHANGELOG.md", "# Changelog\n\n## Unreleased\n\n- HERE\n\n## 1.2.0\n\n- Old.\n"),
     ("CHANGELOG.md", "# Changelog\n\nHERE\n\n## 1.2.0\n"),
     ("README.md", "# Pool\n\n## Changelog\n\n### 1.0\n\nOld.\n\n## Use\n\nHERE\n"),
