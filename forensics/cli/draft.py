@@ -40,7 +40,7 @@ def command(
 
     \b
     Examples:
-      forensics draft HEAD -o notes/fix.md
+      forensics draft HEAD -o fix.md
       forensics draft d0906c3e 88d8b965 --lang zh
     """
     is_document = output and format_name == "markdown" and output.suffix in (".md", ".markdown")

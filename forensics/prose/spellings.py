@@ -8,7 +8,16 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from forensics.prose.filenames import CJK, COMMIT, Token, commit_folder, is_file_name, path_after, path_before
+from forensics.prose.filenames import (
+    CJK,
+    COMMIT,
+    LONGEST_PATH,
+    Token,
+    commit_folder,
+    is_file_name,
+    path_after,
+    path_before,
+)
 
 
 class Form(Enum):
@@ -46,10 +55,17 @@ class Reference(NamedTuple):
 _NUMBER = r"[1-9][0-9]{0,5}(?![0-9])"
 # Each choice begins with a literal, which lets the search skip ahead.
 _MARK = re.compile(rf"(?::~?L?|：~?L?|#L|#lines-|L(?:ines?\s~?)?|lines?\s~?|第 ?|行号? ?)(?={_NUMBER})")
-_DASH = r"(?:[-–—~～‑−]|\.\.=?)"
-_RANGE = re.compile(rf"({_NUMBER})(?:(?:C\d+)?(?:{_DASH}[:L]?|` ?[-–—] ?`[:L]| [-–] [:L])({_NUMBER}))?(?:C\d+)?")
+_DASH = r"(?:--|[-–—~～‑−－〜]|\.\.=?)"
+# With spaces around it a dash may as well open a remark, as in "a.py:12 - 3 callers".
+_SPACED = rf" (?:[-–—]|to|through) (?={_NUMBER}(?![\w%]|\.\d| (?!(?:and|or|in|of|is)\b)\w))"
+_RANGE = re.compile(
+    rf"({_NUMBER})(?:(?:C\d+|:\d+(?={_DASH}\d+:\d))?"
+    rf"(?:{_DASH}[:L]?|` ?[-–—] ?`[:L]?| [-–] [:L]|{_SPACED})({_NUMBER}))?(?:C\d+)?"
+)
 _COLON_RANGE = re.compile(rf"({_NUMBER})(?::({_NUMBER}))?")
-_PROSE_RANGE = re.compile(rf"({_NUMBER})(?:(?: ?{_DASH} ?L?| to | through | ?行?[至到]第? ?)({_NUMBER}))?")
+_PROSE_RANGE = re.compile(
+    rf"({_NUMBER})(?:(?: ?{_DASH} ?L?| (?:to|through) (?:line |L)?| ?行?[至到]第? ?)({_NUMBER}))?"
+)
 _COMMA = re.compile(rf"(?:[,，、] ?|/|`/`(?=\d\d)|`[,，、/] ?`:)~?(?={_NUMBER})")
 _PROSE_COMMA = re.compile(rf"(?:,? and |[,，、/] ?| ?[和与] ?)~?(?={_NUMBER})")
 # What makes a number a quantity, a version or a time.
@@ -77,6 +93,8 @@ _BEFORE_BARE = re.compile(r"(?:^|[\s`(（\[、，,;；。！？/*|~→↔–在�
 _PATH_THEN_PROSE = re.compile(r"[`*]{0,3}(?:[,，:：]?(?: |\n *)?[(（]?(?:at |on |around |near |~|的 ?|中的? ?)?)`?$")
 _PROSE_THEN_PATH = re.compile(r"`?\s{1,12}(?:of|in)\s{1,12}[`*\[]{0,3}")
 _AFTER_PATH = re.compile(r"(?:`|\?[\w=&%-]+)$")
+# After a commit, all of a code span is the path, spaces and brackets included.
+_PINNED_SPAN = re.compile(rf"`({COMMIT}/[^`\n:]*[ （(][^`\n:]*\.\w+)$")
 # An ending that we do not know may still be a file's.
 _LIKE_A_FILE = re.compile(r"[\w/-]{2,}\.[a-z]{1,4}")
 _PORT_TALK = re.compile(r"\bports?\b|\blisten|localhost|loopback|端口|监听", re.IGNORECASE)
@@ -119,6 +137,8 @@ def _after_colon(text: str, mark: re.Match[str]) -> Reference | None:
 
 def _word_before(text: str, end: int) -> Token:
     """The word to which a number is attached, past a closing backtick or the query of an address."""
+    if pinned := _PINNED_SPAN.search(text, max(0, end - LONGEST_PATH), end):
+        return Token(pinned.start(1), pinned[1])
     tail = _AFTER_PATH.search(text, max(0, end - 60), end) if {"`", "#"} & set(text[end - 1 : end + 1]) else None
     if tail and is_file_name((word := path_before(text, tail.start())).text):
         return word

@@ -16,7 +16,7 @@ from forensics.snapshots.base import Snapshot
 from forensics.snapshots.commit import Commit
 
 _PLACE = re.compile(r"(.+):L?([0-9]{1,9})(?:[-–,]L?([0-9]{1,9}))?")
-_PINNED = re.compile(r"([0-9a-f]{7,64})[/:](.+)")
+_PINNED = re.compile(r"([0-9a-f]{7,64}[\^~\d]*)[/:](.+)")
 
 
 def origin(session: Session, target: str, at: str | None = None) -> Origins:

@@ -100,3 +100,25 @@ def test_a_moved_citation_says_how_it_should_read(repo):
     found = repo.findings(rule="anchor")
     assert [each["replacement"] for each in found] == ["net.py:9", "net.py:13-17", "net.py:4"]
     assert repo.findings("--citing", "net.py", rule="anchor") == found
+
+
+RANGES = (
+    *("pool.py:{} - {}", "pool.py:{} to {}", "pool.py:{}－{}", "pool.py:{}--{}", "`pool.py:{}`-`{}`"),
+    *("pool.py:{}:1-{}:13", "pool.py, from line {} to line {}"),
+)
+
+
+def test_both_ends_of_a_range_move_however_it_is_spelt(repo):
+    def text(start, end):
+        return paragraphs(*(f"`drain_idle` ({each.format(start, end)})" for each in RANGES))
+
+    repo.commit({"pool.py": POOL, "notes.md": text(12, 16)})
+    repo.commit({"pool.py": padding(10) + POOL})
+    assert fix(repo, "--unsafe-fixes") == text(22, 26)
+
+
+def test_a_number_that_may_belong_to_the_citation_makes_its_fix_unsafe(repo):
+    include = "```{literalinclude} pool.py\n:lines: 12-16\n:lineno-start: 12\n```"
+    repo.commit({"pool.py": POOL, "notes.md": paragraphs("`drain_idle`: pool.py:12 - 16 closes them.", include)})
+    repo.commit({"pool.py": padding(10) + POOL})
+    assert verdicts(repo) == ["22 unsafe", "22-26 unsafe"]

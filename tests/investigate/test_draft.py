@@ -82,3 +82,18 @@ def test_an_empty_change_is_refused(repo):
     with_bug(repo)
     repo.commit()
     assert "nothing to write up" in repo.run("draft", "HEAD").err
+
+
+@pytest.mark.parametrize("path", ["src/my pool.py", "src/求和（新）.py"])
+def test_a_path_with_a_space_or_brackets_keeps_its_pin(repo, path):
+    repo.commit({path: OPENING + BUGGY})
+    edit(repo, fixed, path=path)
+    repo.commit({path: "import os\n" + repo.read(path)})
+    assert f"/{path}:" in drafted(repo, "HEAD^")
+
+
+def test_a_draft_of_the_work_tree_does_not_count_itself(repo):
+    with_bug(repo)
+    repo.write({"app/pool.py": fixed(repo.read("app/pool.py"))})
+    repo.run("draft", "WORKTREE", "-o", "fix.md")
+    assert ("touches 1 file" in repo.read("fix.md"), repo.run("check", "fix.md").code) == (True, 0)

@@ -210,3 +210,8 @@ def test_a_large_file_that_the_clone_lacks_does_not_stop_the_trail(repo):
     edit(repo, fixed)
     (repo.root / ".git/objects" / lacking[:2] / lacking[2:]).unlink()
     assert repo.run("origin", "HEAD", "--format", "json").json["origins"][0]["commit"] == brought
+
+
+def test_lines_may_be_pinned_to_a_commits_parent(repo):
+    bug = with_bug(repo)
+    assert best(repo, f"{edit(repo, fixed)[:10]}^/app/pool.py:8")["commit"] == bug

@@ -16,8 +16,9 @@ def claims_yaml(draft: Draft, language: str) -> str:
     lines = [f"# {translate(note, language)}", "let:", f"  new: {_text(_text(draft.new_pin or WORKTREE))}"]
     if isinstance(draft.old, Nothing):
         return "\n".join([*lines, "claims: []", ""])
-    lines += [f"  old: {_text(_text(draft.old_pin or WORKTREE))}", "claims:"]
-    for name, sentence, checks in _claims(draft):
+    claims = list(_claims(draft))
+    lines += [f"  old: {_text(_text(draft.old_pin or WORKTREE))}", "claims:" if claims else "claims: []"]
+    for name, sentence, checks in claims:
         lines += [f"  - id: {name}", f"    says: {_text(translate(sentence, language))}", "    check:"]
         lines += [f"      - {_text(check)}" for check in checks]
     return "\n".join([*lines, ""])
@@ -26,7 +27,9 @@ def claims_yaml(draft: Draft, language: str) -> str:
 def _claims(draft: Draft) -> Iterator[tuple[str, str, list[str]]]:
     totals = draft.change.totals
     figures = {"files": totals.files, "added": totals.added, "removed": totals.removed}
-    yield "size", size_sentence(draft), [f"diff(old, new).{field} == {value}" for field, value in figures.items()]
+    # The write-up itself is about to change the work tree.
+    if draft.old_pin and draft.new_pin:
+        yield "size", size_sentence(draft), [f"diff(old, new).{field} == {value}" for field, value in figures.items()]
     for number, (sentence, hazard) in enumerate(hazard_sentences(draft).items(), 1):
         finding, side = hazard.finding, "old" if hazard.is_fixed else "new"
         found = f"[[each.rule, each.line] for each in hazards({finding.at.path!r}, at={side})]"

@@ -11,7 +11,18 @@ from forensics.prose.citations import Citation, Site
 from forensics.prose.filenames import Token
 from forensics.source.paths import normal
 
-_PLAIN_RANGE = re.compile(r"[-–—~.]{1,2}[:L]?")
+_PLAIN_RANGE = re.compile(r"[-–—~.－]{1,2}[:L]?")
+_MAYBE_AN_END = re.compile(r"`? ?(?:[-–—]|to|through) `?\d")
+_NUMBERED_FROM = re.compile(r":lineno-start:")
+_OPTIONS_REACH = 120
+
+
+def has_dependent_number(document: Document, citation: Citation) -> bool:
+    """Whether a number that a fix leaves alone may have to change too: an unclear end, or Sphinx's first number."""
+    text, end = document.text, citation.end_offset
+    if citation.is_include:
+        return bool(_NUMBERED_FROM.search(text, max(0, citation.offset - _OPTIONS_REACH), end + _OPTIONS_REACH))
+    return bool(_MAYBE_AN_END.match(text, end))
 
 
 def spelt(document: Document, citation: Citation, edits: Sequence[Edit] = ()) -> str:

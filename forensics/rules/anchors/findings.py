@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from forensics.documents.document import Document
 from forensics.findings import Excerpt, Finding, Fix, Span, Verdict, excerpt
 from forensics.messages import say
-from forensics.rules.anchors.edits import number_edits, path_edits, spelt
+from forensics.rules.anchors.edits import has_dependent_number, number_edits, path_edits, spelt
 from forensics.rules.anchors.result import CitationResult
 from forensics.session import Session
 
@@ -84,7 +84,7 @@ def _fix(document: Document, result: CitationResult, may_rename: bool) -> Fix | 
     if target.pinned and not target.name.pin:
         return None
     edits = list(number_edits(document, citation, place.start, place.end))
-    safe = decision.safe and target.certain
+    safe = decision.safe and target.certain and not has_dependent_number(document, citation)
     if place.source.path != target.path:
         if not may_rename or not result.trail:
             return None

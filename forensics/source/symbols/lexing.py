@@ -35,7 +35,8 @@ _LONG_DOUBLE = r'"(?:[^"\\]++|\\[\s\S])*+"?'
 _TRIPLE = (r'"""(?:[^"\\]++|\\[\s\S]|"(?!""))*+(?:""")?', r"'''(?:[^'\\]++|\\[\s\S]|'(?!''))*+(?:''')?")
 # A lone apostrophe is a lifetime, a prime or a digit separator.
 _CHARACTER = r"'(?:[^'\\\n]|\\[^\n][^'\n]{0,8})'"
-_TEMPLATE = r"`(?:[^`\\]++|\\[\s\S])*+`?"
+_INNER_TEMPLATE = r"`(?:[^`\\]++|\\[\s\S])*+`?"
+_TEMPLATE = rf"`(?:[^`\\$]++|\\[\s\S]|\$\{{(?:[^`}}]++|{_INNER_TEMPLATE})*+|\$)*+`?"
 _REGEX = r"/(?:(?<=[(,=:!]/)|(?<=[,=:&|] /)|(?<=return /))(?:[^/\\\n\[]++|\\.|\[(?:[^\]\\\n]|\\.)*+\]?)++/?"
 _HEREDOC = r"<<(?<!<<<)-? ?['\"]?(?P<word>[A-Z_]{2,40})\b" + _between("", r"\n\t*(?P=word)\b")
 # Each is known by the character after its `r`, which is far too common a letter to stop at.
@@ -82,6 +83,18 @@ _SYNTAXES = {
     "make": _HASHES,
     "hashes": _HASHES,
 }
+# What may be a string. Taking these for one can hide code, so they serve only to find what is surely a comment.
+_ANY_HEREDOC = r"<<[-~<]? ?['\"\\]?(?P<end>[A-Za-z_]\w{0,40})\b" + r"[\s\S]*?(?:\n[ \t]*(?P=end)\b|\Z)"
+_LONG_QUOTES = (r'"(?<!\\")(?:[^"\\]++|\\[\s\S])*+"?', r"'(?<![\w\\]')[^']*+'?")
+_BRACKETED = tuple(rf"%[qQwWi]?\{a}[^\{b}]*+" for a, b in ("()", "[]", "{}"))
+_POSSIBLE_STRINGS = {
+    "shell": (_ANY_HEREDOC, *_LONG_QUOTES),
+    "hashes": (_ANY_HEREDOC, *_TRIPLE, _between("''", "''"), *_LONG_QUOTES, *_BRACKETED),
+    "powershell": (_between("@['\"]", "\\n['\"]@"), *_LONG_QUOTES),
+    "slashes": (_ANY_HEREDOC.replace("[-~<]?", "<"), *_TRIPLE, *_LONG_QUOTES, _INNER_TEMPLATE, r"\\\\.*"),
+    "cmake": (_between(r"\[(?P<level>={0,9})\[", r"\](?P=level)\]"),),
+    "make": (_between(r"define (?<![^\s]define )", r"\nendef"),),
+}
 _COMMENT_MARKS = ("comment", "other_comment")
 # Stands for a line that lies inside a string. It is indented so deeply that it ends no block.
 INSIDE_STRING = " " * 200 + '"" '
@@ -123,17 +136,17 @@ def without_strings(language: str, code: str) -> str:
 
 
 def comments_and_strings(language: str, text: str) -> Iterator[tuple[int, int, bool]]:
-    """The start and end of each, and whether it is a comment."""
-    for match in _lexer(language).finditer(text) if language in _SYNTAXES else ():
+    """The start and end of each, and whether it is a comment. In doubt it is a string."""
+    for match in _lexer(language, _POSSIBLE_STRINGS.get(language, ())).finditer(text) if language in _SYNTAXES else ():
         yield match.start(), match.end(), match.lastgroup in _COMMENT_MARKS
 
 
 @cache
-def _lexer(language: str) -> re.Pattern[str]:
+def _lexer(language: str, more_strings: tuple[str, ...] = ()) -> re.Pattern[str]:
     """A group around the comments would hide their first characters from the search, so an empty one marks them."""
     syntax = _SYNTAXES[language]
     comments = [f"{pattern}(?P<{_COMMENT_MARKS[index]}>)" for index, pattern in enumerate(syntax.comments)]
-    return re.compile("|".join([*comments, *syntax.strings]))
+    return re.compile("|".join([*comments, *more_strings, *syntax.strings]))
 
 
 def _is_docstring(string: re.Match[str]) -> bool:
