@@ -147,6 +147,18 @@ def test_claims_about_hazards_and_lifetimes(repo):
     assert [finding["verdict"] for finding in repo.findings(rule="claim")] == ["holds"] * 4 + ["unverified"]
 
 
+def test_instantiations_that_use_it_alike_share_a_table(folder):
+    types = ("half", "float", "int8_t", "int16_t", "int32_t", "int64_t")
+    entry = "\n".join(
+        f"if (TILING_KEY_IS({key})) {{ Kernel<{name}> op; op.Init(x, &tiling); op.Process(); }}"
+        for key, name in enumerate(types)
+    )
+    members = "TBuf<> c; __aicore__ void Fill() { Duplicate(c.Get<T>(), 0, 8); }"
+    folder.write(operator("Fill();", members, init="pipe.InitBuffer(c, 64);", entry=entry))
+    text = folder.run("lifetime", "c", HEADER).out
+    assert (text.count("Duplicate"), "T = int16_t; or 2 more:" in text) == (1, True)
+
+
 def test_uses_that_cannot_be_followed_are_folded(folder):
     folder.write(operator(WRITE + "\nElsewhere(x);" * 40, MEMBERS, init=TILES))
     text = folder.run("lifetime", "x", HEADER).out

@@ -9,6 +9,7 @@ from forensics.render.terminal import Terminal
 
 _COLORS = {"free": "green", "live": "red", "in use": "red", "unknown": "yellow"}
 _WORTH_FOLDING = 2
+_MOST_NAMED = 4
 _OBSTACLES = {"live": "still needed", "in use": "used here", "unknown": "may be needed"}
 
 
@@ -17,14 +18,23 @@ def lifetime_text(lifetime: Lifetime, terminal: Terminal) -> str:
     within = "" if lifetime.buffer == lifetime.name else f" in {lifetime.buffer}"
     lines = [terminal.paint(lifetime.name, "bold") + terminal.paint(f"{within}, {size}")]
     lines += [terminal.paint(f"  {_anchor(alias.at)}  names {alias.name}", "dim") for alias in lifetime.aliases]
+    # Variants may differ only in calls further out than a table shows.
+    tables: dict[tuple[str, ...], dict[str, None]] = {}
     for variant in lifetime.variants:
-        title = [terminal.paint(f"With {'; or '.join(variant.instantiations)}:")] if variant.instantiations else []
-        lines += ["", *title, *_table(variant, lifetime.name, terminal)]
+        table = tuple(_table(variant, lifetime.name, terminal))
+        tables.setdefault(table, {}).update(dict.fromkeys(variant.instantiations))
+    for table, instantiations in tables.items():
+        lines += ["", *([terminal.paint(_title(list(instantiations)))] if instantiations else []), *table]
     if not lifetime.variants:
         lines += ["", "Nothing reads or writes it."]
     if lifetime.borrow:
         lines += ["", *_answer(lifetime, lifetime.borrow, terminal)]
     return "\n".join(lines) + "\n"
+
+
+def _title(instantiations: list[str]) -> str:
+    shown, rest = instantiations[:_MOST_NAMED], instantiations[_MOST_NAMED:]
+    return f"With {'; or '.join([*shown, f'{len(rest)} more'] if rest else shown)}:"
 
 
 def _anchor(at: Line) -> str:
