@@ -126,14 +126,14 @@ class _Search:
         if last is None or (value := _content(step)) is None:
             return False
         if step.kind is InstructionKind.FILL and is_lost(value):
-            # A floating-point value is not followed. One line nearly always fills with one value.
-            return last.site == step.site
+            # A floating-point value is not followed, and two fills of one buffer nearly always have the same.
+            return is_lost(last.value)
         return last.name == step.name and _content(last) == value and (not self.loop or is_steady(value, self.loop))
 
     def _same_bytes(self, earlier: Moment, one: Access, later: Moment, other: Access) -> bool:
         buffer, is_across = one.tensor.buffer, later.is_next_turn and not earlier.is_next_turn
         is_other_block = one.tensor.block != other.tensor.block or (is_across and buffer in self.rotating)
-        if is_other_block and (buffer.blocks != 1 or not buffer.is_queue):
+        if is_other_block and (buffer.blocks != 1 or not buffer.is_queue or earlier.step.pipe is later.step.pipe):
             return False
         if buffer.memory is Memory.GLOBAL and is_across and not is_steady(buffer.address, self.loop):
             return False

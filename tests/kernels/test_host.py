@@ -84,6 +84,16 @@ def test_a_witness_leaves_out_an_optional_input_only_if_it_must(folder, size, is
     assert (budget.verdict, "no input 1" in budget.observed) == ("refuted", is_named)
 
 
+@pytest.mark.parametrize(("argument", "verdict"), [("false", "refuted"), ("true", "holds"), ("UNSEEN", "unverified")])
+def test_specialisations_of_a_template_that_is_only_declared(folder, argument, verdict):
+    above = """template <bool Lean> struct Plan;
+        template <> struct Plan<false> { static constexpr int BYTES = 200000; };
+        template <> struct Plan<true> { static constexpr int BYTES = 32; };"""
+    entry = f"TPipe pipe; TBuf<> c; pipe.InitBuffer(c, Plan<{argument}>::BYTES);"
+    files = operator("", above=above, entry=entry) | {"op/op_host/k_def.cpp": 'AddConfig("ascend910b");'}
+    assert [each.verdict for each in of_rule(folder, files, "budget")] == [verdict]
+
+
 def test_a_reset_takes_the_buffers_back(folder):
     body = "TBuf<> c, d; pipe.Reset(); pipe.InitBuffer(c, 150 * 1024);\n{}\npipe.InitBuffer(d, 150 * 1024);"
     assert "refuted" in [each.verdict for each in of_rule(folder, operator(body.format("")), "budget")]
@@ -180,8 +190,14 @@ def test_bytes_that_nothing_wrote(folder):
         auto x = a.Get<T>(); auto y = b.Get<T>();
         Abs(x, y, 64); // refuted uninitialised
         Abs(y, x, 64); // holds
-        for (int i = 0; i < gm.GetSize(); i++) {} // refuted uninitialised"""
+        for (int i = 0; i < gm.GetSize(); i++) { // refuted uninitialised
+            Abs(y, x, 8); }"""
     assert_as_commented(folder, operator(body), also=["uninitialised"])
+
+
+def test_a_size_that_is_only_handed_on(folder):
+    body = "GlobalTensor<T> same; same.SetGlobalBuffer(gm.GetPhyAddr(0), gm.GetSize()); DataCopy(a.Get<T>(), same, 16);"
+    assert of_rule(folder, operator(body), "uninitialised") == []
 
 
 def test_unwritten_bytes_that_reach_no_result(folder):

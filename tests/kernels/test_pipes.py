@@ -57,6 +57,10 @@ RACES = {
     "two loads and a barrier": (f"{LOAD} PipeBarrier<PIPE_MTE2>();\nDataCopy(x, gm[n], 64);", []),
     "a barrier on loads alone": (f"{LOAD} PipeBarrier<PIPE_MTE2>();\n{COMPUTE}", [2]),
     "a refill with the same value": (LOOP.format("m", f"Duplicate(y, -1.0f, 64); {wait('V_MTE3')}\n{STORE}"), []),
+    "a second fill with zeros": (
+        f"Duplicate(y, 0.0f, 64); {wait('V_MTE3')} DataCopy(gm, y, 64);\nDuplicate(y, 0.0f, 128);",
+        [],
+    ),
     "a refill with another value": (LOOP.format("m", f"Duplicate(y, i, 64); {wait('V_MTE3')}\n{STORE}"), [2]),
     "a reload of the same bytes": (LOOP.format("m", f"DataCopy(x, gm, 64); {wait('MTE2_V')}\n{COMPUTE}"), []),
     "a test that cannot pass where another did": (f"if (n == 1) {{ {LOAD} if (n == 2) {{\n{COMPUTE} }} }}", []),
@@ -147,6 +151,10 @@ EVENTS = {
     "a block never freed": (LOOP.format("m", "auto t = q.AllocTensor<T>();"), [2]),
     "a TBuf, which has no blocks": (LOOP.format("m", "auto t = a.AllocTensor<T>();"), []),
     "a block freed twice": ("auto t = q.AllocTensor<T>(); q.FreeTensor(t);\nq.FreeTensor(t);", [2]),
+    "a block freed before a return from a loop": (
+        "auto t = q.AllocTensor<T>();" + LOOP.format("m", "if (n) { q.FreeTensor(t); return; }") + "q.FreeTensor(t);",
+        [],
+    ),
     "a block freed in either branch": (
         "auto t = q.AllocTensor<T>(); if (n) q.FreeTensor(t); else q.FreeTensor(t);",
         [],

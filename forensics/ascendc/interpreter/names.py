@@ -92,7 +92,9 @@ def scope_of(machine: Machine, value: Value) -> Scope | None:
         return None
     scope = machine.scopes.get(value)
     if scope is None:
-        definition, bindings = _specialisation(machine, value.definition, value.arguments)
+        if (chosen := _specialisation(machine, value.definition, value.arguments)) is None:
+            return None
+        definition, bindings = chosen
         scope = machine.scopes[value] = Scope(definition, bindings)
         with inside(machine, definition, dict(bindings)):
             bases = [scope_of(machine, machine.evaluate(base)) for base in definition.bases]
@@ -100,10 +102,14 @@ def scope_of(machine: Machine, value: Value) -> Scope | None:
     return scope
 
 
-def _specialisation(machine: Machine, primary: Class, arguments: tuple[Value, ...]) -> tuple[Class, dict[str, Cell]]:
+def _specialisation(
+    machine: Machine, primary: Class, arguments: tuple[Value, ...]
+) -> tuple[Class, dict[str, Cell]] | None:
+    """Of a template that is only declared, `primary` is some specialisation. Then there may be none that fits."""
     with inside(machine, primary, {}) as frame:
         bind_template(machine, primary.template, arguments)
-    complete = [cell.value for cell in frame.variables.values()]
+    is_defined = primary.specialised is None
+    complete = [cell.value for cell in frame.variables.values()] if is_defined else arguments
     for other in machine.unit.globals.get(primary.name, ()):
         if isinstance(other, Class) and other.specialised is not None and other.namespace == primary.namespace:
             with inside(machine, other, {}) as special:
@@ -111,7 +117,7 @@ def _specialisation(machine: Machine, primary: Class, arguments: tuple[Value, ..
                 if all(deduce(machine, other.template, pattern, value) for pattern, value in pairs):
                     bind_template(machine, other.template, ())
                     return other, special.variables
-    return primary, frame.variables
+    return (primary, frame.variables) if is_defined else None
 
 
 def deduce(machine: Machine, parameters: Parameters, pattern: ir.Expression, value: Value) -> bool:

@@ -6,7 +6,7 @@ from forensics.ascendc.interpreter import signals
 from forensics.ascendc.interpreter.instructions import note_global_fill, note_instruction, note_untraced_use
 from forensics.ascendc.interpreter.machine import Arguments, Machine
 from forensics.ascendc.interpreter.objects import element_of, forget
-from forensics.ascendc.interpreter.trace import Access, Action, Signal
+from forensics.ascendc.interpreter.trace import Access, Action, Signal, Step
 from forensics.ascendc.interpreter.values import Buffer, Cell, Link, Memory, Region, Tensor, Value, width, word_of
 from forensics.ascendc.symbolic.terms import INPUT, Number, Term, add, combine, multiply
 from forensics.ascendc.syntax import ir
@@ -170,9 +170,9 @@ def tensor_method(machine: Machine, tensor: Tensor, name: str, given: Arguments)
     if name in (vocabulary.GET_VALUE, vocabulary.SET_VALUE) and arguments:
         element = tensor._replace(offset=_offset_of(machine, tensor, arguments[0]))
         _note_scalar(machine, name, given, Access(element, "x" if name[0] == "G" else "d", width(tensor.element)))
-    elif name == vocabulary.GET_SIZE and tensor.is_global:
-        _note_scalar(machine, name, given, Access(tensor, "-"))
     value = Term(INPUT, f"{name}()#{machine.tick()}") if tensor.is_global else machine.lost(name + "()")
+    if name == vocabulary.GET_SIZE and tensor.is_global:
+        _note_scalar(machine, name, given, Access(tensor, "-")).value = value
     value.largest = vocabulary.LARGEST.get(getattr(tensor.element, "name", ""), 0) * (name == vocabulary.GET_VALUE)
     return value
 
@@ -181,10 +181,11 @@ def _offset_of(machine: Machine, tensor: Tensor, index: Value) -> Number:
     return add(tensor.offset, tensor.bytes_of(machine.as_number(index)))
 
 
-def _note_scalar(machine: Machine, name: str, given: Arguments, access: Access) -> None:
+def _note_scalar(machine: Machine, name: str, given: Arguments, access: Access) -> Step:
     step = machine.step(name, given.line, given.call.offset if given.call else -1)
     step.pipe = pipes.Pipe.SCALAR
     step.accesses, step.global_accesses = ((), (access,)) if access.tensor.is_global else ((access,), ())
+    return step
 
 
 def _swaps_neighbours(index: Value, value: Value) -> bool:

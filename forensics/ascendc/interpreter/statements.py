@@ -119,6 +119,9 @@ def _leave(machine: Machine, leave: ir.Leave) -> Number:
             # No accepted input comes this way, so what follows need not be told apart from it.
             return 1
         machine.frame.results.append((machine.facts, result))
+    if leave.keyword == "return" and machine.loops and machine.loops[-1].facts_outside >= machine.frame.facts_outside:
+        # The trace goes on after the loop, as if from here too.
+        machine.skip("", machine.loops[-1].line)
     return 0
 
 

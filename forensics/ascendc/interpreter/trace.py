@@ -117,7 +117,7 @@ class Step:
     repeats: Number | None = None
     # How many elements one repeat handles, in the form that takes a mask.
     mask: Number | None = None
-    # What a fill writes.
+    # What a fill writes, or GetSize gives.
     value: Number | None = None
     # For Gather: whether each offset points into the block that it fills.
     stays_in_block: bool = False

@@ -1,11 +1,14 @@
 """A read is refuted if no step that may come before it writes any of its buffer, and its result is used."""
 
 from collections.abc import Iterator
+from functools import cache, partial
 
 from forensics.ascendc import pipes, vocabulary
 from forensics.ascendc.interpreter.runs import Run
 from forensics.ascendc.interpreter.trace import Action, Step
 from forensics.ascendc.interpreter.values import GLOBAL_MEMORY, Buffer, Memory
+from forensics.ascendc.symbolic.algebra import leaves
+from forensics.ascendc.symbolic.terms import Term
 from forensics.ascendc.tracing import Trace
 from forensics.findings import Finding, Verdict
 from forensics.messages import say
@@ -27,14 +30,23 @@ def check(trace: Trace, session: Session) -> Iterator[Finding]:
 
 
 def _sizes(run: Run) -> _Found:
+    deciding = cache(partial(_deciding, run))
     for step in run.steps:
         for tensor, *_ in step.global_accesses if step.name == vocabulary.GET_SIZE else ():
-            if tensor.capacity is None and tensor.buffer is not GLOBAL_MEMORY and tensor.link:
+            is_unsized = tensor.capacity is None and tensor.buffer is not GLOBAL_MEMORY
+            if is_unsized and tensor.link and step.value in deciding():
                 observed = say(
                     "SetGlobalBuffer gave {name} no size, so this is whatever memory held", name=tensor.link.name
                 )
                 cause = f"{step.place.file.path}: {observed}"
                 yield run, step, StepResult("uninitialised", Verdict.REFUTED, observed, tensors=(tensor,), cause=cause)
+
+
+def _deciding(run: Run) -> set[Term]:
+    """The unknowns that choose a path, or the bytes of an access. A size that is only handed on does no harm."""
+    accesses = [access for step in run.steps for access in (*step.accesses, *step.global_accesses)]
+    tests = (fact for step in run.steps for fact, _ in step.facts)
+    return set(leaves(*tests, *(each.tensor.offset for each in accesses), *(each.length or 0 for each in accesses)))
 
 
 def _reads(run: Run) -> _Found:
