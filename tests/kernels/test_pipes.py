@@ -129,6 +129,13 @@ def test_a_function_that_nothing_calls(folder, between, count):
     assert [each.rule for each in scanned(folder, {HEADER: helper})].count("race") == count
 
 
+def test_a_specialisation_that_nothing_instantiates(folder):
+    kernel = """template <int N, typename T> struct Step;
+        template <typename T> struct Step<1, T> {
+            __aicore__ void Run(LocalTensor<T> x, GlobalTensor<T> gm) { DataCopy(x, gm, 64); Abs(x, x, 64); } };"""
+    assert [each.rule for each in scanned(folder, {HEADER: kernel})].count("race") == 1
+
+
 def test_a_race_names_the_earlier_access_and_the_missing_event(folder):
     files = operator(f"{TENSORS}{LOAD}\n{COMPUTE} // refuted race")
     race = next(each for each in assert_as_commented(folder, files, ["race"]) if each.rule == "race")

@@ -90,15 +90,17 @@ def find_global(machine: Machine, name: ir.Name) -> list[Definition]:
 def scope_of(machine: Machine, value: Value) -> Scope | None:
     if not isinstance(value, Type) or value.definition is None:
         return None
-    scope = machine.scopes.get(value)
-    if scope is None:
-        if (chosen := _specialisation(machine, value.definition, value.arguments)) is None:
-            return None
-        definition, bindings = chosen
-        scope = machine.scopes[value] = Scope(definition, bindings)
-        with inside(machine, definition, dict(bindings)):
-            bases = [scope_of(machine, machine.evaluate(base)) for base in definition.bases]
-        scope.bases = [base for base in bases if base and base is not scope]
+    if scope := machine.scopes.get(value):
+        return scope
+    chosen = _specialisation(machine, value.definition, value.arguments)
+    return new_scope(machine, value, *chosen) if chosen else None
+
+
+def new_scope(machine: Machine, value: Type, definition: Class, bindings: dict[str, Cell]) -> Scope:
+    scope = machine.scopes[value] = Scope(definition, bindings)
+    with inside(machine, definition, dict(bindings)):
+        bases = [scope_of(machine, machine.evaluate(base)) for base in definition.bases]
+    scope.bases = [base for base in bases if base and base is not scope]
     return scope
 
 

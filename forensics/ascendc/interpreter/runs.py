@@ -9,7 +9,7 @@ from forensics.ascendc import vocabulary
 from forensics.ascendc.interpreter import calls, expressions, statements
 from forensics.ascendc.interpreter.calls import invoke
 from forensics.ascendc.interpreter.machine import Arguments, Frame, Machine, OutOfStepsError, Shared, Watch
-from forensics.ascendc.interpreter.names import bind_template, inside, scope_of
+from forensics.ascendc.interpreter.names import bind_template, inside, new_scope
 from forensics.ascendc.interpreter.objects import blank_value, largest_of
 from forensics.ascendc.interpreter.trace import Activation, Step
 from forensics.ascendc.interpreter.values import Buffer, Instance, Memory, Scope, Tensor, Type, Value
@@ -181,8 +181,9 @@ def _any_argument(machine: Machine, parameter: ir.Declare) -> Value:
 
 def _exercise(machine: Machine, defined: Class, types: tuple[Value, ...]) -> None:
     """Use a class as kernels are used: construct it, call Init, and then each method that no other calls."""
-    scope = scope_of(machine, Type(defined.name, types, defined))
-    assert scope
+    with inside(machine, defined, {}) as frame:
+        bind_template(machine, defined.template, types)
+    scope = new_scope(machine, Type(defined.name, types, defined), defined, frame.variables)
     this = Instance(defined.name, 0, scope)
     methods = machine.unit.methods(defined)
     outermost = [
