@@ -29,9 +29,10 @@ _REMOVAL = re.compile(
     r"|old (?:name|path|flag|option)|(?:switch|migrat)(?:ed|ing) (?:away )?from"
     r"|(?:older|earlier|previous) (?:version|release)s?"
     r"|(?:it|this(?: \w+)?|that|which|we|they) used to|pre-fix|before (?:the|this) (?:fix|refactor\w*)"
-    r"|(?:before|prior to|until) (?:version )?v?\d+\.\d)"
+    r"|(?:before|prior to|until) (?:version )?v?\d+\.\d|in (?:version |v)\d+\.\d[^;:]{0,80}? (?:was|were|had)\b"
+    r"|(?:not|n't|never) (?:re-?(?:create|add|introduce)|bring back))"
     r"|< ?v\d+\.\d|\(removed\)|\(was\b|^\W*(?:before|old|removed)\W*$"
-    r"|废弃|弃用|已(?:经|被)?(?:移除|删除|下线|迁移|移至)|更名|改名|重命名|不再|旧版|原名|曾经|此前",
+    r"|废弃|弃用|已(?:经|被)?(?:移除|删除|下线|迁移|移至)|更名|改名|重命名|不再|旧版|原名|曾经|此前|以前|原先",
     _FLAGS | re.MULTILINE,
 )
 _OLD_COLUMN = re.compile(r"\W*(?:(?:old|was|before|previous|former|removed|deprecated|legacy)\b|旧|原|修改前)", _FLAGS)

@@ -40,7 +40,7 @@ def is_sample(document: Document, reference: Reference, passage: Passage) -> boo
     if reference.is_include:
         return False
     text = document.text
-    if _DOCTEST.search(text, max(passage.holder.start - 4, reference.start - _DOCTEST_REACH), reference.start):
+    if is_in_doctest(document, reference.start, passage):
         return True
     if passage.holder.kind is ElementKind.CODE_BLOCK:
         return _is_pasted(document, reference, passage)
@@ -52,6 +52,10 @@ def is_sample(document: Document, reference: Reference, passage: Passage) -> boo
     if text.endswith("e.g. ", 0, start):
         start, _ = sentence_around(text, passage, start - 5, start - 5)
     return bool(_OF_CITING.search(text, start, reference.start) and _FOR_EXAMPLE.search(text, start, reference.start))
+
+
+def is_in_doctest(document: Document, offset: int, passage: Passage) -> bool:
+    return bool(_DOCTEST.search(document.text, max(passage.holder.start - 4, offset - _DOCTEST_REACH), offset))
 
 
 def _is_pasted(document: Document, reference: Reference, passage: Passage) -> bool:

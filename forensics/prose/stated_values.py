@@ -15,9 +15,9 @@ from forensics.prose.regions import Style, regions
 _VALUE = (
     r"\**(?:(?P<ticks>`{1,2})(?P<code>[^`\n]{1,120})(?P=ticks)|(?P<plain>-?\d+(?:,\d{3})*(?:\.\d+)?(?![\d_]|[.,:/-]\d)"
     r"""|(?:[Tt]rue|[Ff]alse|None|null)\b|"[^"\n]{1,120}"))\**"""
-    r"(?: ?(?P<unit>(?!times|or\b|to\b|x\b)[A-Za-z]{1,12}\b|毫秒|秒|分钟|小时|天|字节|%))?+"
+    r"(?: ?(?P<unit>(?!times|hundred|thousand|billion|or\b|to\b|x\b)[A-Za-z]{1,12}\b|毫秒|秒|分钟|小时|天|字节|%))?+"
     # The value does not go on, as in "3 * 1024", "3 or 4" and "2 to 8".
-    r"(?! ?(?:[*×/+~^–-] ?[\d`]|或|到|至|倍|x\b)| (?:or|to) [\d`]| times [^.])"
+    r"(?! ?(?:[*×/+~^–-] ?[\d`]|[或到至倍百千万亿]|x\b|hundred|thousand|billion)|-[a-z]| (?:or|to) [\d`]| times [^.])"
 )
 _DEFAULT = re.compile(
     rf"(?:[Dd]efault(?:s to| value is| value[*]*:| is|s?[*]*:| of| ?=|)|默认值?[*]*(?:为|是|[:：])?)[* ]*\s?{_VALUE}",
@@ -40,10 +40,16 @@ _CELL = re.compile(_VALUE, re.ASCII)
 _VALUE_COLUMN = re.compile(r"(?i)(?:default(?: value)?|value|默认值?|缺省值|值)")
 _CONDITION = re.compile(
     r"(?i)\b(?:if|when(?:ever)?|unless|once|set(?:ting)?|with|e\.g|example|suppose|assum\w+|say|until|while)\b"
-    r"|如果|若|当(?!前)|假[设如]|设置|配置|例如|比如|时[，,]"
+    r"|如果|若|当(?!前)|假[设如]|设置|配置|例如|比如|(?<![小超])时(?!间)"
 )
 # As in "`true` on Linux" and "`true` (eager) / `false` (lazy)".
 _ONE_CASE = re.compile(r"[`*]* (?:(?:when|if|unless|on) |\([^()]*\)(?: /|,) `)")
+# A clause that is about the constant itself, and not about its minimum, its half or its value in tests.
+_OPENS_CLAUSE = re.compile(
+    r"(?i)(?:^|[,;:|，；：]|\b(?:and|as|because|but|since|so|that)\b|因[为此])\W*+"
+    r"(?:(?:the )?constant |the |常量|目前|当前)?\W*+$"
+)
+_ENDS_CLAUSE = re.compile(r"\W*$|[`* ]*(?:[,;|(，；（]|(?:and|by default|now|today)\b)")
 _LABEL_REACH = 600
 
 
@@ -95,7 +101,10 @@ def _constants(document: Document) -> Iterator[StatedValue]:
             if not _CONDITION.search(text[first : found.start()] + text[found.end() : min(last, found.end() + 3)]):
                 # With an equals sign it may be how to set it, and in brackets anything.
                 is_plain = not re.search(r"[=(（]", text[found.end("name") : found.end()])
-                yield _stated(found, [found["name"]], is_plain and last - found.end() < 40)
+                is_clause = _OPENS_CLAUSE.search(text[first : found.start()]) and _ENDS_CLAUSE.match(
+                    text[found.end() : last]
+                )
+                yield _stated(found, [found["name"]], is_plain and bool(is_clause) and last - found.end() < 40)
 
 
 def _defaults(document: Document) -> Iterator[StatedValue]:

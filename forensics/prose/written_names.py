@@ -95,12 +95,15 @@ def is_quoted(document: Document, name: WrittenName) -> bool:
     return any(each.start() < len(before) < each.end() for each in quotes)
 
 
-def flags_beside(document: Document, flag: WrittenName) -> set[str]:
-    """The other flags of the command in which one stands, over any continued lines."""
+def command_of(document: Document, flag: WrittenName) -> str:
+    """The command in which a flag stands, over any continued lines."""
     start, end, style, _ = flag.region
     commands = _COMMAND.finditer(document.text, start, end) if style is not Style.PROSE else ()
-    command = next((each[0] for each in commands if each.end() > flag.token.offset), "")
-    return {word for word in _WORD.findall(command) if word.startswith("--")} - {flag.token.text}
+    return next((each[0] for each in commands if each.end() > flag.token.offset), "")
+
+
+def flags_of(command: str) -> set[str]:
+    return {word for word in _WORD.findall(command) if word.startswith("--")}
 
 
 def is_variable(text: str, token: Token) -> bool:

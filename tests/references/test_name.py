@@ -239,3 +239,10 @@ def test_a_plain_word_that_the_code_has_in_lower_case(repo):
     repo.commit({"a.rs": "use redis;\nenum Store {\n    Redis,\n}\n", "a.md": "It needs `Redis`.\n"})
     repo.commit({"a.rs": "use redis;\n"})
     assert alarms(repo) == []
+
+
+def test_a_heading_that_a_link_leads_to_is_not_renamed(repo):
+    text = "See [it](#count_ready).\n\n## count_ready\n"
+    repo.commit({"a.py": function("count_ready"), "a.md": text})
+    repo.commit({"a.py": function("count_due")})
+    assert [(each["replacement"], each["fix"]) for each in repo.findings(rule="name")] == [("count_due", None)]

@@ -81,3 +81,10 @@ def test_a_variable_of_a_library_that_the_code_once_read_too(repo):
     repo.commit({"conf.py": code + 'a = os.getenv("NCCL_IB_DISABLE")\nb = os.getenv("SHOP_MODE")\n', "a.md": text})
     repo.commit({"conf.py": code})
     assert alarms(repo) == [("option", 5, "SHOP_MODE", None)]
+
+
+def test_a_common_tools_flag_is_not_the_projects_namesake(repo):
+    text = "`git push --dry-run`\n\n`docker run shop --dry-run`\n"
+    repo.commit({"cli.py": 'parser.add_argument("--dry-run")\n', "a.md": text})
+    repo.commit({"cli.py": 'parser.add_argument("--preview")\n'})
+    assert alarms(repo) == [("option", 3, "--dry-run", "--preview")]

@@ -198,3 +198,28 @@ def test_a_path_that_was_kept_when_its_line_was_rewritten_gets_no_safe_fix(repo)
     repo.commit({"app/mail.py": CODE, "a.md": "It is in `app/mail.py`.\n"})
     repo.commit({"app/mail.py": None, "app/post.py": CODE, "a.md": "It began in `app/mail.py`.\n"})
     assert [(each["replacement"], each["fix"]) for each in repo.findings(rule="path")] == [("app/post.py", "unsafe")]
+
+
+def test_a_path_that_may_mean_another_file_or_time_is_not_safely_fixed(repo):
+    doubtful = (
+        *("In v1.0, it was defined in `app/util.py`.", "以前放在 `app/util.py`。", "Do not recreate `app/util.py`."),
+        *("In Django's repository, see `app/util.py`.", "In your own project, create `app/util.py`."),
+        *(
+            "```sh\ngit checkout v1.0\ncat app/util.py\n```",
+            '```python\n>>> len("app/util.py")\n11\n```',
+            "## app/util.py",
+        ),
+    )
+    text, named = "\n\n".join(doubtful), "`app/util.py`_ is it.\n\n.. _app/util.py: https://example.com\n"
+    repo.commit({"app/util.py": CODE, "a.md": f"See `app/util.py`.\n\n{text}\n", "b.rst": named})
+    repo.commit({"app/util.py": None, "library/util.py": CODE})
+    assert fixed(repo, "a.md") == f"See `library/util.py`.\n\n{text}\n"
+    assert repo.read("b.rst") == named
+
+
+def test_a_new_path_with_a_space_is_safe_only_in_a_link(repo):
+    text = '[it]({})\n\n--8<-- "{}"\n\n```sh\npython {}\n```\n'
+    repo.commit({"app/util.py": CODE, "a.md": text.format(*["app/util.py"] * 3)})
+    repo.commit({"app/util.py": None, "my app/util.py": CODE})
+    assert [each[3] for each in alarms(repo)] == ["my%20app/util.py", "my app/util.py", "my app/util.py"]
+    assert fixed(repo, "a.md") == text.format("my%20app/util.py", "app/util.py", "app/util.py")

@@ -47,3 +47,11 @@ def test_a_cited_block_is_left_to_the_anchor_rule(repo):
     repo.commit({"app/jobs.py": source(COPY), "a.md": f"`app/jobs.py:2-5`:\n\n```python\n{COPY}```\n"})
     repo.commit({"app/jobs.py": source(EDITED)})
     assert repo.findings(rule="snippet") == []
+
+
+def test_a_renewed_copy_keeps_the_authors_comments(repo):
+    code = "def show(rows):\n    out = []\n    for row in rows:{}\n{}        out.append(row.{})\n    return out\n"
+    shown = "```python title=a.py\n" + code.format("  # in order", "        # Only this.\n", "{}") + "```\n"
+    repo.commit({"a.py": code.format("", "", "name"), "a.md": shown.format("name")})
+    repo.commit({"a.py": code.format("", "", "title")})
+    assert fixed(repo, "a.md", "--unsafe-fixes") == shown.format("title")

@@ -69,3 +69,20 @@ def test_a_default_that_is_now_worked_out_elsewhere(repo):
     repo.commit({"a.py": "def run(jobs=4): ...\n", "a.md": "`jobs` defaults to 4.\n"})
     repo.commit({"a.py": "def run(jobs=None):\n    jobs = jobs or 4\n"})
     assert alarms(repo) == []
+
+
+def test_a_number_that_is_said_about_a_constant_is_not_its_value(repo):
+    true = (
+        *("The minimum `POOL_SIZE` is 1.", "Half of `POOL_SIZE` is 4.", "`POOL_SIZE` is 1-based."),
+        *("`POOL_SIZE` is 1 in tests and 8 in production.", "`POOL_SIZE` 为 0 时不使用连接池。"),
+        *("`MAX_ITEMS` 默认为 1 万。", "`MAX_ITEMS` is 10 thousand."),
+    )
+    text = "\n\n".join(["It is small, since `POOL_SIZE` is 2.", *true])
+    repo.commit({"a.py": "POOL_SIZE = 8\nMAX_ITEMS = 10000\n", "a.md": text})
+    assert alarms(repo) == [("value", 1, "2", "8")]
+
+
+def test_a_fix_keeps_a_leading_zero(repo):
+    repo.commit({"a.h": "#define PERM_BITS 0755\n", "a.md": "`PERM_BITS` is `0755`.\n"})
+    repo.commit({"a.h": "#define PERM_BITS 0700\n"})
+    assert fixed(repo, "a.md", "--unsafe-fixes") == "`PERM_BITS` is `0700`.\n"

@@ -10,7 +10,7 @@ from functools import cached_property, lru_cache
 from posixpath import dirname
 
 from forensics.documents.document import Document
-from forensics.documents.structure import Element
+from forensics.documents.structure import Element, ElementKind
 from forensics.errors import Gap, LimitError, UnreadableError
 from forensics.findings import Edit, Finding, Fix, Span, Verdict, excerpt
 from forensics.history.history import Fate, History
@@ -100,6 +100,10 @@ class Context:
             return False
         return bool(re.search(rf"(?<![\w./#-]){re.escape(found.replacement)}(?![\w/-])", found.context))
 
+    def _is_linked_heading(self, token: Token) -> bool:
+        in_heading = any(each.kind is ElementKind.HEADING for each in self.document.enclosing(token.offset))
+        return in_heading and f"(#{token.text.lower()}" in self.document.text
+
     def finding(self, rule: str, verdict: Verdict, token: Token, observed: str, *about: str) -> Finding:
         document = self.document
         at, end = document.location(token.offset), document.location(token.end)
@@ -125,6 +129,7 @@ class Context:
             observed = say("{old} became {new} in {change}", old=subject, new=fate.successor, change=change)
             found = self.finding(rule, Verdict.MOVED, token, observed, *about)
             found = with_replacement(found, written, fate.is_sure)
+            found = replace(found, fix=None) if self._is_linked_heading(token) else found
         else:
             observed = say("{old} was removed in {change}", old=subject, change=change)
             found = self.finding(rule, Verdict.REFUTED, token, observed, *about)

@@ -12,8 +12,9 @@ from forensics.history.history import History
 from forensics.messages import say
 from forensics.prose.filenames import Token, is_file_name
 from forensics.prose.regions import Style
-from forensics.prose.written_paths import WrittenPath, drawn_parent
+from forensics.prose.written_paths import Use, WrittenPath, drawn_parent
 from forensics.rules.references.context import Context
+from forensics.rules.references.doubts import is_doubtful
 from forensics.rules.references.respelling import respelled
 from forensics.session import Session
 from forensics.source.paths import Match, PathIndex, normal
@@ -70,12 +71,14 @@ def in_absent_submodule(context: Context, token: Token) -> bool:
     return False
 
 
-def gone(context: Context, history: History, commit: str, token: Token, path: str, is_link: bool) -> Finding:
+def gone(context: Context, history: History, commit: str, token: Token, path: str, use: Use) -> Finding:
     """For a file or folder that a commit had, and the tree lacks."""
     fate = (history.fate_of_file if history.had_file(commit, path) else history.fate_of_folder)(commit, path)
-    text = fate.successor and respelled(token.text, context.folder, path, fate.successor, is_link)
-    if text and not is_link and not _leads_only_to(context, text, fate.successor):
+    text = fate.successor and respelled(token.text, context.folder, path, fate.successor, use)
+    if text and use is Use.TEXT and not _leads_only_to(context, text, fate.successor):
         text = fate.successor
+    if text and is_doubtful(context.document, token, text, use):
+        fate = fate._replace(is_sure=False)
     return context.stale("path", token, path, fate, text, path, *filter(None, [fate.successor]))
 
 
@@ -109,7 +112,7 @@ def _as_written(context: Context, written: WrittenPath, now: Match, history: His
     parent = drawn_parent(context.document.text, written)
     if parent and not then.is_literal and not f"/{then.paths[0]}".endswith(f"/{parent}/{name}"):
         return None
-    found = gone(context, history, commit, token, then.paths[0], is_link=False)
+    found = gone(context, history, commit, token, then.paths[0], Use.TEXT)
     is_edited = _is_edited_since(context, history, token, then.paths[0])
     if now.paths and (is_edited or found.about[-1] not in now.paths):
         return None

@@ -9,12 +9,17 @@ from forensics.history.history import Fate, History
 from forensics.history.successors import renamed_in
 from forensics.messages import say
 from forensics.prose.regions import Style
-from forensics.prose.written_names import WrittenName, flags_beside
+from forensics.prose.written_names import WrittenName, command_of, flags_of
 from forensics.rules.references.context import Context
 from forensics.source.roles import FileRole, role_of
 from forensics.source.symbols.offers import parses_flag
 
 _MOST_HOLDERS = 20
+# Not their subcommands that run the project's own program, and hand it the flags.
+_COMMON_TOOL = re.compile(
+    r"[\s$]*(?:sudo )?(apt(?:-get)?|aws|brew|cargo|cmake|conda|curl|docker|gh|git|grep|helm|kubectl|npm|pip|podman"
+    r"|rsync|ssh|systemctl|tar|terraform|uv|wget)3? (?!run |exec |start )"
+)
 
 
 def judge_flag(context: Context, flag: WrittenName) -> Iterator[Finding]:
@@ -45,12 +50,20 @@ def _declaration(history: History, commit: str, flag: str) -> tuple[str, str] | 
 
 
 def _is_foreign_command(context: Context, flag: WrittenName, history: History, commit: str) -> bool:
-    """Whether most of the other flags of its command were never the project's."""
-    others = flags_beside(context.document, flag)
+    """Whether its command is a common tool's, or most of the other flags there were never the project's."""
+    command = command_of(context.document, flag)
+    if (tool := _COMMON_TOOL.match(command)) and not _is_this_project(context, tool[1]):
+        return True
+    others = flags_of(command) - {flag.token.text}
     ours = [
         each for each in others if _is_still_parsed(context, _spellings(each)) or _declaration(history, commit, each)
     ]
     return 2 * len(ours) < len(others)
+
+
+def _is_this_project(context: Context, tool: str) -> bool:
+    homes = (f"src/{tool}", f"cmd/{tool}", f"crates/{tool}", f"{tool}/__init__.py", f"{tool}.c")
+    return any(home in index.paths for home in homes for index in (context.tree.index, context.tree.folders))
 
 
 def _as_written(context: Context, flag: WrittenName, history: History, commit: str) -> Finding | None:

@@ -56,7 +56,7 @@ def with_heading(context: Context, history: History, commit: str, link: WrittenP
     homes = [path for path in pages[:_MOST_PAGES] if _find(context.tree.read(path), fragment)]
     homes = [path for path in homes if not _find(step.before(path), fragment)]
     if len(homes) == 1:
-        text = respelled(link.token.text, context.folder, old, homes[0], is_link=True)
+        text = respelled(link.token.text, context.folder, old, homes[0], link.use)
         return context.stale("path", link.token, f"{old}#{fragment}", Fate(step.commit, homes[0]), text, old, homes[0])
     return with_replacement(found, found.replacement) if found.verdict is Verdict.MOVED and found.replacement else found
 

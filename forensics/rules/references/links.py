@@ -80,7 +80,7 @@ def _is_read_elsewhere(document: Document) -> bool:
 
 def _as_written(context: Context, link: WrittenPath, path: str, history: History, commit: str) -> Finding | None:
     was_here = history.had_file(commit, path) or path in history.former_folders(commit, path).paths
-    return gone(context, history, commit, link.token, path, is_link=True) if was_here else None
+    return gone(context, history, commit, link.token, path, link.use) if was_here else None
 
 
 def _broken(context: Context, link: WrittenPath, path: str) -> Finding:
@@ -91,7 +91,7 @@ def _broken(context: Context, link: WrittenPath, path: str) -> Finding:
     with suppress(UnreadableError, LimitError):
         for meant in (path, posixpath.normpath(normal(token.text))) if history else ():
             if history and not meant.startswith("..") and (commit := history.last_with(meant)):
-                found = gone(context, history, commit, token, meant, is_link=True)
+                found = gone(context, history, commit, token, meant, link.use)
                 found = with_heading(context, history, commit, link, found) if link.fragment else found
                 break
     return found if found.replacement else _with_namesake(context, link, path, found)
@@ -106,4 +106,4 @@ def _with_namesake(context: Context, link: WrittenPath, path: str, found: Findin
         return found
     observed = say("{reason}; the only file of that name is {path}", reason=found.observed, path=files[0])
     found = replace(found, verdict=Verdict.MOVED, observed=observed, about=(*found.about, files[0]))
-    return with_replacement(found, respelled(link.token.text, context.folder, path, files[0], is_link=True))
+    return with_replacement(found, respelled(link.token.text, context.folder, path, files[0], link.use))

@@ -11,6 +11,7 @@ from forensics.history.successors import renamed_in
 from forensics.messages import say
 from forensics.prose.filenames import Token
 from forensics.prose.placements import Home, Placement, placements
+from forensics.prose.written_paths import Use
 from forensics.rules.references.context import Context, change_name
 from forensics.rules.references.external_names import adopts_dependency
 from forensics.rules.references.imports import resolve
@@ -132,4 +133,4 @@ def _spelling(context: Context, placement: Placement, old: str, new: str) -> str
         return ""
     if placement.kind is Home.MODULE:
         return module_name(new, context.tree.index.paths.__contains__)
-    return respelled(placement.home.text, context.folder, old, new, is_link=False)
+    return respelled(placement.home.text, context.folder, old, new, Use.TEXT)

@@ -87,4 +87,6 @@ def rewritten(written: str, actual: Value, reading: Reading, scale: float) -> st
     digits = format(int(number) if number == int(number) else number, grouping)
     if shown and shown[1].lower().startswith("0x"):
         digits = hex(int(number))
+    elif shown and re.fullmatch(r"0\d+", shown[1]):
+        digits = digits.zfill(len(shown[1]))
     return written.replace(shown[1], digits, 1) if shown else digits

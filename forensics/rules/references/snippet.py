@@ -4,9 +4,9 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from difflib import unified_diff
+from difflib import SequenceMatcher, unified_diff
 from functools import lru_cache, partial
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from textwrap import dedent
 
 from forensics.documents.document import Document
@@ -106,13 +106,31 @@ def _renewed(context: Context, found: Finding, piece: Piece, filled: list[int], 
         dedent("\n".join(now.lines)).split("\n"),
     )
     margin = old[0].removesuffix(copied[0])
-    new = "\n".join((margin + line).rstrip() for line in fresh)
+    new = "\n".join((margin + line).rstrip() for line in _merged(now.source.path, copied, fresh))
     notes = [line for line in list(unified_diff(copied, fresh, n=0, lineterm=""))[2:] if not line.startswith("@@")]
     found = context.pointing(replace(found, notes=listed(notes)), Span(now.source.path, now.start, now.end))
     if any(line.lstrip().startswith(("```", "~~~")) for line in fresh):
         return found
     edit = Edit(Location(document.path, piece.first_line + first), "\n".join(old), new)
     return replace(found, fix=Fix((edit,), safe=False))
+
+
+def _merged(path: str, copied: list[str], fresh: list[str]) -> Iterator[str]:
+    """The new code, with the author's own comments wherever their line is still there."""
+    ours, theirs = _commented(path, copied), _commented(path, fresh)
+    matcher = SequenceMatcher(None, [code for code, _ in ours], [code for code, _ in theirs], autojunk=False)
+    for tag, start, end, new_start, new_end in matcher.get_opcodes():
+        if tag == "replace" and len(theirs[new_start][1]) == 1:
+            yield from ours[start][1][:-1]
+        for _, lines in ours[start:end] if tag == "equal" else theirs[new_start:new_end]:
+            yield from lines
+
+
+def _commented(path: str, lines: list[str]) -> list[tuple[str, list[str]]]:
+    """The code of each line that has any, with that line and the comments above it."""
+    code = code_of(path, encoded("\n".join(lines))).split("\n")
+    ends = [index + 1 for index, line in enumerate(code) if line.strip() or index == len(lines) - 1]
+    return [(code[end - 1].rstrip(), lines[start:end]) for start, end in pairwise([0, *ends])]
 
 
 def _token(document: Document, piece: Piece, index: int) -> Token:
