@@ -68,11 +68,12 @@ def test_tox_knows_the_pythons_by_itself(repo):
 
 
 def test_a_flag_in_the_command_of_another_program(repo):
-    text = "```sh\nloadtest --url x \\\n  --parallel 5 --rate 2\nserve --port 1 --parallel 5\n```\n"
+    text = "```sh\nloadtest --url x \\\n  --parallel 5 --rate 2\nserve --port 1 --parallel 5\n"
+    text += "serve --help --parallel 5\n```\n"
     code = 'parser.add_argument("--port")\n'
     repo.commit({"cli.py": code + 'parser.add_argument("--parallel")\n', "a.md": text})
     repo.commit({"cli.py": code})
-    assert alarms(repo) == [("option", 4, "--parallel", None)]
+    assert alarms(repo) == [("option", 4, "--parallel", None), ("option", 5, "--parallel", None)]
 
 
 def test_a_variable_of_a_library_that_the_code_once_read_too(repo):

@@ -58,7 +58,8 @@ def _is_foreign_command(context: Context, flag: WrittenName, history: History, c
     ours = [
         each for each in others if _is_still_parsed(context, _spellings(each)) or _declaration(history, commit, each)
     ]
-    return 2 * len(ours) < len(others)
+    # One unknown flag, such as --help, says too little.
+    return len(others) > 1 and 2 * len(ours) < len(others)
 
 
 def _is_this_project(context: Context, tool: str) -> bool:
