@@ -23,6 +23,7 @@ _ASSIGNED = re.compile(r"^[ \t>]*+(?:[\w:<>*&]++ ++)??(\w++) ++:?= ", re.MULTILI
 _QUOTED_SENTENCE = re.compile(r'(?<!\S)["“]\w[^"“”\s]*(?: [^"“”\s]+){3,}["”]')
 _STATEMENT = re.compile(r"\s*(?:[\w.]+ = \S.*|[\w.:!]+\(.*\)|.*\)(?:;| \{))\s*")
 _COMMAND = re.compile(r"(?:\\\n|[^\n;&|])+")
+_QUOTED_VALUE = re.compile(r""""[^"\n]*"|'[^'\n]*'""")
 _LONGEST = 100
 
 
@@ -103,7 +104,8 @@ def command_of(document: Document, flag: WrittenName) -> str:
 
 
 def flags_of(command: str) -> set[str]:
-    return {word for word in _WORD.findall(command) if word.startswith("--")}
+    """Those in a quoted value are passed on to some other program."""
+    return {word for word in _WORD.findall(_QUOTED_VALUE.sub("", command)) if word.startswith("--")}
 
 
 def is_variable(text: str, token: Token) -> bool:

@@ -69,7 +69,7 @@ def test_tox_knows_the_pythons_by_itself(repo):
 
 def test_a_flag_in_the_command_of_another_program(repo):
     text = "```sh\nloadtest --url x \\\n  --parallel 5 --rate 2\nserve --port 1 --parallel 5\n"
-    text += "serve --help --parallel 5\n```\n"
+    text += "serve --help --parallel 5 -x 'a --one --two'\n```\n"
     code = 'parser.add_argument("--port")\n'
     repo.commit({"cli.py": code + 'parser.add_argument("--parallel")\n', "a.md": text})
     repo.commit({"cli.py": code})
