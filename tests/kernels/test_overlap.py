@@ -173,3 +173,12 @@ def test_depends_names_its_condition(folder):
 def test_a_buffer_of_one_repeat_bounds_the_count(folder):
     body = WIDE + "Cast(wide, narrow, RoundMode::CAST_NONE, n); // holds"
     assert_as_commented(folder, operator(body, init="pipe.InitBuffer(a, 256);"))
+
+
+def test_conditions_with_one_cause_are_one_entry(folder):
+    lines = [f"Add(x, x[{at}], x[{at}], n);\nSigmoid(y, y, n);" for at in (64, 128, 256)]
+    folder.write(
+        operator("auto x = a.Get<T>()[512]; auto y = b.Get<T>();\n" + "\n".join(lines).replace("x[", "a.Get<T>()["))
+    )
+    text = folder.run("scan").out
+    assert (text.count("[overlap]"), text.count("the same cause in 2 more places")) == (2, 2)

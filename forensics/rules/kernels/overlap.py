@@ -12,6 +12,7 @@ from forensics.ascendc.interpreter.extents import lie_apart
 from forensics.ascendc.interpreter.runs import Run
 from forensics.ascendc.interpreter.trace import Access, Step
 from forensics.ascendc.interpreter.values import Memory, Tensor, Type, is_lost, width
+from forensics.ascendc.operators import operator_folder
 from forensics.ascendc.symbolic.algebra import at_most, constant, difference, leaves, show_inequality
 from forensics.ascendc.symbolic.terms import INPUT, Number, Term, add, combine, multiply, show
 from forensics.ascendc.symbolic.witness import Evaluate, find_witness
@@ -143,7 +144,9 @@ def _judge_forbidden(step: Step, written: Access, read: Access) -> StepResult:
 
 
 def _cause(step: Step) -> str:
-    return say("{instruction} shares memory in {path}", instruction=step.name, path=step.place.file.path)
+    return say(
+        "{instruction} shares memory in {path}", instruction=step.name, path=operator_folder(step.place.file.path)
+    )
 
 
 def _judge_repeats(step: Step, written: Access, read: Access) -> StepResult | None:
@@ -213,7 +216,8 @@ def _judge_unknown_width(step: Step, written: Access, read: Access, count: Numbe
         destination=_type_name(one),
         source=_type_name(other),
     )
-    return StepResult("overlap", Verdict.DEPENDS, observed, tensors=(one, other))
+    cause = f"{operator_folder(step.place.file.path)}: {observed}"
+    return StepResult("overlap", Verdict.DEPENDS, observed, tensors=(one, other), cause=cause)
 
 
 def _type_name(tensor: Tensor) -> str:
@@ -322,7 +326,7 @@ def _judge_sharing(step: Step, written: Access, read: Access) -> StepResult:
         observed = say(
             "its offsets seem to stay within each block; it is safe if they do and the chip tolerates a Gather in place"
         )
-        return StepResult("overlap", Verdict.DEPENDS, observed, tensors=(one, other))
+        return StepResult("overlap", Verdict.DEPENDS, observed, tensors=(one, other), cause=_cause(step))
     lower = written if gap is None or gap >= 0 else read
     if gap == 0 or (gap is not None and isinstance(lower.length, int) and abs(gap) < lower.length):
         observed = say(
