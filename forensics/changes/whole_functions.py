@@ -22,7 +22,8 @@ def _widened(file: FileChange, new: Snapshot, context: int) -> FileChange:
     def reach(edit: Hunk) -> range:
         first, stop = edit.new_first, edit.new_first + edit.new_count
         # What was removed from a function's end lies just after it.
-        ends = (first, stop - 1) if edit.new_count else (first - 1,) * _is_indented(edit)
+        is_inside = _is_indented(edit) or enclosing(functions, first - 1) == enclosing(functions, first)
+        ends = (first, stop - 1) if edit.new_count else (first - 1,) * is_inside
         around = [each for line in ends if (each := enclosing(functions, line))]
         start = min([max(1, first - context), *(each.start for each in around)])
         return range(start, max([min(len(lines) + 1, stop + context), *(each.end + 1 for each in around)]))

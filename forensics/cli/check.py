@@ -8,7 +8,6 @@ from forensics.files import read_stdin
 from forensics.review.checking import Request, check
 from forensics.review.policy import Policy
 from forensics.session import Session
-from forensics.workspace import Workspace
 
 
 @click.command("check")
@@ -66,7 +65,11 @@ def command(
     if piped and is_fixing and not dry_run:
         raise click.UsageError("unsaved text cannot be fixed in place; --diff prints its fixes")
     workspace = session.workspace
-    documents, cited = _parted(workspace, documents, citing)
+    if citing:
+        # A shell expands `--citing *` to many arguments, and documents are cited too.
+        citing += tuple(name for name in documents if name != "-")
+        documents = tuple(name for name in documents if name == "-")
+    cited = tuple(map(workspace.relative, citing))
     if piped:
         session = session.refreshed({workspace.relative(workspace.named(piped)): read_stdin(limits.DOCUMENT_BYTES)})
         documents = (piped, *(name for name in documents if name != "-"))
@@ -84,15 +87,3 @@ def command(
     with progress_line() as progress:
         review = check(session, request, policy, progress)
     deliver(review, delivery)
-
-
-def _parted(
-    workspace: Workspace, arguments: tuple[str, ...], citing: tuple[str, ...]
-) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """The documents, and the cited paths from the root. After --citing, any argument that is no document is one."""
-
-    def is_document(name: str) -> bool:
-        return not citing or name == "-" or workspace.settings.includes(workspace.relative(name))
-
-    cited = (*citing, *(name for name in arguments if not is_document(name)))
-    return tuple(filter(is_document, arguments)), tuple(map(workspace.relative, cited))

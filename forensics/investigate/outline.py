@@ -16,6 +16,7 @@ from forensics.investigate.signatures import signature
 from forensics.snapshots.base import Snapshot
 from forensics.source.generated import marked_generated
 from forensics.source.symbols.definitions import Definition, DefinitionKind
+from forensics.source.symbols.lexing import comments_and_strings, without_comments
 from forensics.source.words import likeness
 from forensics.workers import spread
 
@@ -116,13 +117,18 @@ def _file_outline(file: FileChange, before: Code, after: Code, old_name: str) ->
     changed = [
         _change(Action.CHANGED, version(before, was), version(after, now))
         for was, now in pairs
-        if (was in edited_before or now in edited_after)
-        and before.tokens_on(was.start, was.end) + _layout(before, was)
-        != after.tokens_on(now.start, now.end) + _layout(after, now)
+        if (was in edited_before or now in edited_after) and _meaning(before, was) != _meaning(after, now)
     ]
     gone = [version(before, each) for each in _outermost(removed) if each.line in cut]
     come = [version(after, each) for each in _outermost(added) if each.line in written]
     return _FileOutline(changed, gone, come, _shares(file, before, after, cut, written))
+
+
+def _meaning(code: Code, definition: Definition) -> list[str]:
+    """Tokens leave out white space and long strings, but within a string everything counts."""
+    text = without_comments(code.language, "\n".join(code.lines[definition.start - 1 : definition.end]))
+    strings = [text[start:end] for start, end, _ in comments_and_strings(code.language, text)]
+    return [*code.tokens_on(definition.start, definition.end), *strings, *_layout(code, definition)]
 
 
 def _layout(code: Code, definition: Definition) -> list[str]:

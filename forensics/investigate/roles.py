@@ -14,8 +14,8 @@ class Role(StrEnum):
 
 
 _TEST = re.compile(
-    r"(?i:(?:^|/)(?:(?:\w+[_-])?tests?|unittests?|testsuite|testdata|testcases?|__tests__|ut|st|spec|e2e|fixtures?)/"
-    r"|(?:^|/)(?:tests?[_.-]|conftest\.)[^/]*$|[_.-]tests?\.\w+$|\.spec\.[jt]sx?$|_spec\.rb$)"
+    r"(?i:(?:^|/)(?:(?:[\w.]+[_.-])?(?:unit)?tests?|testsuite|testdata|testcases?|__tests__|ut|st|e2e|fixtures?)/|^spec/"
+    r"|(?:^|/)(?:tests?[_.-]|conftest\.)[^/]*$|[_.-](?:unit)?tests?\.\w+$|\.spec\.[jt]sx?$|_spec\.rb$)"
     r"|[a-z]Tests?\.(?:java|kt|cs|scala|swift|php)$"
 )
 _PROSE = re.compile(

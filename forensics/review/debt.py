@@ -1,7 +1,7 @@
 """Old debt: findings that a baseline or an earlier revision already had, and which therefore do not fail a run."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -28,8 +28,13 @@ def debt_of(finding: Finding) -> Debt:
     return Debt(identity(finding), digest(finding.context, 8))
 
 
-def excuse(findings: Sequence[Finding], debts: Iterable[Debt]) -> tuple[list[Finding], list[Debt]]:
-    """Mark the findings that the debts account for, one for one. Also returns the debts that are left over."""
+def excuse(
+    findings: Sequence[Finding], debts: Iterable[Debt], held: Container[Debt] = ()
+) -> tuple[list[Finding], list[Debt]]:
+    """Mark the findings that the debts account for, one for one. Also returns the debts that are left over.
+
+    A sentence that `held` is no rewording of one that did not.
+    """
     owed = Counter(debts)
     excused = list(findings)
     # Those whose sentence is unchanged choose first, so that a new copy of an old mistake is the one that fails.
@@ -40,7 +45,7 @@ def excuse(findings: Sequence[Finding], debts: Iterable[Debt]) -> tuple[list[Fin
         if owed[debt := debt_of(finding)]:
             owed[debt] -= 1
             excused[index] = as_known(finding)
-        else:
+        elif debt not in held:
             reworded.append((index, debt.identity))
     left: dict[Identity, list[Debt]] = defaultdict(list)
     for debt in owed.elements():

@@ -40,7 +40,7 @@ def left_out(snapshots: Iterable[Snapshot]) -> Iterator[Remark]:
 def _message(gap: Gap, count: int) -> str:
     if gap is Gap.COMMITS:
         return say(
-            "this shallow clone cannot date {count:citation|citations}, so history decided none of them; "
+            "this shallow clone cannot date {count:statement|statements}, so history decided none of them; "
             "run git fetch --unshallow, or check out with fetch-depth: 0",
             count=count,
         )

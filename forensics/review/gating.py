@@ -16,7 +16,7 @@ from forensics.review.gaps import gap_remarks, unfetched
 from forensics.review.levels import grade
 from forensics.review.outcomes import Outcomes
 from forensics.review.policy import Policy
-from forensics.review.since import Replay, mark_older, require_fork, starting_points
+from forensics.review.since import Replay, mark_older, no_longer_confirmed, require_fork, starting_points
 from forensics.rules.registry import DOCUMENT_RULES, KERNEL_RULES
 from forensics.session import Session
 from forensics.snapshots.base import Snapshot
@@ -45,7 +45,9 @@ def conclude(session: Session, run: Examination, policy: Policy) -> Review:
     findings, remarks = apply_baseline(
         workspace, baseline, outcomes, graded, policy, KERNEL_RULES if run.kind == "scan" else DOCUMENT_RULES
     )
-    for earlier in starting_points(session, policy.since) if policy.since else ():
+    starts = starting_points(session, policy.since) if policy.since else []
+    unjudged = [each for earlier in starts[:1] for each in no_longer_confirmed(findings, session, earlier, run.replay)]
+    for earlier in starts:
         findings = mark_older(findings, session, earlier, run.replay, policy.fail_on)
         findings = [as_known(each) if each.older else each for each in findings]
     if policy.since and any(each.failing for each in findings):
@@ -61,7 +63,7 @@ def conclude(session: Session, run: Examination, policy: Policy) -> Review:
         findings=tuple(sorted(findings, key=_rank)),
         provenance=run.provenance,
         remarks=tuple(remarks),
-        problems=(*outcomes.problems, *unfetched(graded)),
+        problems=(*outcomes.problems, *unfetched(graded), *unjudged),
         ignored=outcomes.ignored,
         with_bom=frozenset(path for path, document in outcomes.documents.items() if document.has_bom),
         line_text=partial(_line_text, outcomes, session.tree),

@@ -4,7 +4,8 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 
 from forensics.errors import ForensicsError, Gap
-from forensics.findings import Finding
+from forensics.findings import Finding, Problem, Verdict
+from forensics.fingerprints import identity
 from forensics.review.debt import debt_of, excuse, is_owing
 from forensics.review.gaps import unfetched
 from forensics.review.levels import grade
@@ -18,6 +19,7 @@ from forensics.workspace import Workspace
 
 # Finds what a command would have found in these paths of an earlier snapshot.
 Replay = Callable[[Session, Sequence[str]], Outcomes]
+_UNSHALLOW = "run git fetch --unshallow, or check out with fetch-depth: 0"
 
 
 def open_since(workspace: Workspace, since: str) -> Snapshot:
@@ -48,8 +50,7 @@ def require_fork(session: Session, since: str) -> None:
     if isinstance(earlier, Commit) and earlier.repository.is_shallow and not _fork(earlier, tree, []):
         tip = tree if isinstance(tree, Commit) else session.workspace.revision("HEAD")
         if not tip or tip.parent_id() != earlier.id:
-            hint = "run git fetch --unshallow, or check out with fetch-depth: 0"
-            raise ForensicsError(f"this shallow clone lacks the commit at which the branch left {since}", hint)
+            raise ForensicsError(f"this shallow clone lacks the commit at which the branch left {since}", _UNSHALLOW)
 
 
 def _fork(earlier: Commit, tree: Snapshot, merging: list[str]) -> str | None:
@@ -66,12 +67,27 @@ def mark_older(
 ) -> list[Finding]:
     """Marks those that were wrong in `earlier` too. Only files that still owe something are read."""
     suspects = {finding.at.path for finding in findings if is_owing(finding) and not finding.known}
-    then = grade(_findings_at(session, earlier, suspects, replay), session.settings, fail_on)
+    then = list(grade(_findings_at(session, earlier, suspects, replay), session.settings, fail_on))
     # What can be read now and not then, such as a file in Git LFS, may have been wrong all along.
     debts = (debt_of(each) for each in then if is_owing(each) or each.gap in (Gap.LFS, Gap.SUBMODULE))
     # What is known already takes its debt too, or a mistake that a baseline lists would excuse a new copy of itself.
-    excused, _ = excuse([replace(each, failing=each.failing or each.known, known=False) for each in findings], debts)
+    owing = [replace(each, failing=each.failing or each.known, known=False) for each in findings]
+    excused, _ = excuse(owing, debts, held={debt_of(each) for each in then if each.verdict is Verdict.HOLDS})
     return [replace(each, older=True) if old.known else each for each, old in zip(findings, excused, strict=True)]
+
+
+def no_longer_confirmed(
+    findings: Sequence[Finding], session: Session, earlier: Snapshot, replay: Replay
+) -> Iterator[Problem]:
+    """What held in `earlier`, and would now take the history that a shallow clone lacks, may well be broken."""
+    undated = [each for each in findings if each.gap is Gap.COMMITS and each.verdict is Verdict.UNVERIFIED]
+    then = list(_findings_at(session, earlier, {each.at.path for each in undated}, replay))
+    held = {identity(each) for each in then if each.verdict is Verdict.HOLDS}
+    held -= {identity(each) for each in then if each.verdict is not Verdict.HOLDS}
+    for each in undated:
+        if identity(each) in held:
+            message = f"{each.at}: {each.stated} held before the change, and this shallow clone cannot judge it now"
+            yield Problem(each.at.path, message, _UNSHALLOW, Gap.COMMITS)
 
 
 def _findings_at(session: Session, earlier: Snapshot, paths: Collection[str], replay: Replay) -> Iterator[Finding]:

@@ -188,3 +188,14 @@ def test_rounding_to_a_block(folder):
     found = verdicts(folder, list(expected))
     assert {sample: [verdict for verdict, _ in each] for sample, each in found.items()} == expected
     assert found["200B 向上对齐到 32B 后是 216B。"][0][1] == "200B rounded up to a multiple of 32B is 224B"
+
+
+def test_a_sum_that_names_its_modulus_or_type_is_left_alone(folder):
+    sums = (
+        "200 + 100 = 44 (mod 256).",
+        "250 + 10 = 4（模 256）。",
+        "In uint8, 255 + 1 = 0.",
+        "fp16 下 2048 + 1 = 2048。",
+    )
+    folder.write({"a.md": "\n\n".join([*sums, "In fp16, 60 × 2 = 130."])})
+    assert [each["stated"] for each in folder.findings() if each["verdict"] == "refuted"] == ["60 × 2 = 130"]

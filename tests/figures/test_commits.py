@@ -132,3 +132,17 @@ def test_git_is_asked_no_more_for_many_commits_than_for_one(repo, ids, tmp_path_
         return len((folder / "calls").read_text())
 
     assert 0 < calls([ids["bug"]]) == calls([*ids.values(), "0123abc", "4567abc"])
+
+
+def test_what_is_said_of_a_commits_fix_or_of_finding_it_is_not_said_of_the_commit(repo, ids):
+    samples = (
+        *("The fix for `{bug}` was written by Third Person.", "The revert of `{bug}` was committed on 2023-12-01."),
+        *("回退 `{bug}` 的作者是 Third Person。", "We found the regression introduced in `{bug}` on 2023-12-01."),
+    )
+    assert [sample for sample, found in verdicts(repo, ids, samples).items() if "refuted" in found] == []
+
+
+def test_a_commit_that_only_uses_or_plans_a_name_did_not_introduce_it(repo, ids):
+    ids["user"] = repo.commit({"mail.py": "open_pool()\n# TODO: write send_all\n"})[:9]
+    samples = ("`open_pool` was introduced in `{user}`.", "`send_all` was introduced in `{user}`.")
+    assert set(verdicts(repo, ids, samples).values()) == {"unverified"}

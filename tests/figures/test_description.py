@@ -246,3 +246,17 @@ def test_a_count_that_leaves_out_comments_is_left_open(repo):
     [finding] = run.json["findings"]
     assert finding["verdict"] == "unverified"
     assert "leaves out comments" in finding["observed"]
+
+
+def test_templates_and_instructions_say_nothing_of_the_change(repo):
+    repo.commit({"a.py": "LIMIT = 1\ndef drain_idle():\n    return 1\ndef helper():\n    return 2\n"})
+    repo.commit({"a.py": "LIMIT = 9\ndef drain_idle():\n    return 0\ndef helper():\n    return 2\n"})
+    texts = (
+        *("新增测试：无", "Added tests: no", "Added tests? No.", "## Added tests\n\nNone.", "- [x] 新增测试（如适用）"),
+        *("## Migration\n\nRename `helper` to `double` in your code.", "## Rollback\n\nDelete `a.py`."),
+        "The fix is confined to `drain_idle`.",
+    )
+    names = {f"{index}.md": text for index, text in enumerate(texts)}
+    repo.write(names)
+    found = repo.findings("--base", "HEAD~", "--head", "HEAD", *names, rule="change")
+    assert [(names[each["at"]["path"]], each["verdict"]) for each in found] == [(texts[-1], "unverified")]

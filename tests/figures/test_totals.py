@@ -44,3 +44,13 @@ def test_the_finding_names_the_column_and_the_sum(folder):
     wrong = folder.findings()[1]
     assert (wrong["stated"], wrong["observed"]) == ("Total (Time) 16 ms", "the sum of 2 rows is 15 ms")
     assert wrong["at"] == {"path": "a.md", "line": 5, "column": 15}
+
+
+def test_offsets_deductions_and_unlike_measures_are_no_addends(folder):
+    tables = (
+        "| 项目 | 金额 |\n|-|-|\n| 小计 | 100 |\n| 运费 | 10 |\n| 优惠 | 20 |\n| 合计 | 90 |\n",
+        "| Field | Offset |\n|-|-|\n| a | 0 |\n| b | 4 |\n| c | 8 |\n| Total | 16 |\n",
+        "| Metric | Value |\n|-|-|\n| Passed | 40 |\n| Failed | 2 |\n| Retries | 5 |\n| Total | 42 |\n",
+    )
+    folder.write({"a.md": "\n".join(tables)})
+    assert [each for each in folder.findings() if each["verdict"] == "refuted"] == []

@@ -135,3 +135,21 @@ def test_whole_functions(repo, change, ranges):
     [file] = repo.run("diff", "HEAD", "-W", "--format", "json").json["files"]
     assert [tuple(hunk.values())[:4] for hunk in file["hunks"]] == ranges
     assert (" def close_idle" in repo.run("diff", "HEAD", "-W").out) == (ranges[-1][0] == 6)
+
+
+def test_white_space_counts_within_a_string(repo):
+    code = 'def join_all(xs):\n    return "{}".join(xs)\n\n\ndef query():\n    return run("""\n{}\n""")\n'
+    data = outline(repo, {"a.py": code.format(", ", "a")}, {"a.py": code.format(",", "b")})
+    assert actions(data) == [("changed", None, "join_all"), ("changed", None, "query")]
+
+
+def test_more_layouts_of_tests():
+    paths = ("src/pool_unittest.cc", "App.Tests/Foo.cs", "spec/pool.rb", "src/spec/parser.py")
+    assert list(map(role_of, paths)) == ["test", "test", "test", "source"]
+
+
+def test_a_function_is_shown_whole_when_it_loses_only_directives(repo):
+    repo.commit({"a.c": "void h() {\n    a();\n#ifdef X\n    b();\n#endif\n    c();\n}\n"})
+    repo.commit({"a.c": "void h() {\n    a();\n    b();\n    c();\n}\n"})
+    [file] = repo.run("diff", "HEAD", "-W", "--format", "json").json["files"]
+    assert [tuple(hunk.values())[:4] for hunk in file["hunks"]] == [(1, 7, 1, 5)]

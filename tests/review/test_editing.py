@@ -40,6 +40,6 @@ def test_citing_keeps_the_statements_about_some_files(repo):
     assert len(places("--citing", ".")) == 3
     assert repo.run("check", "--citing", "app/pol.py").code == 2
     assert places("--citing", "other.py", "net") == [("b.md", 1), ("b.md", 3)]
-    assert places("--citing", "app/pool.py", "other.py", "b.md") == [("b.md", 3)]
+    assert places("--citing", "app/pool.py", "other.py", "b.md") == [("a.md", 1), ("b.md", 3)]
     run = repo.run("check", "--citing", "pool.py", "-v", cwd="net")
     assert (run.code, "b.md:1" in run.out) == (0, True)

@@ -249,3 +249,18 @@ def test_sarif_says_when_github_will_not_keep_every_result(folder):
     [run] = folder.run("check", "--format", "sarif").json["runs"]
     [notice] = run["invocations"][0]["toolExecutionNotifications"]
     assert (len(run["results"]), notice["message"]["text"]) == (5001, "GitHub keeps only 5,000 of these 5,001 results.")
+
+
+def test_a_shallow_clone_does_not_pass_a_change_that_removes_what_was_cited(repo):
+    repo.commit({"app/pool.py": POOL, "a.md": NOTE})
+    repo.git("branch", "base")
+    repo.commit({"app/pool.py": None})
+    run = clone(repo, "--depth=1", "--no-single-branch").run("check", "--since", "origin/base")
+    assert (run.code, "held before the change" in run.err) == (2, True)
+
+
+def test_debt_that_was_paid_does_not_excuse_a_sentence_that_held(repo):
+    text = "`drain_idle` (pool.py:12) closes.\n\n`open_pool` (pool.py:{}) opens.\n"
+    repo.commit({"pool.py": POOL, "a.md": text.format(12)})
+    repo.write({"pool.py": "import os\n" * 30 + POOL, "a.md": text.format(49)})
+    assert repo.run("check", "--since", "HEAD").code == 1

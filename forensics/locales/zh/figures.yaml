@@ -83,3 +83,4 @@
 "it is in {name}, at {place}": "改动位于 {name}（{place}）"
 "the change touches no tests": "本次改动未涉及测试"
 "the tests change by +{added} −{removed}": "测试的改动为 +{added} −{removed}"
+"the change adds what may be a test, outside the files of tests": 改动在测试文件之外新增了疑似测试的代码

@@ -1,7 +1,7 @@
 "this ignore comment hides nothing; remove it": 这条 ignore 注释没有屏蔽任何问题，可以删除
 "{count:entry|entries} of {name} no longer needed; --write-baseline drops what is fixed": "{name} 中有 {count} 条记录已不再需要；用 --write-baseline 可移除已修复的记录"
-? "this shallow clone cannot date {count:citation|citations}, so history decided none of them; run git fetch --unshallow, or check out with fetch-depth: 0"
-: "此浅克隆无法确定 {count} 处引用的写入时间，因此未能依据历史判定；请运行 git fetch --unshallow，或以 fetch-depth: 0 检出"
+? "this shallow clone cannot date {count:statement|statements}, so history decided none of them; run git fetch --unshallow, or check out with fetch-depth: 0"
+: "此浅克隆无法确定 {count} 处陈述的写入时间，因此未能依据历史判定；请运行 git fetch --unshallow，或以 fetch-depth: 0 检出"
 "{path}: {count:statement|statements}": "{path}：{count} 条说法"
 "this clone lacks files behind {count:statement|statements}; clone it without --filter": "此克隆缺少 {count} 条说法所依据的文件；请不带 --filter 重新克隆"
 "Git LFS holds the files behind {count:statement|statements}; run git lfs pull": "{count} 条说法所依据的文件在 Git LFS 中；请运行 git lfs pull"

@@ -9,10 +9,13 @@ from forensics.documents.document import Document
 from forensics.prose.numbers import FIGURE, figure_from
 from forensics.rules.arithmetic.equations import Equation, Role, Token, units
 
+_TYPE = r"`?(?:u?int\d+(?:_t)?|[uif]\d+|b?fp?\d+|b?float\d*|half|double)`?"
 _CALLED_WRONG = re.compile(
     r"\b(?:wrong(?:ly)?|incorrect(?:ly)?|false(?:ly)?|mistake\w*|typo|erroneous\w*|bogus|miscount\w*|claim(?:s|ed)|"
     r"sa(?:id|ys)|wrote|should (?:be|read|have)|instead of|rather than|refuted|wrap\w*|overflow\w*|underflow\w*|"
-    r"modulo|saturat\w*|binary|octal|hex|GF\(\d+\))(?!\w)|错|误|不对|不成立|应为|应该是|声称|原文|写成|溢出|回绕|进制",
+    r"mod(?:ulo)?|saturat\w*|binary|octal|hex|GF\(\d+\))(?!\w)|错|误|不对|不成立|应为|应该是|声称|原文|写成|溢出|回绕|进制|"
+    # A sum in a type of fixed width. A product there is nearly always a size.
+    rf"模 ?\d|取模|(?:\bin {_TYPE},?|{_TYPE} ?[下中][，,]?) ?`?-?[\d.]+ ?[-+]",
     re.IGNORECASE,
 )
 # A number after such a word is a name, and `phase 1 + 2` is two phases.

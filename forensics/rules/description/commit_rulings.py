@@ -22,6 +22,7 @@ from forensics.rules.description.commit_statements import (
 from forensics.rules.statements import Ruling, finding, has_word, parts_of
 from forensics.session import Comparison, Session
 from forensics.snapshots.commit import Commit
+from forensics.source.words import is_comment
 
 _HOUR = 3600
 # From midnight in Greenwich, the first and the last moment at which it is that day somewhere.
@@ -137,7 +138,11 @@ def _brought_name(name: str, commit: Record, log: CommitLog) -> Ruling:
         return Ruling(Verdict.UNVERIFIED, observed, gap=Gap.COMMITS)
     added, removed = (log.lines_with_names(commit, sign) for sign in "+-")
     files = {posixpath.basename(path) for path in log.paths(commit)}
-    if name in files or (has_word(added, word) and not has_word(removed, word)):
+    code = "\n".join(line for line in added.split("\n") if not is_comment(line))
+    is_new = (
+        has_word(code, word) and not has_word(removed, word) and not (word == name and log.holder_before(commit, word))
+    )
+    if name in files or is_new:
         return _ruling(Verdict.HOLDS, say("{commit} adds {name}", commit=commit.short, name=name))
     # A name that is not there at all may be the one that the thing was given later.
     if not has_word(added, word) and word == name and (path := log.holder_before(commit, word)):

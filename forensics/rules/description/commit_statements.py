@@ -62,6 +62,15 @@ class BroughtBug(Statement):
 # The forms below are matched against a sentence in which each id, with its noun, marks and link, is a run of this.
 _MASK = "\ue000"
 _ID = rf"{_MASK}++"
+# In "the revert of A was made by B", it is the revert that was.
+_NO_SUBJECT_AFTER = (
+    " of ",
+    " for ",
+    " to ",
+    " against ",
+    *(verb + gap for verb in ("回退", "回滚", "撤销") for gap in ("", " ")),
+)
+_SUBJECT = "".join(f"(?<!{words})" for words in (_MASK, *_NO_SUBJECT_AFTER)) + _ID
 _WRITTEN_ID = re.compile(
     r"(?P<noun>\b(?:[Tt]he )?(?:(?:merge|squash) )?[Cc]ommit |提交 ?)?"
     r"(?<![\w/.#@=-])\[?(?P<tick>`)?(?P<id>[0-9a-f]{7,40})(?(tick)`|(?![\w/-]|[.:^~][\w./]))(?:\]\([^()\s]*\))?",
@@ -82,9 +91,9 @@ _ASIDE = r"(?: ?[(（][^()（）]{0,200}[)）])?"
 _IS = rf"{_ASIDE},? (?:(?:which )?(?:was|is) )?"
 _ENDS = r"(?=,? on |,? in |,? and |[,;(（]| \(|$)"
 _DATES = [
-    (Event.MADE, rf"{_ID}{_IS}(?:{_MADE} (?:by {_NAME} )?(?:on )?|(?:is|dates) from ){_DATE}"),
-    (Event.MADE, rf"{_ID}{_ASIDE} ?是?(?:(?:提交|创建|写)于|的?(?:提交)?(?:日期|时间)[是为]) ?{_DATE}"),
-    (Event.MADE, rf"{_ID}{_ASIDE} ?是?(?:由 ?{_NAME} ?)?[于在] ?{_DATE} ?(?:提交|创建|编写)"),
+    (Event.MADE, rf"{_SUBJECT}{_IS}(?:{_MADE} (?:by {_NAME} )?(?:on )?|(?:is|dates) from ){_DATE}"),
+    (Event.MADE, rf"{_SUBJECT}{_ASIDE} ?是?(?:(?:提交|创建|写)于|的?(?:提交)?(?:日期|时间)[是为]) ?{_DATE}"),
+    (Event.MADE, rf"{_SUBJECT}{_ASIDE} ?是?(?:由 ?{_NAME} ?)?[于在] ?{_DATE} ?(?:提交|创建|编写)"),
     (Event.ARRIVED, rf"\b{_ARRIVED} (?:in|by|with) {_ID}(?:{_ASIDE}(?: by {_NAME})?,? on |, ){_DATE}"),
     (Event.ARRIVED, rf"\b{_ARRIVED} (?:in|by|with) {_ID} \((?:{_NAME}, )?{_DATE}"),
     (Event.ARRIVED, rf"\b{_ARRIVED} on {_DATE},? (?:in|by|with) {_ID}"),
@@ -99,11 +108,13 @@ _DATES = [
     (Event.LATER, rf"(?:{_LANDED} (?:in|as|with) {_ID},? on |{_ID}{_IS}{_LANDED} (?:on )?){_DATE}"),
     (Event.LATER, rf"{_ID} ?[于在] ?{_DATE} ?(?:合入|合并)"),
 ]
+# After one of these, a date may be that of the finding or of the mending.
+_OTHER_EVENT = re.compile(r"(?i)\b(?:found|noticed|discovered|saw|hit|reported|reverted|fixed) (?:an?|the|this) ")
 _AUTHORS = [
-    (True, rf"{_ID}{_IS}{_MADE} (?:on {_DATE} )?by {_NAME}{_ENDS}"),
+    (True, rf"{_SUBJECT}{_IS}{_MADE} (?:on {_DATE} )?by {_NAME}{_ENDS}"),
     (True, rf"author of {_ID} is {_NAME}{_ENDS}"),
-    (True, rf"{_ID}{_ASIDE} ?是?由 ?{_NAME} ?(?:[于在] ?{_DATE} ?)?(?:提交|编写)"),
-    (True, rf"{_ID} ?(?:的作者[是为]|[(（]作者[:：]?) ?{_NAME}(?=[,，)）]|$)"),
+    (True, rf"{_SUBJECT}{_ASIDE} ?是?由 ?{_NAME} ?(?:[于在] ?{_DATE} ?)?(?:提交|编写)"),
+    (True, rf"{_SUBJECT} ?(?:的作者[是为]|[(（]作者[:：]?) ?{_NAME}(?=[,，)）]|$)"),
     (False, rf"{_ID},? by {_PERSON}"),
     (False, rf"\b{_ARRIVED} by {_PERSON} in {_ID}"),
     (False, rf"{_ID} ?[(（]{_NAME}[,，] ?{_DATE}[)）]"),
@@ -181,8 +192,9 @@ def _dates(masked: _Masked) -> Iterator[Dated]:
         for found in masked.find(form):
             if found.start("date") not in taken:
                 taken.add(found.start("date"))
+                meant = Event.LATER if _OTHER_EVENT.search(found.string, 0, found.start()) else event
                 with suppress(ValueError):
-                    yield Dated(masked.ids(found)[0], *masked.place(found), _day(found["date"]), event)
+                    yield Dated(masked.ids(found)[0], *masked.place(found), _day(found["date"]), meant)
 
 
 def _day(written: str) -> date:

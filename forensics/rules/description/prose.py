@@ -32,7 +32,9 @@ _ELSEWHERE = re.compile(
 )
 _OTHER_SECTION = re.compile(
     r"(?i:follow-?ups?|future|next steps|out of scope|not (?:in|done|included)|todo|alternatives?|deferred|non-goals?|"
-    r"background|history|how to|steps to|usage|repro)|后续|待办|计划|背景|复现|使用方法|不在"
+    r"background|history|how to|steps to|usage|repro|rollback|"
+    r"(?:migrat(?:ion|ing)|upgrad(?:e|ing))(?: (?:guide|notes|steps))?\W*$)"
+    r"|回滚|迁移(?:指南|说明|步骤)|升级(?:指南|说明|步骤)|后续|待办|计划|背景|复现|使用方法|不在"
 )
 _CHANGES = re.compile(
     r"[\d.、一二三四五六 ]*"
@@ -57,6 +59,8 @@ class Sentence:
     in_other_section: bool
     # Whether it begins an item or a row under a heading such as "Changes".
     lists_a_change: bool
+    # A heading or a question, which a template has whatever the answer.
+    is_prompt: bool = False
 
     def is_about_elsewhere(self, offset: int) -> bool:
         """Whether what comes before an offset turns to another change, or to what might be done."""
@@ -79,7 +83,9 @@ def sentences(document: Document) -> Iterator[Sentence]:
                 in_other_section = bool(_OTHER_SECTION.search(body))
                 in_changes = bool(_CHANGES.fullmatch(body))
             lists_a_change = in_changes and bool(_OUTER_ITEM.search(text, max(0, marker.end() - 12), marker.end()))
-            yield Sentence(body[:_LONGEST], marker.end(), is_item, in_other_section or is_squashed, lists_a_change)
+            is_prompt = (marker["item"] or "").startswith("#") or text.startswith(("?", "？"), end)
+            is_other = in_other_section or is_squashed
+            yield Sentence(body[:_LONGEST], marker.end(), is_item, is_other, lists_a_change, is_prompt)
         start = end + 1
 
 

@@ -96,6 +96,10 @@ def _lies_in(action: Action, touched: Touched) -> Ruling | None:
             observed = say("the change also touches {n:other function|other functions}", n=len(others))
             return Ruling(Verdict.REFUTED, observed, "diff", listed(others))
         observed = say("{name} is edited in {path}", name=name, path=changes[0].place.path)
+        # A constant or a field may be counted as part of the function's fix, or not.
+        rest = [f"{each.name} ({each.place})" for each in sources if each not in named and each not in changes]
+        if action.verb is Verb.LIE_ONLY_IN and rest:
+            return Ruling(Verdict.UNVERIFIED, observed, "diff", listed(rest))
         return Ruling(Verdict.HOLDS, observed, "diff", actual=changes[0].span)
     if file := _edited(name, touched):
         return _holds(say("{name} is edited in {path}", name=name, path=file.path))

@@ -57,6 +57,8 @@ _FORMS = [
         (Says.ADDS, rf"{_LEAD}(?:新增|添加|增加|补充|附带)了?{_SOME_CASES}(?:{_ENDS}|(?=覆盖))"),
     )
 ]
+_ANSWERED_NO = re.compile(r" ?[:：(（] ?(?:(?i:no|none|n/?a|not|if|where|optional)\b|[无否没不如若暂]|-?$)")
+_TEST_CASE = re.compile(r"#\[(?:\w+::)?test\b|\bTEST(?:_[A-Z]+)?\(|\[(?:Fact|Test)\b|@Test\b|\bdef test_")
 # Tests are also run by workflows, and stand in scripts and documentation.
 _TRACE_OF_A_TEST = re.compile(r"test|assert|expect|check|example|bench|>>>|测试|用例", re.IGNORECASE)
 
@@ -66,7 +68,8 @@ def testing_statements(sentence: Sentence) -> Iterator[Testing]:
         if found := form.match(sentence.text):
             # An item that denies tests speaks of its own part of the change, unless it says otherwise.
             is_whole = says is Says.ADDS or not sentence.is_item or bool(re.match(THIS_CHANGE, found[0]))
-            certain = is_whole and not sentence.is_about_elsewhere(len(sentence.text))
+            is_form = sentence.is_prompt or _ANSWERED_NO.match(sentence.text, found.end())
+            certain = is_whole and not is_form and not sentence.is_about_elsewhere(len(sentence.text))
             yield Testing(says, sentence.start, sentence.start + found.end(), certain)
 
 
@@ -88,6 +91,8 @@ def _ruling(says: Says, touched: Touched) -> Ruling:
     share = next((each for each in outline.shares if each.role is Role.TEST), None)
     grown = (file.path for file in touched.files if file.added or file.binary)
     denied = Verdict.UNVERIFIED if any(map(_TRACE_OF_A_TEST.search, (touched.added_text, *grown))) else Verdict.REFUTED
+    if share is None and _TEST_CASE.search(touched.added_text):
+        return Ruling(Verdict.UNVERIFIED, say("the change adds what may be a test, outside the files of tests"), "diff")
     if share is None:
         return Ruling(denied if says is Says.ADDS else Verdict.HOLDS, say("the change touches no tests"), "diff")
     observed = say("the tests change by +{added} −{removed}", added=share.added, removed=share.removed)

@@ -33,6 +33,15 @@ _NOT_THE_LIST = re.compile(
     r"before|within|with|on|at|through|into|last|first|or|and|and/or|example|e\.g|including|such|no|not|if|when)\b)"
     r"|其中|例如|比如|主要|部分(?![:：])|至少|最多|超过|约|等|每|各|对于|针对|基于|中的|的"
 )
+# After any other verb, as in "Merge two branches:", the list may say how or why.
+_ENUMERATES = re.compile(
+    r"(?i)(?:\b(?:are|were|ha(?:s|ve)|supports?|provides?|offers?|contains?|includes?|defines?|exposes?|takes|accepts|"
+    r"needs|requires|adds|covers|uses|returns|in|the|these|only|exactly)|^\W*|[有为成含括持供了增共]|需要)\W*\Z"
+)
+# As in "Python 3 packages".
+_PRODUCT = re.compile(r"\S (?!The )[A-Z]\w* \Z")
+# As in "memory: 16GB".
+_ATTRIBUTE = re.compile(r"\S+ [^:：\n]{1,20}[:：] ?[!-~]{1,12}\s*")
 _POINTED_AT = re.compile(r"(?i:the following )\Z|(?:以下|如下|下列|下面) ?\Z")
 _MEASURE = re.compile(r"(?i:(?:second|minute|hour|day|week|month|year|byte|bit|line|time|token)s)$|小时|字节|月")
 _NAMING_COLUMN = re.compile(r"\| *(?:#|[Nn]ame|序号|名称) *\|")
@@ -40,7 +49,8 @@ _NO_PROSE = re.compile(r"`[^`]*`|\([^()]*\)|（[^（）]*）")
 # An item's head names what it is about, and several things if it has one of these.
 _HEAD_END = re.compile(r"[:：]\s|：| [-–—] |[.。] |\n")
 _SEVERAL = re.compile(
-    r"[,，、/&+×*{…]|\.\.\.|\d ?[-–~] ?\d|\b(?:and|or|both|two|three|etc)\b|(?<![\w.])\d+ |[和与及两等]|\d个"
+    r"[,，、/&+×*{…]|\.\.\.|\d ?[-–~] ?\d|\b(?:and|or|both|two|three|etc)\b|(?<![\w.])\d+ |[和与及两等]|\d个",
+    re.IGNORECASE,
 )
 
 
@@ -91,9 +101,11 @@ def _announcement(text: str, start: int, end: int) -> _Announcement | None:
     count, before = count_from(said["count"]), _NO_PROSE.sub("", sentence[: said.start()])
     if count < 2 or _MEASURE.search(said["noun"]) or not (said["end"] in ":：" or _POINTS_DOWN.search(sentence)):
         return None
+    if said["count"].isdigit() and _PRODUCT.search(before):
+        return None
     clause = re.split(r"[,，;—]", before)[-1]
     is_alone = not re.search(rf"(?i:(?<![A-Za-z]){COUNT}(?![A-Za-z]))", before.lstrip("0123456789.)-*+ "))
-    is_direct = is_alone and not _NOT_THE_LIST.search(clause)
+    is_direct = is_alone and not _NOT_THE_LIST.search(clause) and bool(_ENUMERATES.search(clause))
     is_plain = not _NOT_THE_LIST.search(said["noun"])
     span = start + words[cut:].rfind(said["count"]), start + len(words[cut:].rstrip(":：.。 "))
     points_down = bool(_POINTED_AT.search(before))
@@ -110,6 +122,8 @@ def _judge(document: Document, said: _Announcement, block: Element, later: Itera
     # What follows a bare count may describe the things without listing them. Then the two figures are seldom close.
     is_listed = is_list or _heads_a_column(said.noun, document.source(block.children[0]))
     if not ((n and said.points_down) or (said.is_direct and is_listed and n / 2 < said.count < 2 * n)):
+        return None
+    if not said.points_down and all(_ATTRIBUTE.fullmatch(document.source(entry).strip()) for entry in entries):
         return None
     heads = [_head(document, entry) for entry in entries]
     if said.count > n and (any(map(_SEVERAL.search, heads)) or _goes_on(document, block, later)):

@@ -20,9 +20,13 @@ _PART_OF_ANOTHER = re.compile(r"(?i:of which|incl\w*\b)|其中|[-–—↳└├
 _CELL = re.compile(rf"(?P<sign>[-+−])?[$¥€£]?{FIGURE}(?P<label> [A-Za-z]{{2,16}}| ?[^\W\0-\xff]{{1,3}})?{_NOTE}")
 _NOTHING = re.compile(r"[-–—/]*|(?i:n/a|none)|无")
 _STATISTIC = re.compile(r"(?i:(?:avg|average|mean|median|max|maximum|min|minimum|p\d\d)\b)|平均|最[大小]")
+_DEDUCTION = re.compile(r"(?i:(?:discount|refund|less|minus)\b)|优惠|折扣|退款|扣?减")
+# Over a column of names, each of which measures something else.
+_MEASURES = re.compile(r"(?i:metrics?|measures?|stat(?:istic)?s?)|指标")
 _NOT_ADDITIVE = re.compile(
     r"(?i:\b(?:avg|average|mean|median|max\w*|min|minimum|peak|p\d\d|rate|ratio|per|each|speed-?up|unique|distinct|"
-    r"cumulative|running|coverage|score|version|year|id|no|wall|limit|price)\b)|/|#$|[均率比]|最[大小高低]|峰值|单[价个次]|"
+    r"cumulative|running|coverage|score|version|year|id|no|wall|limit|price|offset|address|index)\b)"
+    r"|偏移|地址|/|#$|[均率比]|最[大小高低]|峰值|单[价个次]|"
     r"每|去重|累计|序号|编号|版本"
 )
 
@@ -81,7 +85,10 @@ def _total(
         return None
     # Rows that name different things, or that are rates, do not add up.
     nouns = {_noun(text) for text in (cell.text, *texts.values())}
-    measures = any(_STATISTIC.match(table.rows[row][0].text) for row in figures)
+    names = [table.rows[row][0].text for row in figures]
+    measures = _MEASURES.fullmatch(table.header[0].text) or any(
+        _STATISTIC.match(n) or _DEDUCTION.match(n) for n in names
+    )
     certain = is_sum and len(nouns - {""}) < 2 and not _NOT_ADDITIVE.search(title) and not measures
     return Total(label, title, cell, figure, addends, certain)
 
