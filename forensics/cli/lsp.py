@@ -1,7 +1,5 @@
 """forensics lsp"""
 
-import gc
-
 import click
 
 from forensics.messages import LANGUAGES
@@ -21,6 +19,4 @@ def command(language: str) -> None:
     """
     from forensics.lsp.server import serve
 
-    # Unlike the other commands it runs for days, and must collect its garbage.
-    gc.set_threshold(10_000, 10, 10)
     serve(language)

@@ -1,9 +1,11 @@
 """The protocol: keeps the open files, and has one thread answer about their latest state."""
 
 import asyncio
+import gc
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -24,6 +26,8 @@ Published = dict[Path, list[types.Diagnostic]]
 # In seconds. Keys that are typed closer together are checked once.
 _PAUSE = 0.02
 _POLL = 1.0
+# A session refers to itself, and left to its own rule the collector lets hundreds of old ones pile up.
+_CHECKS_PER_COLLECTION = 8
 
 
 class Server(LanguageServer):
@@ -40,6 +44,7 @@ class Server(LanguageServer):
         # The files on which each open one's verdicts rest, and how all that are watched last looked.
         self._evidence: dict[Path, set[Path]] = {}
         self._stamps: dict[Path, object] = {}
+        self._checks = count(1)
         self._checking: asyncio.Task[None] | None = None
         self._watching: asyncio.Task[None] | None = None
 
@@ -79,6 +84,8 @@ class Server(LanguageServer):
 
     async def _check(self, files: list[Path]) -> None:
         await asyncio.sleep(_PAUSE)
+        if not next(self._checks) % _CHECKS_PER_COLLECTION:
+            self._worker.submit(gc.collect)
         for file in files:
             try:
                 found, self._evidence[file] = await self._ask(file, lambda each: (each.diagnostics(), each.evidence()))

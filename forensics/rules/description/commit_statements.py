@@ -76,6 +76,7 @@ _WRITTEN_ID = re.compile(
     r"(?<![\w/.#@=-])\[?(?P<tick>`)?(?P<id>[0-9a-f]{7,40})(?(tick)`|(?![\w/-]|[.:^~][\w./]))(?:\]\([^()\s]*\))?",
     re.ASCII,
 )
+_HEX = re.compile("[0-9a-f]{7}")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = rf"(?:{'|'.join(map(str.title, _MONTHS))})[a-z]{{0,6}}"
 _DATE = (
@@ -152,7 +153,7 @@ _NAMES_A_COMMIT = rf"{_INTRODUCED} {_ID}|{_ID} ?中?引入"
 
 def commit_statements(sentence: Sentence, describes_a_fix: bool) -> list[Statement]:
     """Patterns are compiled when first used, since few documents name a commit."""
-    written = list(_WRITTEN_ID.finditer(sentence.text))
+    written = list(_WRITTEN_ID.finditer(sentence.text)) if _HEX.search(sentence.text) else []
     if not written:
         return []
     masked = _Masked(sentence, written)
@@ -171,7 +172,7 @@ def commit_statements(sentence: Sentence, describes_a_fix: bool) -> list[Stateme
 
 class _Masked:
     def __init__(self, sentence: Sentence, written: list[re.Match[str]]) -> None:
-        self._sentence, self._written = sentence, written
+        self._sentence, self._written, self.has_two_ids = sentence, written, len(written) > 1
         self._text = _WRITTEN_ID.sub(lambda each: _MASK * len(each[0]), sentence.text.replace(_MASK, " "))
 
     def find(self, form: str) -> Iterator[re.Match[str]]:
@@ -188,7 +189,7 @@ class _Masked:
 def _dates(masked: _Masked) -> Iterator[Dated]:
     """A date is read by the first form that takes it."""
     taken = set()
-    for event, form in _DATES if any(masked.find(r"\d{4}")) else ():
+    for event, form in _DATES if any(masked.find(_DATE)) else ():
         for found in masked.find(form):
             if found.start("date") not in taken:
                 taken.add(found.start("date"))
@@ -205,13 +206,13 @@ def _day(written: str) -> date:
 
 
 def _authors(masked: _Masked) -> Iterator[Authored]:
-    for certain, form in _AUTHORS:
+    for certain, form in _AUTHORS if any(masked.find(rf"\bby |author of|由|作者|{_DATE}")) else ():
         for found in masked.find(form):
             yield Authored(masked.ids(found)[0], *masked.place(found), found["name"].strip(), certain)
 
 
 def _orders(masked: _Masked) -> Iterator[Ordered]:
-    for form in (_BEFORE, _AFTER, _BEFORE_IN_CHINESE, _THEN_FIXED):
+    for form in (_BEFORE, _AFTER, _BEFORE_IN_CHINESE, _THEN_FIXED) if masked.has_two_ids else ():
         for found in masked.find(form):
             first, *_, last = masked.ids(found)
             if form is _AFTER or found.groupdict().get("side") == "后":
@@ -222,6 +223,6 @@ def _orders(masked: _Masked) -> Iterator[Ordered]:
 
 
 def _names(masked: _Masked) -> Iterator[BroughtName]:
-    for form in _NAMES:
+    for form in _NAMES if any(masked.find("introduced|added|引入|新增")) else ():
         for found in masked.find(form):
             yield BroughtName(masked.ids(found)[0], *masked.place(found), found["name"])
