@@ -9,7 +9,7 @@ from forensics.errors import ForensicsError, Gap
 from forensics.history.commits import Commits
 from forensics.history.steps import blob_in
 from forensics.snapshots.commit import Commit
-from forensics.source.roles import FileRole, role_of
+from forensics.source.roles import Part, part_of
 from forensics.source.tree import SourceTree
 from forensics.source.word_index import WordIndex, is_searchable, words_in
 from forensics.text import encoded
@@ -123,4 +123,4 @@ class FormerWordsCache:
 
 
 def _is_product(path: str) -> bool:
-    return role_of(path) is FileRole.PRODUCT
+    return part_of(path) is Part.PRODUCT

@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from forensics.history.steps import Step
-from forensics.source.roles import role_of
+from forensics.source.roles import part_of
 from forensics.source.word_index import code_of
 from forensics.source.words import likeness
 
@@ -64,7 +64,7 @@ def _heirs(step: Step, path: str) -> list[str]:
     move = step.move_of(path)
     if move and move.is_sure:
         return [move.path]
-    return [each for each in step.added_near(path) if role_of(each) is role_of(path)][:_MOST_FILES]
+    return [each for each in step.added_near(path) if part_of(each) is part_of(path)][:_MOST_FILES]
 
 
 def _lines(code: str, other: str, pattern: re.Pattern[str], holding: str = "") -> Iterator[_Line]:

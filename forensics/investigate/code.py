@@ -8,9 +8,9 @@ from functools import cached_property
 from forensics import limits
 from forensics.changes.model import Change, FileChange, Status
 from forensics.errors import ForensicsError
-from forensics.investigate.roles import Role, role_of
 from forensics.snapshots.base import Snapshot
 from forensics.source.lexed import Lexed
+from forensics.source.roles import Role, role_of
 from forensics.source.symbols.definitions import Definition, DefinitionKind, definitions, enclosing
 
 TOKEN = re.compile(r"\w+|->|::|[-+*/%&|^<>=!]=|&&|\|\||\+\+|--|[^\w\s\\]")

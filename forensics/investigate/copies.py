@@ -11,11 +11,11 @@ from forensics.findings import Span
 from forensics.investigate.code import Code, read_text
 from forensics.investigate.edits import common_runs
 from forensics.investigate.model import Copy
-from forensics.investigate.roles import Role, role_of
 from forensics.investigate.search import holders
 from forensics.investigate.shapes import LOCAL, is_name, shape
 from forensics.investigate.sites import Site
 from forensics.snapshots.base import Snapshot
+from forensics.source.roles import Role, role_of
 from forensics.source.symbols.languages import language_of
 
 # A copy has the edited tokens, and this many on each side, in the same shape.

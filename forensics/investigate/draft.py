@@ -12,8 +12,8 @@ from forensics.investigate.code import Code, read_text
 from forensics.investigate.model import Action, DefinitionChange, LeftBehind, Origins, Outline
 from forensics.investigate.origin.blame import runs
 from forensics.investigate.origin.hazard import instruction_of
-from forensics.investigate.roles import Role
 from forensics.snapshots.base import Snapshot
+from forensics.source.roles import Role
 
 _MOST_QUOTED = 4
 # A longer definition is quoted in pieces, with so many lines around each edit.

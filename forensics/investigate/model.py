@@ -6,8 +6,8 @@ from datetime import date
 from enum import StrEnum
 
 from forensics.findings import Finding, Span
-from forensics.investigate.roles import Role
 from forensics.snapshots.base import Snapshot
+from forensics.source.roles import Role
 from forensics.source.symbols.model import DefinitionKind
 
 # The hazards that `scan` finds in some files of a snapshot.

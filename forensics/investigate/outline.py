@@ -11,10 +11,10 @@ from forensics.findings import Span
 from forensics.investigate.citing import pin_of
 from forensics.investigate.code import Code, versions
 from forensics.investigate.model import Action, DefinitionChange, Outline, Share
-from forensics.investigate.roles import Role, role_of
 from forensics.investigate.signatures import signature
 from forensics.snapshots.base import Snapshot
 from forensics.source.generated import marked_generated
+from forensics.source.roles import Role, role_of
 from forensics.source.symbols.definitions import Definition, DefinitionKind
 from forensics.source.symbols.lexing import comments_and_strings, without_comments
 from forensics.source.words import likeness

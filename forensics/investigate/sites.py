@@ -9,11 +9,11 @@ from forensics.investigate.citing import pin_of
 from forensics.investigate.code import TOKEN, Code, edited_sources
 from forensics.investigate.edits import TokenEdit, hunk_edits, triples
 from forensics.investigate.origin.log import LOG
-from forensics.investigate.roles import Role
 from forensics.investigate.shapes import LOCAL, is_name, shape
 from forensics.investigate.signatures import signature
 from forensics.session import Comparison
 from forensics.snapshots.commit import Commit
+from forensics.source.roles import Role
 from forensics.source.symbols.definitions import Definition
 from forensics.text import decode_loosely
 

@@ -9,9 +9,9 @@ from forensics.changes.model import Change
 from forensics.findings import Span
 from forensics.investigate.code import Code, read_text
 from forensics.investigate.model import Action, DefinitionChange, Outline, StaleName, Use
-from forensics.investigate.roles import Role, role_of
 from forensics.investigate.search import holders
 from forensics.snapshots.base import Snapshot
+from forensics.source.roles import Role, role_of
 from forensics.source.symbols.model import DefinitionKind
 from forensics.source.words import tokens
 from forensics.text import encoded

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from forensics.findings import Span
 from forensics.investigate.model import Action, DefinitionChange, Outline
-from forensics.investigate.roles import Role
 from forensics.messages import say
 from forensics.render.change.outline_wording import ACTIONS, definition_name
+from forensics.source.roles import Role
 from forensics.source.symbols.model import DefinitionKind
 
 # What can break a caller comes first.

@@ -16,7 +16,7 @@ from forensics.rules.claims.declarations import SUFFIXES
 from forensics.snapshots.base import Snapshot
 from forensics.source.commentary import comments_of
 from forensics.source.generated import marked_generated, says_generated
-from forensics.source.roles import FileRole, is_vendored, role_of
+from forensics.source.roles import Part, is_vendored, part_of
 from forensics.source.symbols.languages import language_of
 from forensics.text import decode, decode_loosely, require_source
 from forensics.workspace import Workspace
@@ -32,7 +32,7 @@ def is_source(workspace: Workspace, path: str, content: bytes = b"") -> bool:
 
 def commented(workspace: Workspace, tree: Snapshot, paths: Sequence[str]) -> Iterator[Document | Problem | Remark]:
     """Those of these files that the project's own people wrote, and that have comments."""
-    code = (path for path in paths if role_of(path) is not FileRole.CONTENT)
+    code = (path for path in paths if part_of(path) is not Part.CONTENT)
     own = [path for path in code if not is_vendored(path) and not path.endswith(SUFFIXES)]
     generated, unread = marked_generated(workspace.repository, own), []
     for path in (path for path in own if path not in generated):

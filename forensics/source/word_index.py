@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from forensics.errors import ForensicsError, Gap
 from forensics.limits import PARSED_SOURCE_BYTES
-from forensics.source.roles import FileRole, role_of
+from forensics.source.roles import Part, part_of
 from forensics.source.symbols.languages import language_of
 from forensics.source.symbols.lexing import without_comments
 from forensics.text import decode_loosely, encoded
@@ -72,7 +72,7 @@ class WordIndex:
 
     def refreshed(self, paths: Iterable[str], read: Callable[[str], bytes]) -> "WordIndex":
         """The index of these files. It is this very one if their content is the same."""
-        code = [path for path in paths if role_of(path) is not FileRole.CONTENT]
+        code = [path for path in paths if part_of(path) is not Part.CONTENT]
         is_large = len(code) - len(self._files) > _WORTH_SPREADING
         files = dict(zip(code, (spread if is_large else map)(partial(_read, read, self._files), code), strict=True))
         return self if files == self._files else WordIndex(files)

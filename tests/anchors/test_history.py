@@ -138,7 +138,7 @@ def test_a_shallow_clone_says_what_it_cannot_date(repo, folder):
     folder.git("clone", "-q", "--depth=1", repo.root.as_uri(), ".")
     assert verdicts(folder) == ["14 unsafe", "unverified"]
     (remark,) = folder.run("check", "--format", "json").json["remarks"]
-    assert "cannot date 2 citations" in remark["message"]
+    assert "cannot date 2 statements" in remark["message"]
     assert "git fetch --unshallow" in remark["message"]
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from forensics import api
-from forensics.investigate.roles import role_of
+from forensics.source.roles import role_of
 from tests.investigate.samples import BUGGY, OPENING, edit, fixed, with_bug
 from tests.render.test_json import validate
 

@@ -3,9 +3,9 @@
 from forensics.changes.model import Change, FileChange, Hunk, Status
 from forensics.findings import Excerpt, Finding, Hazards, Location, Problem, Related, Remark, Span, Verdict
 from forensics.investigate.model import Action, Copy, DefinitionChange, LeftBehind, Outline, Share, StaleName, Use
-from forensics.investigate.roles import Role
 from forensics.render.formats import RenderOptions, render
 from forensics.results import Provenance, Review, SnapshotId
+from forensics.source.roles import Role
 from forensics.source.symbols.model import DefinitionKind
 
 EXAMPLE = ("report", "d0906c3e", "88d8b965", "examples/in-place-cast/write-up.md")

@@ -11,9 +11,9 @@ from forensics.investigate.code import Code, versions
 from forensics.investigate.edits import TokenEdit, hunk_edits, triples
 from forensics.investigate.origin.signals import Signal
 from forensics.investigate.origin.step import Token
-from forensics.investigate.roles import Role
 from forensics.investigate.shapes import is_name
 from forensics.session import Comparison
+from forensics.source.roles import Role
 
 # In tokens, on each side of an edit.
 _BESIDE, _NEAR = 12, 400

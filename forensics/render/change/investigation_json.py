@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from forensics.findings import Finding
 from forensics.investigate.model import Copy, DefinitionChange, LeftBehind, Outline, StaleName
-from forensics.investigate.roles import Role
 from forensics.render.span_json import span_data
+from forensics.source.roles import Role
 
 
 def outline_data(outline: Outline) -> dict[str, object]:

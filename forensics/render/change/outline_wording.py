@@ -1,8 +1,8 @@
 """The outline of a change, in words that every format shares."""
 
 from forensics.investigate.model import Action, DefinitionChange, Outline
-from forensics.investigate.roles import Role
 from forensics.messages import joined, say
+from forensics.source.roles import Role
 
 ACTIONS = {
     Action.ADDED: say("added"),

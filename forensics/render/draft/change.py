@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from forensics.changes.model import FileChange, Hunk
 from forensics.investigate.draft import Draft, Quoted
 from forensics.investigate.model import Action, DefinitionChange
-from forensics.investigate.roles import Role
 from forensics.messages import say
 from forensics.render.change.outline_wording import ACTIONS
 from forensics.render.change.wording import hunk_ranges
 from forensics.render.draft.pen import Side, bullets, heading, short_name, table, todo
 from forensics.render.markdown_text import code, fenced
+from forensics.source.roles import Role
 from forensics.source.words import indent
 
 _MOST_ROWS = 20

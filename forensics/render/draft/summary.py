@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from forensics.investigate.draft import Draft, Hazard
 from forensics.investigate.model import Action
 from forensics.investigate.origin.hazard import instruction_of
-from forensics.investigate.roles import Role
 from forensics.messages import say
 from forensics.render.draft.hazards import hazard_name
 from forensics.render.draft.pen import bullets, commit_name, heading, reported, series, short_name, todo
 from forensics.render.markdown_text import code, escape
 from forensics.snapshots.folder import WORKTREE
+from forensics.source.roles import Role
 
 _MOST_NAMED = 5
 

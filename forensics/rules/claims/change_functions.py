@@ -9,13 +9,13 @@ from forensics.investigate import left_behind as leftovers
 from forensics.investigate import model
 from forensics.investigate import outline as outlines
 from forensics.investigate.origin.find import origin_of_change
-from forensics.investigate.roles import Role
 from forensics.messages import say
 from forensics.rules.claims.context import Context
 from forensics.rules.claims.failures import UndecidedError
 from forensics.rules.claims.source_functions import Place
 from forensics.session import Comparison
 from forensics.snapshots.commit import Commit
+from forensics.source.roles import Role
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,11 @@ import re
 
 from forensics.changes.model import FileChange
 from forensics.findings import Span, Verdict
-from forensics.investigate.roles import Role
 from forensics.messages import say
 from forensics.rules.description.actions import Action, Verb
 from forensics.rules.description.touched import Touched
 from forensics.rules.statements import Ruling, has_word, listed, parts_of
+from forensics.source.roles import Role
 from forensics.source.symbols.definitions import Definition, DefinitionKind
 
 _FUNCTION = DefinitionKind.FUNCTION

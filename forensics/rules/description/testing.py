@@ -7,11 +7,11 @@ from enum import Enum, auto
 
 from forensics.findings import Verdict
 from forensics.investigate.model import Action, DefinitionChange
-from forensics.investigate.roles import Role
 from forensics.messages import say
 from forensics.rules.description.prose import THIS_CHANGE, Sentence
 from forensics.rules.description.touched import Touched
 from forensics.rules.statements import Ruling, listed, parts_of
+from forensics.source.roles import Role
 
 
 class Says(Enum):

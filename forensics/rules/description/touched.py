@@ -10,11 +10,11 @@ from forensics.changes.model import FileChange, Status
 from forensics.errors import ForensicsError
 from forensics.investigate.model import DefinitionChange, Outline
 from forensics.investigate.outline import outline
-from forensics.investigate.roles import Role, role_of
 from forensics.rules.statements import has_word, parts_of
 from forensics.session import Session
 from forensics.snapshots.base import Snapshot
 from forensics.source.paths import PathIndex
+from forensics.source.roles import Role, role_of
 from forensics.source.symbols.definitions import Definition, DefinitionKind, definitions
 
 

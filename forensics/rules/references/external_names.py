@@ -11,7 +11,7 @@ from forensics.prose.filenames import Token
 from forensics.prose.written_names import written_names
 from forensics.rules.references.context import Context
 from forensics.source.file import Source
-from forensics.source.roles import FileRole, role_of
+from forensics.source.roles import Part, part_of
 from forensics.source.word_index import code_of, words_in
 from forensics.source.words import tokens
 from forensics.text import encoded
@@ -43,7 +43,7 @@ def adopts_dependency(step: Step) -> bool:
     """Whether a change begins to import a package that it adds to a manifest, as when a library is split off."""
     manifests = [path for path in step.changed if _MANIFEST.search(path)]
     packages = _packages(manifests, step.after) - _packages(manifests, step.before)
-    edited = [path for path in step.changed if path not in manifests and role_of(path) is FileRole.PRODUCT]
+    edited = [path for path in step.changed if path not in manifests and part_of(path) is Part.PRODUCT]
     edited = edited[:_MOST_FILES] if packages else []
     modules = _imported(edited, step.after) - _imported(edited, step.before)
     return ".gitmodules" in manifests or not packages.isdisjoint(words_in(b" ".join(modules).replace(b"-", b"_")))
@@ -84,7 +84,7 @@ def is_in_foreign_family(context: Context, history: History, commit: str, word: 
     kept = {each for each in family if each in context.tree.words or not history.former_holders(commit, each)}
     shared = {each: len(set(each.split("_")).intersection(word.split("_"))) for each in kept}
     nearest = (each for each in kept if shared[each] == max(shared.values()))
-    return any(FileRole.PRODUCT not in map(role_of, context.tree.words.holders(each)) for each in nearest)
+    return any(Part.PRODUCT not in map(part_of, context.tree.words.holders(each)) for each in nearest)
 
 
 def _is_dependency(context: Context, package: str) -> bool:

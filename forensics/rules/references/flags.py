@@ -11,7 +11,7 @@ from forensics.messages import say
 from forensics.prose.regions import Style
 from forensics.prose.written_names import WrittenName, command_of, flags_of
 from forensics.rules.references.context import Context
-from forensics.source.roles import FileRole, role_of
+from forensics.source.roles import Part, part_of
 from forensics.source.symbols.offers import parses_flag
 
 _MOST_HOLDERS = 20
@@ -88,7 +88,7 @@ def _as_written(context: Context, flag: WrittenName, history: History, commit: s
 def _is_still_parsed(context: Context, spellings: list[str]) -> bool:
     tree = context.tree
     for spelling in dict.fromkeys(spellings):
-        paths = [path for path in tree.words.holders(spelling) if role_of(path) is FileRole.PRODUCT]
+        paths = [path for path in tree.words.holders(spelling) if part_of(path) is Part.PRODUCT]
         if any(parses_flag(tree.code(path), spelling) for path in paths[:_MOST_HOLDERS]):
             return True
     return False

@@ -18,7 +18,7 @@ from forensics.rules.references.imports import resolve
 from forensics.rules.references.respelling import respelled
 from forensics.source.file import Source
 from forensics.source.modules import module_name
-from forensics.source.roles import FileRole, role_of
+from forensics.source.roles import Part, part_of
 from forensics.source.symbols.offers import defines
 from forensics.source.word_index import code_of
 from forensics.source.words import offsets_of
@@ -50,15 +50,15 @@ def _located(context: Context, placement: Placement) -> tuple[Placement, list[st
             is_there = path in tree.words.holders(name.text) or _OPEN_ENDED.search(tree.code(path))
             return placement._replace(kind=Home.MODULE), [] if is_there or name.text not in tree.words else [path]
         owner = parts[-2]
-        holders = [each for each in tree.words.holders(owner) if role_of(each) is FileRole.PRODUCT]
+        holders = [each for each in tree.words.holders(owner) if part_of(each) is Part.PRODUCT]
         if not owner[0].isupper() or name.text not in tree.words or len(holders) > _MOST_FILES:
             return placement, []
         return placement, holders if set(holders).isdisjoint(tree.words.holders(name.text)) else []
     paths = tree.index.match(home.text, context.folder).paths
-    if len(paths) != 1 or role_of(paths[0]) is FileRole.CONTENT or context.is_cited_file(home):
+    if len(paths) != 1 or part_of(paths[0]) is Part.CONTENT or context.is_cited_file(home):
         return placement, []
     # The name rule has a word that is nowhere, unless it was a test's.
-    is_elsewhere = name.text in tree.words or role_of(paths[0]) is FileRole.SUPPORT
+    is_elsewhere = name.text in tree.words or part_of(paths[0]) is Part.SUPPORT
     return placement, list(paths) if is_elsewhere and not _seems_defined(context, paths[0], name.text) else []
 
 
@@ -89,7 +89,7 @@ def _as_written(
     if kind is Home.MODULE and not _exported(history, commit, path, name.text):
         return None
     step = history.removal(commit, partial(had, path))
-    candidates = [each for each in context.tree.words.holders(name.text) if role_of(each) is role_of(path)]
+    candidates = [each for each in context.tree.words.holders(name.text) if part_of(each) is part_of(path)]
     homes = [
         each
         for each in candidates[:_MOST_FILES]

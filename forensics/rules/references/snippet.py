@@ -19,7 +19,7 @@ from forensics.rules.references.context import Context, change_name, context_of
 from forensics.rules.statements import listed
 from forensics.session import Session
 from forensics.source.file import Place
-from forensics.source.roles import FileRole, role_of
+from forensics.source.roles import Part, part_of
 from forensics.source.word_index import code_of, words_in
 from forensics.source.words import is_substantial
 from forensics.text import encoded
@@ -50,7 +50,7 @@ def _sources(context: Context, snippet: Snippet) -> tuple[Sequence[str], int]:
     words = sorted(word.decode() for word in words_in(encoded(snippet.element.code)))
     holders = (context.tree.words.holders(word) for word in words)
     votes = Counter(path for paths in holders if len(paths) <= _RARE for path in paths)
-    return [path for path, _ in votes.most_common() if role_of(path) is FileRole.PRODUCT][:_FILES_TRIED], _FEWEST_LINES
+    return [path for path, _ in votes.most_common() if part_of(path) is Part.PRODUCT][:_FILES_TRIED], _FEWEST_LINES
 
 
 def _judge(context: Context, piece: Piece, paths: Sequence[str], fewest: int) -> Iterator[Finding]:

@@ -13,7 +13,7 @@ from forensics.prose.stated_values import StatedValue, stated_values
 from forensics.rules.references.context import Context, change_name, context_of, with_replacement
 from forensics.rules.references.quantities import Reading, agreement, in_code, is_number, read, rewritten, scales
 from forensics.session import Session
-from forensics.source.roles import FileRole, role_of
+from forensics.source.roles import Part, part_of
 from forensics.source.symbols.bindings import Binding, bindings
 
 TITLE = "A stated constant or default is the one in the code"
@@ -55,7 +55,7 @@ def _bound(context: Context, stated: StatedValue, subject: str) -> list[_Bound]:
 
 
 def _bindings(context: Context, name: str) -> list[_Bound]:
-    paths = [path for path in context.tree.words.holders(name) if role_of(path) is FileRole.PRODUCT]
+    paths = [path for path in context.tree.words.holders(name) if part_of(path) is Part.PRODUCT]
     searched = paths if len(paths) <= _MOST_HOLDERS else []
     return [_Bound(name, path, each) for path in searched for each in bindings(context.tree.code(path), name)]
 
