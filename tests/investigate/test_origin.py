@@ -215,3 +215,16 @@ def test_a_large_file_that_the_clone_lacks_does_not_stop_the_trail(repo):
 def test_lines_may_be_pinned_to_a_commits_parent(repo):
     bug = with_bug(repo)
     assert best(repo, f"{edit(repo, fixed)[:10]}^/app/pool.py:8")["commit"] == bug
+
+
+def test_a_lacking_file_that_the_first_commit_deleted_does_not_stop_the_trail(repo):
+    repo.commit({"data.txt": "large\n"})
+    lacking = repo.git("rev-parse", "HEAD:data.txt")
+    repo.commit({"data.txt": None, "app/pool.py": OPENING + "def close_idle(pool, limit):\n    pass\n"})
+    repo.commit({"app/pool.py": OPENING + "def close_idle(pool):\n    pass\n"})
+    brought = repo.commit(
+        {"app/pool.py": OPENING + BUGGY.replace("(pool, limit)", "(pool)") + "    pool.log(1, 2, 3, 4)\n"}
+    )
+    edit(repo, fixed)
+    (repo.root / ".git/objects" / lacking[:2] / lacking[2:]).unlink()
+    assert best(repo)["commit"] == brought

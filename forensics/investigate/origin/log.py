@@ -5,9 +5,10 @@ from datetime import date
 from typing import NamedTuple
 
 from forensics.changes.git_diff import DIFF_OPTIONS, FOR_METRICS
+from forensics.errors import Gap
 from forensics.investigate.code import TOKEN
 from forensics.investigate.origin.blame import Version
-from forensics.snapshots.git import Repository
+from forensics.snapshots.git import GitError, Repository
 from forensics.source.symbols.languages import language_of
 from forensics.source.symbols.lexing import code_lines
 from forensics.text import decode_loosely
@@ -52,7 +53,16 @@ def changed_tokens(repository: Repository, commits: Collection[str], paths: Iter
 
 def editors(repository: Repository, version: Version, first: int, last: int) -> list[str]:
     """The latest commits that changed more than the layout of these lines. Unlike blame, it sees what was removed."""
-    output = repository.run(*_PATCHES, f"-n{_EDITS_READ}", f"-L{first},{last}:{version.path}", version.commit)
+    output = b""
+    try:
+        for piece in repository.stream(
+            *_PATCHES, f"-n{_EDITS_READ}", f"-L{first},{last}:{version.path}", version.commit
+        ):
+            output += piece
+    except GitError as error:
+        # To see where a file came from, git reads all that its first commit deleted. Later edits are known.
+        if error.gap is not Gap.OBJECT:
+            raise
     return [
         commit for commit, tokens in _patches(decode_loosely(output), language_of(version.path)) if not tokens.is_layout
     ]
