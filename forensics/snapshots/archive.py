@@ -12,7 +12,7 @@ from contextlib import ExitStack, contextmanager
 from functools import partial
 from io import BytesIO
 from pathlib import Path, PurePosixPath
-from typing import IO, NamedTuple, Self
+from typing import IO, NamedTuple
 
 from forensics import limits
 from forensics.errors import ForensicsError
@@ -34,12 +34,11 @@ class _Member(NamedTuple):
 class _BoundedHeader(tarfile.TarInfo):
     """tarfile reads a long name or an extended header whole, however large it claims to be."""
 
-    @classmethod
-    def frombuf(cls, buf: bytes | bytearray, encoding: str, errors: str) -> Self:
-        header = super().frombuf(buf, encoding, errors)
-        if not header.isreg():
-            limits.require_within(header.size, limits.MIB, "bytes in a tar header")
-        return header
+    # tarfile's own source offers this to subclasses. `frombuf` is no longer called in newer Pythons.
+    def _proc_member(self, archive: tarfile.TarFile) -> object:
+        if not self.isreg():
+            limits.require_within(self.size, limits.MIB, "bytes in a tar header")
+        return super()._proc_member(archive)  # type: ignore[misc]
 
 
 class Archive(Snapshot):
