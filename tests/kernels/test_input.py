@@ -197,3 +197,11 @@ def test_a_submodule_is_scanned_if_it_is_checked_out(repo):
     inner.root.mkdir()
     run = repo.run("scan", "vendor")
     assert (run.code, "not checked out" in run.err) == (2, True)
+
+
+def test_a_host_that_cannot_be_read_is_named(folder):
+    shutil.copytree(CHECKOUT / "examples/row-scale/after", folder.root / "op")
+    host = "op/op_host/row_scale_tiling.cpp"
+    folder.write({host: folder.read(host).replace("\n", "\r")})
+    run = folder.run("scan")
+    assert (run.code, f"{host} ends its lines with CR alone" in run.err) == (2, True)

@@ -126,6 +126,7 @@ def _unreadable(operators: Operators, path: str) -> Problem | None:
         content = operators.tree.read(path)
         if operators.is_kernel(path):
             limits.require_within(len(content), limits.PARSED_SOURCE_BYTES, f"bytes in {path}")
+        if operators.is_kernel(path) or kernels_tiled_by(path):
             require_source(content, path, operators.tree.snapshot.is_unmerged)
     except ForensicsError as error:
         return Problem.of(path, error)
