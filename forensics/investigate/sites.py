@@ -76,7 +76,7 @@ def fixed_sites(comparison: Comparison, hazards: Sequence[Finding] = ()) -> Iter
         if before.role_at(before.line_of(edits[0].old.start)) is Role.SOURCE
     ]
     written = {triple for hunk in hunks for triple in triples(hunk.added)}
-    may_fix = not _says_it_is_no_fix(comparison)
+    may_fix = bool(hunks) and not _says_it_is_no_fix(comparison)
     for hunk in _leading(hunks):
         is_small = may_fix and len(hunks) <= (_MOST_HUNKS if hunk.removed and hunk.added else _MOST_HUNKS_ONE_SIDED)
         lines = [each.at.line for each in hazards if each.at.path == hunk.before.path]

@@ -18,6 +18,8 @@ class Token(NamedTuple):
 
 CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 COMMIT = "[0-9a-f]{7,40}"
+# A quick test for whether a text may hold a commit. Its first digit stands apart, so that the search skips ahead.
+HEX_RUN = re.compile("[0-9a-f][0-9a-f]{6}")
 LONGEST_PATH = 400
 
 # A name with any other ending may be a host or an attribute, and counts only if such a file exists.

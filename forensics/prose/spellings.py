@@ -11,6 +11,7 @@ from typing import NamedTuple
 from forensics.prose.filenames import (
     CJK,
     COMMIT,
+    HEX_RUN,
     LONGEST_PATH,
     Token,
     commit_folder,
@@ -79,8 +80,6 @@ _COLUMN = re.compile(r":\d{1,3}(?!\d)")
 _SYMBOL_BEFORE = re.compile(r"(?:::|#|:)(?:[A-Za-z_]\w*(?:::|\.))*$")
 _WORD = re.compile(r"[A-Z]\w*[a-z]\w*|[a-z_]\w*[A-Z_]\w*|[A-Z_]{4,}|.*[./\\].*[A-Za-z].*|.*[A-Za-z].*/.*\d")
 _ENDS_IN_COMMIT = re.compile(rf"(?:^|[/@{CJK}])({COMMIT})/?$")
-# Its first digit stands apart, so that the search skips ahead.
-_HEX = re.compile("[0-9a-f][0-9a-f]{6}")
 _COMMIT_BEFORE_PATH = re.compile(rf"(?<![\w-])({COMMIT})(?::|`? ?(?:的|中的?|里的?|'s) ?`?)$", re.ASCII)
 _COMMIT_BEFORE = re.compile(
     rf"(?<![\w-])({COMMIT})/?`?[ ,，(（]*(?:快照)?(?:[的是里中为在于均起] ?){{0,3}}`?$", re.ASCII
@@ -242,7 +241,7 @@ def _list(
 
 def _with_pin(text: str, found: Reference) -> Reference:
     """Add the commit that stands in the path, just before the reference, or just after it."""
-    if found.pin or not _HEX.search(text, max(0, found.start - 56), found.end + 32):
+    if found.pin or not HEX_RUN.search(text, max(0, found.start - 56), found.end + 32):
         return found
     if found.path and (folder := commit_folder(found.path)):
         return found._replace(pin=folder)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import date
 from enum import Enum, auto
 
+from forensics.prose.filenames import HEX_RUN
 from forensics.rules.description.prose import Sentence
 
 
@@ -76,7 +77,6 @@ _WRITTEN_ID = re.compile(
     r"(?<![\w/.#@=-])\[?(?P<tick>`)?(?P<id>[0-9a-f]{7,40})(?(tick)`|(?![\w/-]|[.:^~][\w./]))(?:\]\([^()\s]*\))?",
     re.ASCII,
 )
-_HEX = re.compile("[0-9a-f]{7}")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = rf"(?:{'|'.join(map(str.title, _MONTHS))})[a-z]{{0,6}}"
 _DATE = (
@@ -153,7 +153,7 @@ _NAMES_A_COMMIT = rf"{_INTRODUCED} {_ID}|{_ID} ?中?引入"
 
 def commit_statements(sentence: Sentence, describes_a_fix: bool) -> list[Statement]:
     """Patterns are compiled when first used, since few documents name a commit."""
-    written = list(_WRITTEN_ID.finditer(sentence.text)) if _HEX.search(sentence.text) else []
+    written = list(_WRITTEN_ID.finditer(sentence.text)) if HEX_RUN.search(sentence.text) else []
     if not written:
         return []
     masked = _Masked(sentence, written)

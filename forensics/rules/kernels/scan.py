@@ -124,9 +124,9 @@ def _unreadable(operators: Operators, path: str) -> Problem | None:
     try:
         # It may be a kernel that Git LFS holds, which this refuses.
         content = operators.tree.read(path)
-        if operators.is_kernel(path):
+        if is_kernel := operators.is_kernel(path):
             limits.require_within(len(content), limits.PARSED_SOURCE_BYTES, f"bytes in {path}")
-        if operators.is_kernel(path) or kernels_tiled_by(path):
+        if is_kernel or kernels_tiled_by(path):
             require_source(content, path, operators.tree.snapshot.is_unmerged)
     except ForensicsError as error:
         return Problem.of(path, error)

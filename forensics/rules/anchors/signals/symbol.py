@@ -170,12 +170,9 @@ def objection(names: tuple[Cue, ...], place: Place) -> Objection | None:
             return _to_use(word, nearest, place)
     if not definition:
         return None
-    target = _span_of(definition, place)
-    is_whole = place.length > 2 and target.length == place.length and target.end == definition.end
-    observed = say("{name} is at line {line}", name=definition.qualified, line=definition.line)
-    return Objection(
-        "symbol", target, observed, conclusive=len(found) == 1 and (name.proximity is Proximity.FIELD or is_whole)
-    )
+    against = _at_definition(definition, place)
+    is_whole = place.length > 2 and against.place.length == place.length and against.place.end == definition.end
+    return against._replace(conclusive=len(found) == 1 and (name.proximity is Proximity.FIELD or is_whole))
 
 
 def head_of(name: Cue, place: Place) -> Objection | None:
