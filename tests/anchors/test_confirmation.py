@@ -74,12 +74,12 @@ def test_a_row_that_is_numbered_is_about_its_first_name(folder):
     assert verdicts(folder) == ["12 unsafe"]
 
 
-def test_words_beside_an_empty_line_and_before_a_chinese_label(folder):
+def test_one_word_moves_nothing_and_words_before_a_chinese_label_count(folder):
     source = (
         'AGENTS = [\n    {\n        "id": "email",\n    },\n]\n\nif text in ("/exit", "/quit"):\n    close(console)\n'
     )
     cases = {
-        "Email is listed already at a.py:2.": "3 unsafe",
+        "Email is listed already at a.py:2.": "unverified",
         "输入 `/exit` 或 `/quit` 只关闭当前会话。代码锚点：a.py:7。": "holds",
     }
     check(folder, cases, {"a.py": source})

@@ -124,8 +124,7 @@ def objection(cues: Cues, place: Place) -> Objection | None:
         return None
     matches = _matches(words, source)
     least = max(_TELLING if is_empty else _CONVINCING, matches.weight(place.start, place.end) / _NEGLIGIBLE_SHARE)
-    is_slip = is_empty and place.length == 1 and matches.weight(place.start + 1, place.start + 1) >= _TELLING / 2
-    _, line = matches.best(place.start, least) or (0, place.start + is_slip)
+    _, line = matches.best(place.start, least) or (0, place.start)
     if not place.distance(line) or (not is_empty and source.is_one_statement(line, place.start)):
         return None
     return Objection("words", Place(source, line, min(line + place.length - 1, len(source))), matches.told(line))
